@@ -1,0 +1,1 @@
+//! Reads what a mod's folder holds: manifest, data, sprites and Tiled maps.

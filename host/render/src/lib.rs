@@ -1,0 +1,1 @@
+//! Draws a draw list with wgpu, to a window or offscreen. Knows no game.

@@ -1,0 +1,10 @@
+//! Collision, navigation and crowds over plain geometry. Knows no entity or mod.
+//!
+//! One tile is one unit, and y points down. Every result is a pure function of its arguments: the
+//! same bits for any thread count, instruction set and build profile.
+
+mod aabb;
+mod terrain;
+
+pub use aabb::Aabb;
+pub use terrain::{Barrier, Mobility, Obstacle, ObstacleId, Terrain, Tile, WallId, Zone};

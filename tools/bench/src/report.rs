@@ -1,0 +1,62 @@
+//! Timing, and printing results for people or as `bench` events.
+
+use serde_json::{Map, Value, json};
+use std::time::Instant;
+
+/// One workload, measured beside its peers in the same run.
+pub struct Measurement {
+    /// The benchmark and its workload, such as `broad-phase/10000/uniform`.
+    pub name: String,
+    pub ours_ms: f64,
+    pub peers_ms: Vec<(&'static str, f64)>,
+    /// Further figures, each named with its unit, such as `build_ms`.
+    pub details: Vec<(&'static str, f64)>,
+}
+
+/// Where results go.
+pub struct Report {
+    pub json: bool,
+}
+
+impl Report {
+    pub fn print(&self, result: &Measurement) {
+        let fastest = result.peers_ms.iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        let &(peer, peer_ms) = fastest.expect("every benchmark has a peer");
+        let Measurement { name, ours_ms, .. } = result;
+        if self.json {
+            let peers: Map<_, _> =
+                result.peers_ms.iter().map(|&(peer, ms)| (peer.into(), ms.into())).collect();
+            let mut event = json!({
+                "event": "bench", "name": name, "ours_ms": ours_ms,
+                "peer": peer, "peer_ms": peer_ms, "peers_ms": peers,
+            });
+            for &(key, value) in &result.details {
+                event[key] = Value::from(value);
+            }
+            println!("{event}");
+            return;
+        }
+        let speedup = peer_ms / ours_ms;
+        println!("{name}: {ours_ms:.4} ms, {peer} {peer_ms:.4} ms ({speedup:.2}× as fast)");
+        for (other, ms) in result.peers_ms.iter().filter(|(other, _)| *other != peer) {
+            println!("    {other} {ms:.4} ms");
+        }
+        for (key, value) in &result.details {
+            println!("    {key} {value:.3}");
+        }
+    }
+}
+
+/// Runs `work` once, and returns its result and how many milliseconds it took.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    let result = std::hint::black_box(work());
+    (result, start.elapsed().as_secs_f64() * 1e3)
+}
+
+/// The sample that `fraction` of the samples do not exceed; 0.5 is the median.
+pub fn percentile(samples: &[f64], fraction: f64) -> f64 {
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[((sorted.len() - 1) as f64 * fraction).round() as usize]
+}
