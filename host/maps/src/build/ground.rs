@@ -1,0 +1,174 @@
+//! Builds the terrain from tiles and objects, whether or not they are visible.
+
+use super::placement::Placement;
+use super::tiles::TileKind;
+use super::{convex, shapes};
+use crate::error::{MapError, Result, excerpt};
+use crate::limits::{self, Budget};
+use crate::map::{Properties, Property, find_property};
+use emberkeep_spatial::{Aabb, Barrier, Obstacle, Terrain, Zone};
+use glam::{Affine2, Vec2};
+use std::ops::RangeInclusive;
+
+const IMPEDANCE: RangeInclusive<f32> = 0.001..=1_000_000.0;
+/// A collision box this near to the grid, in cells, was meant to be on it.
+const SLACK: f32 = 1.0 / 32.0;
+/// A larger collision box stays one obstacle, even on the grid.
+const MOST_CELLS_IN_A_BOX: f32 = 64.0;
+/// Cells that zones cover, each counted once for every corner of the zone.
+const ZONE_WORK: u64 = 1 << 28;
+
+/// What the properties of a tile or object ask of the ground.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub solid: bool,
+    pub pit: bool,
+    pub impedance: f32,
+}
+
+impl Rules {
+    pub fn read(properties: &Properties) -> Result<Self> {
+        let (solid, pit) = (flag(properties, "solid")?, flag(properties, "pit")?);
+        Ok(Self { solid, pit, impedance: impedance(properties)? })
+    }
+
+    /// What the tile or object is where it blocks at all.
+    pub fn barrier(self) -> Barrier {
+        if self.pit && !self.solid { Barrier::Pit } else { Barrier::Wall }
+    }
+}
+
+/// The property `name`, unless it is unset or blank.
+fn setting<T>(
+    properties: &Properties,
+    name: &str,
+    wanted: &str,
+    read: impl Fn(&Property) -> Option<T>,
+) -> Result<Option<T>> {
+    let is_set = |value: &&Property| value.as_text().is_none_or(|text| !text.trim().is_empty());
+    let Some(value) = find_property(properties, name).filter(is_set) else { return Ok(None) };
+    let wrong = || format!("`{name}` is `{}`, but should be {wanted}", excerpt(&value.to_string()));
+    read(value).map(Some).ok_or_else(|| MapError::new(wrong()))
+}
+
+pub fn flag(properties: &Properties, name: &str) -> Result<bool> {
+    let value = setting(properties, name, "true or false", Property::as_bool);
+    Ok(value.map_err(|error| error.help("make it a bool property"))?.unwrap_or(false))
+}
+
+fn impedance(properties: &Properties) -> Result<f32> {
+    let read = |value: &Property| value.as_number().filter(|&number| number > 0.0);
+    let value = setting(properties, "impedance", "a number above 0", read);
+    let help = "1 is normal ground, 2 costs twice as much to cross, and 0.5 half as much";
+    let value = value.map_err(|error| error.help(help))?.unwrap_or(1.0);
+    Ok(bounded(value as f32))
+}
+
+fn bounded(impedance: f32) -> f32 {
+    impedance.clamp(*IMPEDANCE.start(), *IMPEDANCE.end())
+}
+
+pub struct Ground {
+    terrain: Terrain,
+    /// Pixels in a cell.
+    cell: Vec2,
+    obstacles: Budget,
+    zone_work: Budget,
+    pub corners: Budget,
+}
+
+impl Ground {
+    pub fn new(width: u32, height: u32, cell: Vec2) -> Self {
+        Self {
+            terrain: Terrain::open(width, height),
+            cell,
+            obstacles: Budget::new(limits::OBSTACLES, "obstacles that are not whole cells"),
+            zone_work: Budget::new(ZONE_WORK, "for the cells times the corners of all zones"),
+            corners: Budget::new(limits::OBSTACLES, "corners of walls, doors and pits"),
+        }
+    }
+
+    pub fn finish(mut self) -> Terrain {
+        self.terrain.tiles.iter_mut().for_each(|tile| tile.impedance = bounded(tile.impedance));
+        self.terrain
+    }
+
+    pub fn obstacle_count(&self) -> u32 {
+        self.terrain.obstacles.len() as u32
+    }
+
+    /// Adds a layer's tile, whose cell starts at the pixel `corner`.
+    pub fn tile(&mut self, tile: &TileKind, corner: Vec2, placement: Placement) -> Result<()> {
+        let rules = tile.rules;
+        if let Some(index) = self.terrain.cell_at(corner / self.cell + 0.5) {
+            self.terrain.tiles[index].impedance *= rules.impedance;
+        }
+        if rules.solid || rules.pit && tile.pieces.is_empty() {
+            let whole = shapes::rectangle(self.cell);
+            return self.tile_piece(&whole, Affine2::from_translation(corner), rules.barrier());
+        }
+        let mut pieces = tile.pieces.iter();
+        pieces.try_for_each(|p| self.tile_piece(p, placement.transform(tile.size), rules.barrier()))
+    }
+
+    fn tile_piece(&mut self, piece: &[Vec2], place: Affine2, barrier: Barrier) -> Result<()> {
+        let outline = self.in_cells(piece, place);
+        let Some(Aabb { min, max }) = whole_cells(&outline) else {
+            return self.push(Obstacle { outline, barrier, solid: true });
+        };
+        let max = max.min(self.terrain.size());
+        for y in min.y as usize..max.y as usize {
+            for x in min.x as usize..max.x as usize {
+                let tile = &mut self.terrain.tiles[y * self.terrain.width as usize + x];
+                if tile.barrier != Some(Barrier::Wall) {
+                    tile.barrier = Some(barrier);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a convex piece of an object, which `place` takes to the map's pixels.
+    pub fn obstacle(
+        &mut self,
+        piece: &[Vec2],
+        place: Affine2,
+        barrier: Barrier,
+        solid: bool,
+    ) -> Result<()> {
+        self.push(Obstacle { outline: self.in_cells(piece, place), barrier, solid })
+    }
+
+    fn push(&mut self, mut obstacle: Obstacle) -> Result<()> {
+        self.obstacles.spend(1)?;
+        obstacle.outline.dedup();
+        if convex::has_area(&obstacle.outline) {
+            self.terrain.obstacles.push(obstacle);
+        }
+        Ok(())
+    }
+
+    pub fn zone(&mut self, outline: &[Vec2], place: Affine2, impedance: f32) -> Result<()> {
+        let outline = self.in_cells(outline, place);
+        let Aabb { min, max } = Aabb::of_points(&outline);
+        let cells = (max - min + 1.0).min(self.terrain.size()).element_product();
+        self.zone_work.spend(cells as u64 * outline.len() as u64)?;
+        self.terrain.apply_zone(&Zone { outline, impedance });
+        Ok(())
+    }
+
+    fn in_cells(&self, outline: &[Vec2], place: Affine2) -> Vec<Vec2> {
+        outline.iter().map(|&corner| place.transform_point2(corner) / self.cell).collect()
+    }
+}
+
+/// The block of cells that a convex outline is, if it is one.
+fn whole_cells(outline: &[Vec2]) -> Option<Aabb> {
+    let corners: &[Vec2; 4] = outline.try_into().ok()?;
+    let snapped = corners.map(Vec2::round);
+    let on_grid = corners.iter().zip(snapped).all(|(corner, near)| corner.abs_diff_eq(near, SLACK));
+    let block = Aabb::of_points(&snapped);
+    let cells = (block.max - block.min).element_product();
+    let fills_block = convex::area(&snapped) == f64::from(cells);
+    (on_grid && fills_block && (1.0..=MOST_CELLS_IN_A_BOX).contains(&cells)).then_some(block)
+}

@@ -1,0 +1,56 @@
+//! Reads the maps that Tiled saves, into terrain, markers and a backdrop. Knows no GPU.
+//!
+//! A map goes through three steps. `document` parses XML or JSON into one kind of tree, with line
+//! numbers. `normalise` checks that tree, and rewrites it in the one dialect that the `tiled` crate
+//! reads without fail. `build` turns what that crate returns into a [`Map`].
+//!
+//! ```
+//! use emberkeep_maps::{MemoryFiles, load};
+//!
+//! let mut files = MemoryFiles::default();
+//! files.insert(
+//!     "cell.tmx",
+//!     r#"<map orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="16">
+//!          <objectgroup><object class="Hero" x="24" y="8"/></objectgroup>
+//!        </map>"#,
+//! );
+//! let map = load("cell.tmx".as_ref(), &files)?;
+//! assert_eq!(map.markers[0].class, "hero");
+//! assert_eq!(map.markers[0].center.to_array(), [1.5, 0.5]);
+//! # Ok::<(), emberkeep_maps::MapError>(())
+//! ```
+
+mod build;
+mod document;
+mod error;
+mod files;
+pub mod limits;
+mod map;
+mod normalise;
+mod paint;
+mod picture;
+
+pub use error::MapError;
+pub use files::{Files, Folder, MemoryFiles};
+pub use map::{Map, Marker, Properties, Property, class};
+pub use paint::{paint, paint_outlines};
+pub use picture::decode_image;
+
+use std::path::Path;
+
+/// Reads the map at `path`, with its tilesets, templates and pictures.
+///
+/// # Errors
+///
+/// Names the first thing found that is missing, malformed, not orthogonal or past the [`limits`].
+pub fn load(path: &Path, files: &dyn Files) -> Result<Map, MapError> {
+    let mut sources = Vec::new();
+    let outcome = normalise::normalise(path, files, &mut sources).and_then(build::build);
+    let path = sources.first().cloned().unwrap_or_default();
+    sources.sort();
+    sources.dedup();
+    match outcome {
+        Ok(map) => Ok(Map { path, sources, ..map }),
+        Err(error) => Err(MapError { sources, ..error.in_file(&path) }),
+    }
+}

@@ -1,0 +1,100 @@
+//! Checks attributes, and spells them the one way that the `tiled` crate reads.
+
+use crate::document::Element;
+use crate::error::{MapError, Result, excerpt};
+use crate::limits::COORDINATE;
+use crate::map::parse_bool;
+use std::ops::RangeInclusive;
+
+/// What an attribute holds.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Text,
+    Number,
+    Whole,
+    Flag,
+    Colour,
+    OneOf(&'static [&'static str]),
+}
+
+/// A finite number no further from zero than anything in a map may be.
+pub fn parse_number(text: &str) -> Option<f32> {
+    text.trim().parse().ok().filter(|number: &f32| number.abs() <= COORDINATE)
+}
+
+/// Other tools write whole numbers as `16.0`.
+pub fn parse_whole(text: &str) -> Option<i64> {
+    let text = text.trim();
+    let with_point = || text.parse().ok().filter(|n: &f64| n.fract() == 0.0).map(|n| n as i64);
+    text.parse().ok().or_else(with_point)
+}
+
+impl Element {
+    /// A new element of this name, with those of the listed attributes that are set.
+    pub(super) fn copy_as(&self, name: &str, attributes: &[(&str, Kind)]) -> Result<Element> {
+        let mut copy = Element::new(name, self.line);
+        for &(name, kind) in attributes {
+            if let Some(value) = self.spelled(name, kind)? {
+                copy.set(name, value);
+            }
+        }
+        Ok(copy)
+    }
+
+    fn spelled(&self, name: &str, kind: Kind) -> Result<Option<String>> {
+        let Some(text) = self.get(name) else { return Ok(None) };
+        let word = text.trim();
+        let value = match kind {
+            Kind::Text => Some(text.into()),
+            Kind::Number => parse_number(word).map(|number| number.to_string()),
+            Kind::Whole => parse_number(word).map(|number| (number as i32).to_string()),
+            Kind::Flag => parse_bool(word).map(|flag| u8::from(flag).to_string()),
+            Kind::Colour => word.parse::<tiled::Color>().ok().map(|_| word.into()),
+            Kind::OneOf(words) => Some(word.to_lowercase()).filter(|word| words.contains(&&**word)),
+        };
+        value.map(Some).ok_or_else(|| {
+            let wanted = match kind {
+                Kind::Flag => "0 or 1".into(),
+                Kind::Colour => "a colour such as #ff8000".into(),
+                Kind::OneOf(words) => format!("one of {}", words.join(", ")),
+                _ => format!("a number from -{COORDINATE} to {COORDINATE}"),
+            };
+            self.wrong(name, &wanted)
+        })
+    }
+
+    /// A whole number in `range`, if the attribute is set.
+    pub(super) fn whole(&self, name: &str, range: RangeInclusive<i64>) -> Result<Option<i64>> {
+        let Some(text) = self.get(name) else { return Ok(None) };
+        let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
+        let number = parse_whole(text).filter(|number| range.contains(number));
+        number.map(Some).ok_or_else(|| self.wrong(name, &wanted()))
+    }
+
+    /// A count, size or id, if the attribute is set.
+    pub(super) fn unsigned(&self, name: &str) -> Result<Option<u32>> {
+        Ok(self.whole(name, 0..=u32::MAX.into())?.map(|number| number as u32))
+    }
+
+    /// A count, size or id that must be there, and be `least` or more.
+    pub(super) fn required(&self, name: &str, least: u32) -> Result<u32> {
+        let number = self.whole(name, least.into()..=u32::MAX.into())?;
+        let missing = || self.error(format!("the {} has no `{name}`", self.name));
+        number.map(|number| number as u32).ok_or_else(missing)
+    }
+
+    /// A column or row, which is zero if unset.
+    pub(super) fn coordinate(&self, name: &str) -> Result<i64> {
+        Ok(self.whole(name, -COORDINATE as i64..=COORDINATE as i64)?.unwrap_or(0))
+    }
+
+    /// Tiled 1.9 wrote `class` where every other version writes `type`.
+    pub(super) fn class(&self) -> Option<&str> {
+        self.get("class").or(self.get("type"))
+    }
+
+    fn wrong(&self, name: &str, wanted: &str) -> MapError {
+        let found = excerpt(self.get(name).unwrap_or_default());
+        self.error(format!("the {}'s `{name}` is `{found}`, but should be {wanted}", self.name))
+    }
+}

@@ -1,0 +1,70 @@
+//! Loads the pictures that tilesets and layers name.
+
+use super::attributes::Kind;
+use super::{Normaliser, cells, reference};
+use crate::decode_image;
+use crate::document::Element;
+use crate::error::Result;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A picture that has been loaded. Its size is the true one, whatever the map said.
+#[derive(Clone, Copy)]
+pub struct Picture {
+    index: usize,
+    pub size: [u32; 2],
+}
+
+impl Picture {
+    pub fn element(self) -> Element {
+        let image = Element::new("image", 0).with("source", self.index);
+        image.with("width", self.size[0]).with("height", self.size[1])
+    }
+}
+
+impl Normaliser<'_> {
+    /// The picture of a tileset, tile or image layer, if it has one.
+    pub(super) fn picture_of(&mut self, owner: &Element, file: &Path) -> Result<Option<Picture>> {
+        let Some(image) = owner.child("image") else { return Ok(None) };
+        let checked = image.copy_as("image", &[("trans", Kind::Colour)])?;
+        let colour = checked.get("trans").and_then(|text| text.parse::<tiled::Color>().ok());
+        let transparent = colour.map(|colour| [colour.red, colour.green, colour.blue]);
+        let index = if let Some(path) = reference(image, "source", file)? {
+            let key = (path, transparent);
+            if let Some(&index) = self.known_pictures.get(&key) {
+                index
+            } else {
+                let (path, bytes) = self.follow("image", &key.0, image)?;
+                let name = format!("the image `{}`", path.display());
+                let index = self.add_picture(&bytes, transparent, image, &name)?;
+                *self.known_pictures.entry(key).or_insert(index)
+            }
+        } else if let Some(data) = image.child("data") {
+            let bytes = cells::from_base64(&data.text).map_err(|error| error.at(data.line))?;
+            self.add_picture(&bytes, transparent, image, "the embedded image")?
+        } else {
+            return Ok(None);
+        };
+        let picture = &self.tables.pictures[index];
+        Ok(Some(Picture { index, size: [picture.width, picture.height] }))
+    }
+
+    fn add_picture(
+        &mut self,
+        bytes: &[u8],
+        transparent: Option<[u8; 3]>,
+        image: &Element,
+        name: &str,
+    ) -> Result<usize> {
+        self.picture_count.spend(1)?;
+        let unusable = |why| image.error(format!("{name} cannot be used: {why}"));
+        let mut picture = decode_image(bytes).map_err(unusable)?;
+        self.picture_pixels.spend(u64::from(picture.width) * u64::from(picture.height))?;
+        if let Some([red, green, blue]) = transparent {
+            let pixels = picture.rgba.as_chunks_mut().0.iter_mut();
+            pixels.filter(|pixel| **pixel == [red, green, blue, 255]).for_each(|p| *p = [0; 4]);
+        }
+        self.tables.pictures.push(Arc::new(picture));
+        Ok(self.tables.pictures.len() - 1)
+    }
+}

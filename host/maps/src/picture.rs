@@ -1,0 +1,38 @@
+//! Decodes pictures.
+
+use crate::limits::PICTURE_SIDE;
+use emberkeep_draw::Image;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use std::io::Cursor;
+
+const FORMATS: [ImageFormat; 4] =
+    [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Gif];
+
+/// Decodes a PNG, JPEG, BMP or GIF file, whatever its name. Of an animation, the first frame.
+///
+/// # Errors
+///
+/// Says why not, as a sentence that starts with "it". A picture with a side longer than
+/// [`PICTURE_SIDE`] is refused by its header, before any pixel is allocated.
+pub fn decode_image(bytes: &[u8]) -> Result<Image, String> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err("it is a Git LFS pointer, not a picture; run `git lfs pull`".into());
+    }
+    let format = image::guess_format(bytes).ok().filter(|format| FORMATS.contains(format));
+    let format = format.ok_or("it is not a PNG, JPEG, BMP or GIF picture")?;
+    let damaged = |error: image::ImageError| format!("it is damaged or cut short: {error}");
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(Limits::default());
+    let decoder = reader.into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > PICTURE_SIDE {
+        return Err(format!(
+            "it is too large: {width} × {height} pixels, and the limit is {PICTURE_SIDE} a side"
+        ));
+    }
+    if width.min(height) == 0 {
+        return Err("it has no pixels".into());
+    }
+    let rgba = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw();
+    Ok(Image { width, height, rgba })
+}
