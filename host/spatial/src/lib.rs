@@ -4,7 +4,13 @@
 //! same bits for any thread count, instruction set and build profile.
 
 mod aabb;
+mod bvh;
+mod shape;
 mod terrain;
+mod walls;
 
 pub use aabb::Aabb;
+pub use bvh::{Bvh, Checks, Pair, Probe, Proxy, Simd};
+pub use shape::{Collider, Contact, Impact, Shape, contact, is_convex, sweep};
 pub use terrain::{Barrier, Mobility, Obstacle, ObstacleId, Terrain, Tile, WallId, Zone};
+pub use walls::{Slide, WallHit, Walls};
