@@ -5,6 +5,9 @@ use emberkeep_draw::{Flip, Image, Quad};
 use emberkeep_spatial::Aabb;
 use glam::Vec2;
 
+/// A pixel exactly between two texels takes the earlier one, as it does in the renderer.
+const TIE_BREAK: f64 = 1.0 / 512.0;
+
 /// The map at one pixel per map pixel, with animations at their first frame.
 ///
 /// Like Tiled's own picture, it includes [`Map::margins`], and is transparent where no layer draws:
@@ -77,7 +80,7 @@ fn paint_quad(canvas: &mut Image, origin: Vec2, quad: &Quad, picture: &Image) {
     let [cos, sin] = Vec2::from_angle(quad.angle).to_array().map(f64::from);
     let has = |flip: Flip| quad.flip.0 & flip.0 != 0;
     let [left, top, columns, rows] = quad.source.map(usize::from);
-    let texel = |share: f64, count: usize| ((share * count as f64) as usize).min(count - 1);
+    let texel = |share: f64, count: usize| (share * count as f64 - TIE_BREAK) as usize;
     let (texels, pixels) = (picture.rgba.as_chunks().0, canvas.rgba.as_chunks_mut().0);
     for y in first.y as usize..end.y as usize {
         for x in first.x as usize..end.x as usize {

@@ -71,6 +71,10 @@ pub fn write(element: &Element, out: &mut String) {
     for (name, value) in &element.attributes {
         out.extend([" ", name, "=\"", &escape(value), "\""]);
     }
+    // The `tiled` crate stops reading a map at the closing tag of a reference to a tileset.
+    if element.text.is_empty() && element.children.is_empty() {
+        return out.push_str("/>");
+    }
     out.extend([">", &escape(&element.text)]);
     element.children.iter().for_each(|child| write(child, out));
     out.extend(["</", &element.name, ">"]);
