@@ -1,1 +1,29 @@
-//! Draws a draw list with wgpu, to a window or offscreen. Knows no game.
+//! Draws a [`DrawList`](emberkeep_draw::DrawList) with wgpu, to a window or offscreen. Knows no game.
+//!
+//! The [`Scene`] holds everything that a frame is made of, and the planner works out which parts
+//! of it changed; neither knows the GPU. All that lives on the GPU is a copy, so a lost device
+//! costs one frame's delay and nothing else.
+
+mod atlas;
+mod backdrop;
+mod compare;
+mod damage;
+mod error;
+mod fit;
+mod gpu;
+mod merge;
+mod panels;
+mod plan;
+mod rect;
+mod redraw;
+mod renderer;
+mod scene;
+mod sprite;
+
+pub use egui;
+pub use error::RenderError;
+pub use fit::Fit;
+pub use panels::Panels;
+pub use redraw::Redraw;
+pub use renderer::{FrameStats, Renderer};
+pub use scene::Scene;

@@ -1,0 +1,63 @@
+//! Where the view goes in a window.
+
+use crate::rect::both;
+
+/// The part of a window that shows the view, in physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fit {
+    /// Its top-left corner.
+    pub origin: [u32; 2],
+    /// Its width and height; never zero.
+    pub size: [u32; 2],
+    view: [u32; 2],
+}
+
+impl Fit {
+    /// Centres the view, enlarged by the largest whole number that fits, or shrunk if none does.
+    pub fn new(view: [u32; 2], window: [u32; 2]) -> Self {
+        let [view, window] = [view, window].map(|size| size.map(|side| side.max(1)));
+        let scale = both(|axis| f64::from(window[axis]) / f64::from(view[axis]));
+        let scale = scale[0].min(scale[1]);
+        let scale = if scale >= 1.0 { scale.floor() } else { scale };
+        let size = view.map(|side| ((f64::from(side) * scale).round() as u32).max(1));
+        Self { origin: both(|axis| (window[axis] - size[axis]) / 2), size, view }
+    }
+
+    /// The point of the view under a point of the window. Over the bars it is outside the view.
+    pub fn window_to_view(&self, point: [f32; 2]) -> [f32; 2] {
+        both(|axis| {
+            (point[axis] - self.origin[axis] as f32) * self.view[axis] as f32
+                / self.size[axis] as f32
+        })
+    }
+
+    pub(crate) fn is_shrunk(&self) -> bool {
+        self.size[0] < self.view[0] || self.size[1] < self.view[1]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_view_is_centred_at_a_whole_scale_or_shrunk() {
+        for (window, origin, size) in [
+            ([640, 360], [0, 0], [640, 360]),
+            ([1279, 720], [319, 180], [640, 360]),
+            ([1920, 1200], [0, 60], [1920, 1080]),
+            ([320, 400], [0, 110], [320, 180]),
+            ([0, 0], [0, 0], [1, 1]),
+        ] {
+            let fit = Fit::new([640, 360], window);
+            assert_eq!((fit.origin, fit.size), (origin, size), "{window:?}");
+        }
+    }
+
+    #[test]
+    fn the_mouse_maps_back_to_the_view() {
+        let fit = Fit::new([640, 360], [1920, 1200]);
+        assert_eq!(fit.window_to_view([960.0, 600.0]), [320.0, 180.0]);
+        assert_eq!(fit.window_to_view([3.0, 0.0]), [1.0, -20.0]);
+    }
+}

@@ -1,0 +1,194 @@
+//! Carries out a plan on the two pictures that persist from frame to frame.
+
+use super::device::{Gpu, begin_pass, size_of_view};
+use super::layer::{Layer, draw};
+use super::pipelines::{PICTURE_FORMAT, Pipelines};
+use crate::plan::{Plan, Work};
+use crate::rect::Rect;
+use crate::sprite::Sprite;
+use crate::{FrameStats, Scene};
+
+/// Paints scenes.
+pub struct Painter {
+    pipelines: Pipelines,
+    /// The finished frame.
+    picture: Picture,
+    /// The frame without its sprites. Copying from it erases a region at one read a pixel, however
+    /// many layers the map has.
+    ground: Picture,
+    tiles: Layer,
+    sprites: Layer,
+    /// Plain rectangles: the regions to copy from `ground`, then those to clear in it.
+    rectangles: Layer,
+    scratch: Vec<Sprite>,
+    stats: FrameStats,
+}
+
+struct Picture {
+    view: wgpu::TextureView,
+    /// Whether it shows the frame that was last planned.
+    is_current: bool,
+}
+
+impl Picture {
+    fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        Self { view: gpu.texture(size, PICTURE_FORMAT, usage), is_current: false }
+    }
+}
+
+impl Painter {
+    pub fn new(gpu: &Gpu) -> Self {
+        let pipelines = Pipelines::new(gpu);
+        let [tiles, sprites, rectangles] = [(); 3].map(|()| Layer::new(gpu, &pipelines.layout));
+        let [picture, ground] = [(); 2].map(|()| Picture::new(gpu, [1; 2]));
+        let (scratch, stats) = Default::default();
+        Self { pipelines, picture, ground, tiles, sprites, rectangles, scratch, stats }
+    }
+
+    pub fn picture(&self) -> &wgpu::TextureView {
+        &self.picture.view
+    }
+
+    pub fn has_picture(&self) -> bool {
+        self.picture.is_current
+    }
+
+    /// Notes that the scene moved on without being painted.
+    pub fn forget(&mut self) {
+        self.picture.is_current = false;
+    }
+
+    pub fn paint(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &mut Scene,
+        plan: &Plan,
+        work: Work,
+    ) -> FrameStats {
+        if work == Work::Nothing {
+            return FrameStats::default();
+        }
+        self.stats = FrameStats { regions: 1, pixels: scene.view().area(), ..Default::default() };
+        self.upload(gpu, scene);
+        if size_of_view(&self.picture.view) != scene.size {
+            self.picture = Picture::new(gpu, scene.size);
+        }
+        let mut pass = if work == Work::Everything {
+            // While the camera moves, a picture of the ground would be used only once.
+            self.ground.is_current = false;
+            let mut pass = begin_pass(encoder, &self.picture.view, Some(clear_color(scene)));
+            self.draw_tiles(gpu, &mut pass, scene, &[scene.view()]);
+            pass
+        } else {
+            self.erase(gpu, encoder, scene, plan, work)
+        };
+
+        let sprites = if work == Work::Regions { &plan.sprites } else { &scene.sprites };
+        self.sprites.set_sprites(gpu, sprites, &mut self.stats);
+        self.sprites.bind(gpu, &mut pass, &self.pipelines.blend);
+        if work == Work::Regions {
+            for region in plan.regions.iter().filter(|region| !region.sprites.is_empty()) {
+                clip(&mut pass, region.pixels);
+                draw(&mut pass, region.sprites.clone(), &mut self.stats);
+            }
+        } else {
+            draw(&mut pass, 0..sprites.len(), &mut self.stats);
+        }
+        self.picture.is_current = true;
+        self.stats
+    }
+
+    fn upload(&mut self, gpu: &Gpu, scene: &mut Scene) {
+        let stats = &mut self.stats;
+        self.sprites.set_view(gpu, [0; 2], scene.size);
+        self.sprites.set_atlas(gpu, &mut scene.atlas, stats);
+        let Some(ground) = &mut scene.ground else { return };
+        let is_new = std::mem::take(&mut ground.is_new) || self.tiles.is_unused();
+        self.tiles.set_view(gpu, scene.camera, scene.size);
+        self.tiles.set_atlas(gpu, &mut ground.atlas, stats);
+        if is_new {
+            self.tiles.set_sprites(gpu, &ground.sprites, stats);
+        }
+        ground.upload_patches(|first, sprites| self.tiles.patch(gpu, first, sprites, stats));
+    }
+
+    /// Brings the picture of the ground up to date, and copies it over what is to be redrawn.
+    fn erase(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        plan: &Plan,
+        work: Work,
+    ) -> wgpu::RenderPass<'static> {
+        self.scratch.clear();
+        if work == Work::Regions {
+            self.scratch.extend(plan.regions.iter().map(|r| Sprite::covering(r.pixels, [0; 4])));
+            self.stats.regions = plan.regions.len();
+            self.stats.pixels = plan.regions.iter().map(|region| region.pixels.area()).sum();
+        } else {
+            self.scratch.push(Sprite::covering(scene.view(), [0; 4]));
+        }
+        let copies = 0..self.scratch.len();
+        self.scratch.extend(plan.ground_regions.iter().map(|&r| Sprite::covering(r, clear(scene))));
+        self.rectangles.set_view(gpu, [0; 2], scene.size);
+        self.rectangles.set_sprites(gpu, &self.scratch, &mut self.stats);
+        if size_of_view(&self.ground.view) != scene.size || self.rectangles.is_unused() {
+            self.ground = Picture::new(gpu, scene.size);
+            self.rectangles.set_texture(self.ground.view.clone());
+        }
+
+        if !std::mem::replace(&mut self.ground.is_current, true) {
+            let mut pass = begin_pass(encoder, &self.ground.view, Some(clear_color(scene)));
+            self.draw_tiles(gpu, &mut pass, scene, &[scene.view()]);
+        } else if !plan.ground_regions.is_empty() {
+            let mut pass = begin_pass(encoder, &self.ground.view, None);
+            // A pass may not bind the texture that it draws into, even unread.
+            self.sprites.bind(gpu, &mut pass, &self.pipelines.fill);
+            self.rectangles.bind_sprites_only(&mut pass);
+            draw(&mut pass, copies.end..self.scratch.len(), &mut self.stats);
+            self.draw_tiles(gpu, &mut pass, scene, &plan.ground_regions);
+        }
+
+        let mut pass = begin_pass(encoder, &self.picture.view, None);
+        self.rectangles.bind(gpu, &mut pass, &self.pipelines.copy);
+        draw(&mut pass, copies, &mut self.stats);
+        pass
+    }
+
+    fn draw_tiles(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        scene: &Scene,
+        areas: &[Rect],
+    ) {
+        let Some(ground) = &scene.ground else { return };
+        self.tiles.bind(gpu, pass, &self.pipelines.blend);
+        for &area in areas {
+            clip(pass, area);
+            for run in ground.runs_in(area.moved(scene.camera)) {
+                draw(pass, run, &mut self.stats);
+            }
+        }
+    }
+}
+
+fn clip(pass: &mut wgpu::RenderPass, to: Rect) {
+    let [width, height] = to.size();
+    pass.set_scissor_rect(to.min[0] as u32, to.min[1] as u32, width, height);
+}
+
+/// The scene's clear colour, multiplied by its alpha and rounded here so that clearing and filling
+/// store the same bytes.
+fn clear(scene: &Scene) -> [u8; 4] {
+    let [red, green, blue, alpha] = scene.clear;
+    [red, green, blue, 255].map(|n| ((u32::from(n) * u32::from(alpha) + 127) / 255) as u8)
+}
+
+fn clear_color(scene: &Scene) -> wgpu::Color {
+    let [r, g, b, a] = clear(scene).map(|n| f64::from(n) / 255.0);
+    wgpu::Color { r, g, b, a }
+}

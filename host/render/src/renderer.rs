@@ -1,0 +1,235 @@
+//! The renderer's public face: one call a frame.
+
+use crate::gpu::{Graphics, Window};
+use crate::panels::PanelState;
+use crate::plan::{Plan, Work};
+use crate::{Fit, Panels, Redraw, RenderError, Scene};
+use emberkeep_draw::{DrawList, Image, ImageId};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
+
+/// What drawing a frame took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FrameStats {
+    /// Whether the GPU was given any work. If not, nothing waited for the display: sleep instead.
+    pub submitted: bool,
+    /// The sprites in view.
+    pub sprites: usize,
+    /// The rectangles that were redrawn; one for the whole view.
+    pub regions: usize,
+    /// Their area.
+    pub pixels: u64,
+    /// The sprites and tiles drawn, counted again for each region that they touch.
+    pub quads: usize,
+    /// The calls that drew them.
+    pub draw_calls: usize,
+    /// The bytes of quads and images sent to the GPU.
+    pub uploaded_bytes: usize,
+    /// Whether the device or surface had been lost, and was made anew.
+    pub recovered: bool,
+}
+
+/// Draws draw lists into a picture that it keeps, and shows that in a window if it has one.
+pub struct Renderer {
+    /// Missing between a loss and the next successful start.
+    graphics: Option<Graphics>,
+    adapter_name: String,
+    window: Option<Arc<dyn Window>>,
+    frame: Frame,
+}
+
+/// All that outlives a device.
+struct Frame {
+    scene: Scene,
+    plan: Plan,
+    panels: PanelState,
+    redraw: Redraw,
+    window_size: [u32; 2],
+    /// Whether the window needs presenting even if the picture is the same.
+    is_exposed: bool,
+}
+
+impl Renderer {
+    /// A renderer with no window, for [`read_pixels`](Self::read_pixels).
+    pub fn offscreen() -> Result<Self, RenderError> {
+        Self::new(None, [0; 2])
+    }
+
+    /// A renderer that presents to `window`, whose inner `size` is in physical pixels.
+    pub fn for_window<W>(window: Arc<W>, size: [u32; 2]) -> Result<Self, RenderError>
+    where
+        W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
+    {
+        Self::new(Some(window), size)
+    }
+
+    fn new(window: Option<Arc<dyn Window>>, window_size: [u32; 2]) -> Result<Self, RenderError> {
+        let graphics = Graphics::new(window.clone())?;
+        let frame = Frame {
+            scene: Scene::new(graphics.gpu.texture_limit()),
+            plan: Plan::default(),
+            panels: PanelState::default(),
+            redraw: Redraw::default(),
+            window_size,
+            is_exposed: true,
+        };
+        Ok(Self { adapter_name: graphics.gpu.name(), graphics: Some(graphics), window, frame })
+    }
+
+    /// The graphics adapter and its interface, such as `llvmpipe (vulkan)`.
+    pub fn adapter_name(&self) -> &str {
+        &self.adapter_name
+    }
+
+    /// Adds or replaces an image. After an error the images are as they were.
+    pub fn set_image(&mut self, id: ImageId, image: Arc<Image>) -> Result<(), RenderError> {
+        self.frame.scene.set_image(id, image)
+    }
+
+    /// Frees an image. Quads that still name it are not drawn.
+    pub fn remove_image(&mut self, id: ImageId) {
+        self.frame.scene.atlas.remove(id);
+    }
+
+    /// Chooses how much of each frame is drawn.
+    pub fn set_redraw(&mut self, redraw: Redraw) {
+        self.frame.redraw = redraw;
+    }
+
+    /// Takes the window's new inner size in physical pixels. Zero means minimised.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.frame.window_size = size;
+        self.invalidate();
+    }
+
+    /// Has the next frame presented even if nothing changed, as when the window was uncovered.
+    pub fn invalidate(&mut self) {
+        self.frame.is_exposed = true;
+    }
+
+    /// The point of the latest view that is under a physical pixel of the window.
+    pub fn window_to_view(&self, point: [f32; 2]) -> [f32; 2] {
+        let Frame { scene, window_size, .. } = &self.frame;
+        if window_size.contains(&0) {
+            return point;
+        }
+        Fit::new(scene.size, *window_size).window_to_view(point)
+    }
+
+    /// Draws a frame with no panels. After an error the renderer is still good for other lists.
+    pub fn draw(&mut self, list: &DrawList) -> Result<FrameStats, RenderError> {
+        self.draw_with_panels(list, Some(Panels::default()))
+    }
+
+    /// Draws a frame with panels on top. `None` keeps the panels as they were, and
+    /// `Some(Panels::default())` hides them. Panels show only in a window.
+    pub fn draw_with_panels(
+        &mut self,
+        list: &DrawList,
+        panels: Option<Panels>,
+    ) -> Result<FrameStats, RenderError> {
+        if let Some(panels) = panels {
+            self.frame.is_exposed |= self.frame.panels.update(panels);
+        }
+        let sprites = self.frame.scene.prepare(list).inspect_err(|_| {
+            self.graphics.iter_mut().for_each(|graphics| graphics.painter.forget());
+        })?;
+        let (stats, recovered) = self.with_graphics(Frame::draw)?;
+        Ok(FrameStats { sprites, recovered, ..stats })
+    }
+
+    /// The latest frame at its own size, without panels.
+    pub fn read_pixels(&mut self) -> Result<Image, RenderError> {
+        Ok(self.with_graphics(Frame::read_pixels)?.0)
+    }
+
+    /// Waits until the GPU has drawn all that it was given.
+    pub fn finish(&mut self) -> Result<(), RenderError> {
+        Ok(self.with_graphics(|_, graphics| graphics.gpu.wait())?.0)
+    }
+
+    /// Destroys the device, as a driver's reset would.
+    #[cfg(feature = "graphics-tests")]
+    pub fn destroy_device(&self) {
+        self.graphics.iter().for_each(|graphics| graphics.gpu.device.destroy());
+    }
+
+    /// Runs `job`, and if the device or surface fails, runs it once more on new ones. Also says
+    /// whether they are new.
+    fn with_graphics<T>(
+        &mut self,
+        job: impl Fn(&mut Frame, &mut Graphics) -> Result<T, RenderError>,
+    ) -> Result<(T, bool), RenderError> {
+        loop {
+            let is_new = self.graphics.is_none();
+            // Dropped on failure: a window takes a new surface only when the old one is gone.
+            let mut graphics = match self.graphics.take() {
+                Some(graphics) => graphics,
+                None => Graphics::new(self.window.clone())?,
+            };
+            let outcome = catch_unwind(AssertUnwindSafe(|| {
+                graphics.gpu.poll()?;
+                let value = job(&mut self.frame, &mut graphics)?;
+                graphics.gpu.check().map(|()| value)
+            }));
+            // Some calls of wgpu and egui panic on a lost device. Any other panic is a bug.
+            let outcome = outcome.unwrap_or_else(|panic| match graphics.gpu.wait() {
+                Ok(()) => resume_unwind(panic),
+                Err(error) => Err(error),
+            });
+            match outcome {
+                Ok(value) => {
+                    if is_new {
+                        self.adapter_name = graphics.gpu.name();
+                    }
+                    self.graphics = Some(graphics);
+                    return Ok((value, is_new));
+                }
+                Err(error) if is_new => return Err(error),
+                Err(_) => self.frame.is_exposed = true,
+            }
+        }
+    }
+}
+
+impl Frame {
+    fn draw(&mut self, graphics: &mut Graphics) -> Result<FrameStats, RenderError> {
+        let Graphics { gpu, painter, screen } = graphics;
+        let work = self.plan.make(&self.scene, self.redraw, painter.has_picture());
+        if work == Work::Nothing && !(self.is_exposed && screen.is_some()) {
+            return Ok(FrameStats::default());
+        }
+        let mut showing = None;
+        if let Some(screen) = screen {
+            let Some(texture) = screen.acquire(gpu, self.window_size)? else {
+                painter.forget();
+                return Ok(FrameStats::default());
+            };
+            showing = Some((screen, texture));
+        } else {
+            // No display sets the pace, so frames would pile up in the queue.
+            gpu.wait()?;
+        }
+        let mut encoder = gpu.encoder();
+        let stats = painter.paint(gpu, &mut encoder, &mut self.scene, &self.plan, work);
+        match showing {
+            Some((screen, texture)) => {
+                screen.present(gpu, encoder, texture, painter.picture(), &mut self.panels);
+            }
+            None => gpu.submit(encoder),
+        }
+        self.is_exposed = false;
+        Ok(FrameStats { submitted: true, ..stats })
+    }
+
+    fn read_pixels(&mut self, graphics: &mut Graphics) -> Result<Image, RenderError> {
+        let Graphics { gpu, painter, .. } = graphics;
+        let mut encoder = gpu.encoder();
+        if !painter.has_picture() {
+            painter.paint(gpu, &mut encoder, &mut self.scene, &self.plan, Work::Everything);
+            self.is_exposed = true;
+        }
+        gpu.read(encoder, painter.picture().texture())
+    }
+}

@@ -1,0 +1,116 @@
+//! Everything that the latest frame is made of, kept on the CPU.
+
+use crate::RenderError;
+use crate::atlas::Atlas;
+use crate::backdrop::Ground;
+use crate::rect::Rect;
+use crate::sprite::{self, FURTHEST, Sprite};
+use emberkeep_draw::{DrawList, Image, ImageId};
+use std::sync::Arc;
+
+/// The most quads in a backdrop, and the most in view: they fit the smallest buffer limit.
+const MOST_QUADS: usize = 4_000_000;
+
+/// The renderer's CPU half: it holds the images, and prepares draw lists for the GPU.
+pub struct Scene {
+    texture_limit: u32,
+    pub(crate) atlas: Atlas,
+    pub(crate) size: [u32; 2],
+    pub(crate) camera: [i32; 2],
+    pub(crate) clear: [u8; 4],
+    pub(crate) ground: Option<Ground>,
+    /// Whether anything behind the sprites, animations aside, differs from the frame before.
+    pub(crate) ground_changed: bool,
+    /// The parts of the view in which an animation moved on since the frame before.
+    pub(crate) animated: Vec<Rect>,
+    /// Those in view, in drawing order and view coordinates.
+    pub(crate) sprites: Vec<Sprite>,
+    pub(crate) previous_sprites: Vec<Sprite>,
+}
+
+impl Scene {
+    /// An empty scene for a GPU whose textures may be `texture_limit` pixels a side.
+    pub fn new(texture_limit: u32) -> Self {
+        let texture_limit = texture_limit.clamp(1, 16_384);
+        Self {
+            texture_limit,
+            atlas: Atlas::new(texture_limit),
+            size: [1; 2],
+            camera: [0; 2],
+            clear: [0; 4],
+            ground: None,
+            ground_changed: true,
+            animated: Vec::new(),
+            sprites: Vec::new(),
+            previous_sprites: Vec::new(),
+        }
+    }
+
+    /// Adds or replaces an image. After an error the images are as they were.
+    pub fn set_image(&mut self, id: ImageId, image: Arc<Image>) -> Result<(), RenderError> {
+        self.atlas.set(id, image)
+    }
+
+    /// Makes `list` the latest frame, and returns how many of its sprites are in view.
+    pub fn prepare(&mut self, list: &DrawList) -> Result<usize, RenderError> {
+        let size @ [width, height] = list.size.map(|side| side.max(1));
+        let limit = self.texture_limit;
+        if width.max(height) > limit {
+            return Err(RenderError::TooLarge { what: "a view", width, height, limit });
+        }
+        // Nothing shows from further away, and sums with this camera cannot overflow.
+        let camera = list.camera.map(|n| n.clamp(-2 * FURTHEST as i32, 2 * FURTHEST as i32));
+        self.prepare_ground(list, size, camera)?;
+
+        std::mem::swap(&mut self.sprites, &mut self.previous_sprites);
+        self.sprites.clear();
+        sprite::cull(&list.world, camera, size, &self.atlas, &mut self.sprites);
+        sprite::cull(&list.screen, [0; 2], size, &self.atlas, &mut self.sprites);
+        check_count(self.sprites.len()).inspect_err(|_| self.sprites.clear())
+    }
+
+    pub(crate) fn view(&self) -> Rect {
+        Rect::of_size(self.size)
+    }
+
+    fn prepare_ground(
+        &mut self,
+        list: &DrawList,
+        size: [u32; 2],
+        camera: [i32; 2],
+    ) -> Result<(), RenderError> {
+        let shown = self.ground.as_ref().map(|ground| Arc::as_ptr(ground.source()));
+        let is_replaced = shown != list.backdrop.as_ref().map(Arc::as_ptr);
+        if is_replaced {
+            let ground = list.backdrop.as_ref().map(|backdrop| {
+                check_count(backdrop.quads.len())?;
+                Ground::new(backdrop.clone(), self.texture_limit)
+            });
+            self.ground = ground.transpose()?;
+        }
+        let has_scrolled = self.ground.is_some() && camera != self.camera;
+        self.ground_changed =
+            is_replaced || has_scrolled || size != self.size || list.clear != self.clear;
+        (self.size, self.camera, self.clear) = (size, camera, list.clear);
+
+        self.animated.clear();
+        let Some(ground) = &mut self.ground else { return Ok(()) };
+        let view = Rect::of_size(size).moved(camera);
+        if self.ground_changed {
+            ground.look_at(view);
+        }
+        ground.animate(list.millis, self.ground_changed, |quad| {
+            if quad.overlaps(view) {
+                self.animated.push(quad.moved(camera.map(|n| -n)));
+            }
+        });
+        Ok(())
+    }
+}
+
+fn check_count(count: usize) -> Result<usize, RenderError> {
+    if count > MOST_QUADS {
+        return Err(RenderError::TooManyQuads { count, limit: MOST_QUADS });
+    }
+    Ok(count)
+}
