@@ -1,9 +1,8 @@
 //! Benchmarks beside their peers: `cargo xtask bench NAME`.
 
-mod report;
-
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use emberkeep_report as report;
 use report::Report;
 
 #[derive(Parser)]

@@ -7,7 +7,9 @@ use std::time::Instant;
 pub struct Measurement {
     /// The benchmark and its workload, such as `broad-phase/10000/uniform`.
     pub name: String,
+    /// Our time.
     pub ours_ms: f64,
+    /// Each peer's name and time; never empty.
     pub peers_ms: Vec<(&'static str, f64)>,
     /// Further figures, each named with its unit, such as `build_ms`.
     pub details: Vec<(&'static str, f64)>,
@@ -15,10 +17,12 @@ pub struct Measurement {
 
 /// Where results go.
 pub struct Report {
+    /// Whether to print `bench` events rather than text.
     pub json: bool,
 }
 
 impl Report {
+    /// Prints one result, beside its fastest peer.
     pub fn print(&self, result: &Measurement) {
         let fastest = result.peers_ms.iter().min_by(|a, b| a.1.total_cmp(&b.1));
         let &(peer, peer_ms) = fastest.expect("every benchmark has a peer");
