@@ -1,0 +1,102 @@
+//! What a mod tells the host about itself when it is opened.
+
+use crate::schema::Schema;
+use serde::{Deserialize, Serialize};
+
+/// Everything that a mod's entry point registered.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Declarations {
+    pub types: Vec<TypeDeclaration>,
+    pub behaviours: Vec<BehaviourDeclaration>,
+    /// A system's index here is its number in [`crate::ModRoot::run`].
+    pub systems: Vec<SystemDeclaration>,
+    /// Messages to log at each load.
+    pub logs: Vec<String>,
+}
+
+/// A component, event or tuning struct.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TypeDeclaration {
+    /// What this library calls the type. It means nothing to any other.
+    pub key: u64,
+    /// `Name` for the mod's own type, or `mod:Name` for one that it shares.
+    pub name: String,
+    pub role: Role,
+    pub schema: Schema,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Component,
+    Event,
+    Tuning,
+}
+
+/// The code behind the definition of the same name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BehaviourDeclaration {
+    /// The TOML table that defines it, such as `enemy`.
+    pub kind: String,
+    pub name: String,
+    /// The key of the component that each of its entities gets, if it keeps state.
+    pub state: Option<u64>,
+    /// The key of its tuning struct, if it has one.
+    pub tuning: Option<u64>,
+}
+
+/// One function that the host calls.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SystemDeclaration {
+    pub trigger: Trigger,
+    pub subject: Subject,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Trigger {
+    Phase(Phase),
+    /// Before the event of this key takes effect.
+    Modify(u64),
+    /// After it has.
+    Observe(u64),
+}
+
+/// The rows that a system is given.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Subject {
+    /// One row: the world's.
+    World,
+    /// Each entity that has the components of these keys.
+    Components(Vec<u64>),
+    /// The entities of a behaviour, by its index; for an event, those that it happens to.
+    Behaviour(u32),
+    /// The entities of a behaviour that caused an event.
+    CausedBy(u32),
+}
+
+/// The parts of a tick, in order. The host moves bodies between `Steer` and `React`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Write the player's input, as a bot does.
+    Input,
+    /// Decide what to do.
+    Think,
+    /// Change what others decided: slow them, or bend their shots.
+    Steer,
+    /// Act on where bodies ended up.
+    React,
+    /// Settle the tick, before despawns and a change of room take effect.
+    Resolve,
+    /// Draw what the tick left.
+    Draw,
+}
+
+/// A panic that was caught inside a mod.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Panic {
+    pub message: String,
+    pub file: String,
+    pub line: u32,
+}

@@ -1,0 +1,50 @@
+//! The derives and entry point of `emberkeep-api`, which re-exports them.
+
+mod attributes;
+mod record;
+
+use proc_macro::TokenStream;
+use quote::quote;
+use record::Derive;
+use syn::{DeriveInput, ItemFn, parse_macro_input};
+
+/// Lets the host keep a struct or fieldless enum: as a component, or as a field of one.
+///
+/// The type also needs `Default`. An enum gains `Clone`, `Copy`, `PartialEq` and `Eq`.
+///
+/// - `#[state(renamed_from = "old")]` on a field or variant carries its value across a rename.
+/// - `#[state(name = "other-mod:Type")]` on the type binds it to another mod's component.
+#[proc_macro_derive(State, attributes(state))]
+pub fn derive_state(input: TokenStream) -> TokenStream {
+    record::derive(&parse_macro_input!(input as DeriveInput), Derive::State).into()
+}
+
+/// Makes a struct the numbers of a definition, read from its `tuning` table in TOML.
+///
+/// A field is required unless it is an `Option` or has `#[tuning(default = …)]`.
+/// `#[tuning(min = …, max = …)]` refuses values out of range.
+#[proc_macro_derive(Tuning, attributes(tuning))]
+pub fn derive_tuning(input: TokenStream) -> TokenStream {
+    record::derive(&parse_macro_input!(input as DeriveInput), Derive::Tuning).into()
+}
+
+/// Makes a struct an event.
+///
+/// A field `entity: Entity` says whom it happens to, and `by: Entity` who caused it.
+/// `#[event(name = "other-mod:Type")]` binds it to another mod's event.
+#[proc_macro_derive(Event, attributes(event))]
+pub fn derive_event(input: TokenStream) -> TokenStream {
+    record::derive(&parse_macro_input!(input as DeriveInput), Derive::Event).into()
+}
+
+/// Marks the mod's entry point, a `fn(&mut Registry)` that runs at each load.
+#[proc_macro_attribute]
+pub fn main(_arguments: TokenStream, input: TokenStream) -> TokenStream {
+    let function = parse_macro_input!(input as ItemFn);
+    let name = &function.sig.ident;
+    quote! {
+        #function
+        ::emberkeep_api::__export_mod!(#name);
+    }
+    .into()
+}

@@ -1,0 +1,74 @@
+//! Shots, damage, stats, upgrades and statuses.
+
+use super::{Cx, IntoId, all};
+use crate::glue::call;
+use crate::{Body, Damage, Effect, Entity, Health, Motor, Name, Seconds, Vec2};
+
+/// # Combat
+impl Cx {
+    /// Fires a shot from [`me`](Self::me), at the `speed` of its definition.
+    #[track_caller]
+    pub fn fire(&mut self, shot: impl IntoId, direction: Vec2) -> Entity {
+        let Some(from) = self.position_of(self.me()) else { return Entity::NONE };
+        let shot = self.spawn_for(self.me(), shot, from);
+        let velocity = direction.normalize_or(Vec2::X) * self.stat(shot, "speed");
+        self.update(shot, |body: &mut Body| body.velocity = velocity);
+        shot
+    }
+
+    /// Hurts an entity in the name of [`me`](Self::me). For more control, emit a [`Damage`].
+    pub fn damage(&mut self, victim: Entity, amount: f32, sort: impl Into<Name>) {
+        self.emit(Damage::new(victim, amount, self.me(), sort));
+    }
+
+    /// Gives health back, up to the most that it can have.
+    #[track_caller]
+    pub fn heal(&mut self, entity: Entity, amount: f32) {
+        self.update(entity, |it: &mut Health| it.current = it.max.min(it.current + amount));
+    }
+
+    /// Keeps an entity from all damage for at least this long.
+    pub fn protect(&mut self, entity: Entity, time: Seconds) {
+        let until = self.after(time);
+        self.update(entity, |it: &mut Health| it.safe_until = it.safe_until.max(until));
+    }
+
+    /// Stops a creature thinking for at least this long.
+    pub fn stun(&mut self, entity: Entity, time: Seconds) {
+        let until = self.after(time);
+        self.update(entity, |it: &mut Motor| it.stunned_until = it.stunned_until.max(until));
+    }
+
+    /// An entity's stat: its base, plus every `add`, times every `multiply` of what it holds.
+    #[inline]
+    pub fn stat(&self, entity: Entity, stat: impl Into<Name>) -> f32 {
+        call!(self.host, stat(entity.0, stat.into().0))
+    }
+
+    /// Gives one more stack of an upgrade, for good. Returns the upgrade's own entity.
+    pub fn give(&mut self, holder: Entity, upgrade: impl IntoId) -> Entity {
+        self.attach(holder, upgrade, 0)
+    }
+
+    /// Gives one more stack of a status, owned by [`me`](Self::me), and makes it last this long.
+    pub fn inflict(&mut self, holder: Entity, status: impl IntoId, time: Seconds) -> Entity {
+        self.attach(holder, status, time.ticks().max(1))
+    }
+
+    fn attach(&mut self, holder: Entity, id: impl IntoId, ticks: u32) -> Entity {
+        let Some(id) = id.into_id(self) else { return Entity::NONE };
+        Entity(call!(self.host, attach(holder.0, id.0, ticks, self.me().0)))
+    }
+
+    /// The entities of the upgrades and statuses that an entity holds. Each has an [`Effect`].
+    pub fn effects_of(&self, holder: Entity) -> Vec<Entity> {
+        all(|sink| call!(self.host, effects(holder.0, sink)))
+    }
+
+    /// How many times an entity holds an upgrade or status.
+    pub fn stacks_of(&self, holder: Entity, id: impl IntoId) -> u32 {
+        let id = id.into_id(self);
+        let held = self.effects_of(holder).into_iter().find(|&effect| self.id_of(effect) == id);
+        held.and_then(|effect| self.get::<Effect>(effect)).map_or(0, |effect| effect.stacks)
+    }
+}

@@ -1,0 +1,67 @@
+//! What the data files define.
+
+use super::{Cx, all, one, text};
+use crate::glue::call;
+use crate::{Definition, Entity, Id, Identity, Name, PoolEntry, Tuning};
+
+/// An [`Id`], or its text: `"mod:name"`, or `"name"` for the mod's own.
+pub trait IntoId {
+    /// The id. Text that names nothing is reported as a problem.
+    fn into_id(self, cx: &Cx) -> Option<Id>;
+}
+
+impl IntoId for Id {
+    #[inline]
+    fn into_id(self, _: &Cx) -> Option<Id> {
+        Some(self)
+    }
+}
+
+impl IntoId for &str {
+    fn into_id(self, cx: &Cx) -> Option<Id> {
+        cx.resolve(self, true)
+    }
+}
+
+/// # Definitions
+impl Cx {
+    /// The id of a definition, sprite or sound, if any enabled mod has it.
+    pub fn id(&self, name: &str) -> Option<Id> {
+        self.resolve(name, false)
+    }
+
+    fn resolve(&self, name: &str, needed: bool) -> Option<Id> {
+        Some(Id(call!(self.host, resolve(name.into(), needed)))).filter(|id| id.0 != 0)
+    }
+
+    /// The definition that an entity was made from.
+    pub fn id_of(&self, entity: Entity) -> Option<Id> {
+        self.get::<Identity>(entity).map(|identity| identity.id)
+    }
+
+    /// The common fields of a definition.
+    pub fn definition(&self, id: impl IntoId) -> Option<Definition> {
+        let id = id.into_id(self)?;
+        one(|sink| call!(self.host, describe(id.0, sink)))
+    }
+
+    /// The tuning of one of this mod's definitions, if `T` is its type.
+    pub fn tuning<T: Tuning>(&self, id: impl IntoId) -> Option<T> {
+        self.host.tuning(id.into_id(self)?.0)
+    }
+
+    /// Every definition, from any mod, that put itself in a pool.
+    pub fn pool(&self, pool: impl Into<Name>) -> Vec<PoolEntry> {
+        all(|sink| call!(self.host, pool(pool.into().0, sink)))
+    }
+
+    /// A name whose [`text`](Self::text) can be read back.
+    pub fn name(&mut self, text: &str) -> Name {
+        Name(call!(self.host, intern(text.into())))
+    }
+
+    /// The text of a name from a data file or from [`name`](Self::name); otherwise empty.
+    pub fn text(&self, name: Name) -> String {
+        text(|sink| call!(self.host, text(name.0, sink))).unwrap_or_default()
+    }
+}

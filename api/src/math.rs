@@ -1,0 +1,21 @@
+//! Functions that give the same bits on every machine.
+//!
+//! `f32::sin` and its kin call the platform's library, so a replay that used them could differ
+//! between computers. Arithmetic, `sqrt` and the methods of [`Vec2`](crate::Vec2) are all safe.
+
+pub use libm::{atan2f as atan2, cosf as cos, expf as exp, logf as ln, powf as pow, sinf as sin};
+pub use std::f32::consts::{PI, TAU};
+
+use crate::Vec2;
+
+/// `count` directions, `step` radians apart, centred on `heading`.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// let ring: Vec<Vec2> = math::fan(Vec2::X, 3, math::TAU / 3.0).collect();
+/// assert_eq!(ring[1], Vec2::X);
+/// ```
+pub fn fan(heading: Vec2, count: u32, step: f32) -> impl Iterator<Item = Vec2> {
+    let middle = (count as f32 - 1.0) / 2.0;
+    (0..count).map(move |index| Vec2::from_angle((index as f32 - middle) * step).rotate(heading))
+}

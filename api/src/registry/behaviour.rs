@@ -1,0 +1,149 @@
+//! The code behind one definition.
+
+use super::{Registry, Shareable};
+use crate::glue::{Batch, Source};
+use crate::{Actor, Component, Cx, Event, Phase, Tuning};
+use emberkeep_abi::Row;
+use emberkeep_abi::declare::{Subject, Trigger};
+use std::marker::PhantomData;
+
+/// Adds functions to an enemy, hero, shot, prop, upgrade or status.
+///
+/// Each is lent the entity's state `S`, which is written back when it returns, and the tuning `T`.
+pub struct Behaviour<'a, S, T> {
+    game: &'a mut Registry,
+    index: u32,
+    types: PhantomData<(S, T)>,
+}
+
+impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
+    pub(super) fn new(game: &'a mut Registry, index: u32) -> Self {
+        Self { game, index, types: PhantomData }
+    }
+
+    /// Decides what to do, at each tick that it is not stunned.
+    pub fn think(self, think: impl Fn(&mut Cx, &mut Actor, &mut S, &T) + Shareable) -> Self {
+        self.during(Phase::Think, think)
+    }
+
+    /// Runs in a phase of each tick.
+    pub fn during(
+        self,
+        phase: Phase,
+        run: impl Fn(&mut Cx, &mut Actor, &mut S, &T) + Shareable,
+    ) -> Self {
+        let subject = Subject::Behaviour(self.index);
+        self.add(Trigger::Phase(phase), subject, move |batch, row, cx, state, tuning| {
+            run(cx, &mut Actor::new(batch, row), state, tuning);
+        })
+    }
+
+    /// Hears each event that happens to it: one whose `entity` field names it.
+    #[track_caller]
+    pub fn on<E: Event>(self, observe: impl Fn(&mut Cx, &E, &mut S, &T) + Shareable) -> Self {
+        self.observer(Subject::Behaviour, observe)
+    }
+
+    /// Hears each event that it causes: one whose `by` field names it.
+    #[track_caller]
+    pub fn on_caused<E: Event>(
+        self,
+        observe: impl Fn(&mut Cx, &E, &mut S, &T) + Shareable,
+    ) -> Self {
+        self.observer(Subject::CausedBy, observe)
+    }
+
+    /// Can change or [`Cx::cancel`] each event that is about to happen to it.
+    #[track_caller]
+    pub fn modify<E: Event>(
+        self,
+        modify: impl Fn(&mut Cx, &mut E, &mut S, &T) + Shareable,
+    ) -> Self {
+        self.modifier(Subject::Behaviour, modify)
+    }
+
+    /// Can change or [`Cx::cancel`] each event that it is about to cause.
+    #[track_caller]
+    pub fn modify_caused<E: Event>(
+        self,
+        modify: impl Fn(&mut Cx, &mut E, &mut S, &T) + Shareable,
+    ) -> Self {
+        self.modifier(Subject::CausedBy, modify)
+    }
+
+    #[track_caller]
+    fn observer<E: Event>(
+        self,
+        subject: fn(u32) -> Subject,
+        observe: impl Fn(&mut Cx, &E, &mut S, &T) + Shareable,
+    ) -> Self {
+        self.game.event::<E>();
+        let subject = subject(self.index);
+        self.add(Trigger::Observe(E::KEY), subject, move |batch, _, cx, state, tuning| {
+            observe(cx, &batch.event(), state, tuning);
+        })
+    }
+
+    #[track_caller]
+    fn modifier<E: Event>(
+        self,
+        subject: fn(u32) -> Subject,
+        modify: impl Fn(&mut Cx, &mut E, &mut S, &T) + Shareable,
+    ) -> Self {
+        self.game.event::<E>();
+        let subject = subject(self.index);
+        self.add(Trigger::Modify(E::KEY), subject, move |batch, _, cx, state, tuning| {
+            let mut event = batch.event();
+            modify(cx, &mut event, state, tuning);
+            batch.set_event(&event);
+        })
+    }
+
+    /// The loop over entities is compiled into the mod, so one call serves a whole batch.
+    fn add(
+        self,
+        trigger: Trigger,
+        subject: Subject,
+        each: impl Fn(&Batch<'_>, &Row, &mut Cx, &mut S, &T) + Shareable,
+    ) -> Self {
+        let run = move |batch: &Batch<'_>| {
+            let host = batch.host();
+            for row in batch.rows() {
+                let mut state = host.read(Source::Own(0), row.rows[0]);
+                each(batch, row, &mut Cx::new(batch, row), &mut state, &batch.tuning(row));
+                host.write(Source::Own(0), row.rows[0], &state);
+            }
+        };
+        self.game.add(trigger, subject, Box::new(run));
+        self
+    }
+}
+
+/// Adds functions to a way of playing. They share one state `S`, and hear every event.
+pub struct Rules<'a, S, T>(Behaviour<'a, S, T>);
+
+impl<'a, S: Component, T: Tuning> Rules<'a, S, T> {
+    pub(super) fn new(game: &'a mut Registry, index: u32) -> Self {
+        Self(Behaviour::new(game, index))
+    }
+
+    /// Runs in a phase of each tick.
+    pub fn during(self, phase: Phase, run: impl Fn(&mut Cx, &mut S, &T) + Shareable) -> Self {
+        Self(self.0.during(phase, move |cx, _, state, tuning| run(cx, state, tuning)))
+    }
+
+    /// Hears every event of a type.
+    #[track_caller]
+    pub fn on<E: Event>(self, observe: impl Fn(&mut Cx, &E, &mut S, &T) + Shareable) -> Self {
+        Self(self.0.on(observe))
+    }
+
+    /// Can change or [`Cx::cancel`] every event of a type.
+    #[track_caller]
+    pub fn modify<E: Event>(
+        self,
+        modify: impl Fn(&mut Cx, &mut E, &mut S, &T) + Shareable,
+    ) -> Self {
+        Self(self.0.modify(modify))
+    }
+}

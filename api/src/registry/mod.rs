@@ -1,0 +1,179 @@
+//! What a mod adds to the game.
+
+mod behaviour;
+mod system;
+
+pub use behaviour::{Behaviour, Rules};
+pub use system::System;
+
+use crate::glue::Batch;
+use crate::state::Named;
+use crate::{Component, Cx, Event, Kind, Phase, Tuning};
+use emberkeep_abi::declare::{
+    BehaviourDeclaration, Declarations, Role, Subject, SystemDeclaration, Trigger, TypeDeclaration,
+};
+use emberkeep_abi::schema::Schema;
+
+pub(crate) type Callback = Box<dyn Fn(&Batch<'_>) + Send + Sync>;
+
+/// A function that the host can keep and call. Any plain `fn` is one.
+pub trait Shareable: Send + Sync + 'static {}
+impl<F: Send + Sync + 'static> Shareable for F {}
+
+/// Given to the mod's entry point at each load, to register all that it adds.
+///
+/// Within a phase or an event, mods run after those that they depend on and otherwise by name. One
+/// mod's functions run in the order of registration.
+pub struct Registry {
+    declarations: Declarations,
+    callbacks: Vec<Callback>,
+}
+
+macro_rules! behaviours {
+    ($($(#[$doc:meta])* $method:ident => $kind:ident,)*) => {$(
+        $(#[$doc])*
+        #[track_caller]
+        pub fn $method<S: Component, T: Tuning>(&mut self, name: &str) -> Behaviour<'_, S, T> {
+            let index = self.behaviour::<S, T>(Kind::$kind, name);
+            Behaviour::new(self, index)
+        }
+    )*};
+}
+
+impl Registry {
+    pub(crate) fn new() -> Self {
+        let mut game = Self { declarations: Declarations::default(), callbacks: Vec::new() };
+        crate::vocabulary::register(&mut game);
+        game
+    }
+
+    pub(crate) fn finish(self) -> (Declarations, Vec<Callback>) {
+        (self.declarations, self.callbacks)
+    }
+
+    behaviours! {
+        /// Gives code to `[enemy.NAME]`. Each one keeps an `S`, and reads a `T` from its `tuning`
+        /// table. Either may be `()`.
+        enemy => Enemy,
+        /// Gives code to `[hero.NAME]`, as [`enemy`](Self::enemy) does.
+        hero => Hero,
+        /// Gives code to `[shot.NAME]`, as [`enemy`](Self::enemy) does.
+        shot => Shot,
+        /// Gives code to `[prop.NAME]`, as [`enemy`](Self::enemy) does.
+        prop => Prop,
+        /// Gives code to `[upgrade.NAME]`. It acts as its holder, and hears its holder's events.
+        upgrade => Upgrade,
+        /// Gives code to `[status.NAME]`, as [`upgrade`](Self::upgrade) does.
+        status => Status,
+    }
+
+    /// Gives code to `[rules.NAME]`, a way to play. It runs only in runs under those rules.
+    #[track_caller]
+    pub fn rules<S: Component, T: Tuning>(&mut self, name: &str) -> Rules<'_, S, T> {
+        let index = self.behaviour::<S, T>(Kind::Rules, name);
+        Rules::new(self, index)
+    }
+
+    /// Runs a function for each entity that has the components that it takes, whichever mod made it.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// fn register(game: &mut Registry) {
+    ///     game.system(Phase::React, regenerate);
+    /// }
+    ///
+    /// fn regenerate(_: &mut Cx, _: &mut Actor, health: &mut Health) {
+    ///     health.current = health.max.min(health.current + Seconds::TICK.0);
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn system<Components>(&mut self, phase: Phase, system: impl System<Components>) {
+        system.register(self, phase);
+    }
+
+    /// Runs a function once a tick.
+    pub fn each_tick(&mut self, phase: Phase, run: impl Fn(&mut Cx) + Shareable) {
+        let run = move |batch: &Batch<'_>| run(&mut Cx::new(batch, &batch.rows()[0]));
+        self.add(Trigger::Phase(phase), Subject::World, Box::new(run));
+    }
+
+    /// Hears every event of a type, after it has taken effect.
+    #[track_caller]
+    pub fn on<E: Event>(&mut self, observe: impl Fn(&mut Cx, &E) + Shareable) {
+        self.event::<E>();
+        let run = move |batch: &Batch<'_>| {
+            observe(&mut Cx::new(batch, &batch.rows()[0]), &batch.event());
+        };
+        self.add(Trigger::Observe(E::KEY), Subject::World, Box::new(run));
+    }
+
+    /// Sees every event of a type before it takes effect, to change it or [`Cx::cancel`] it.
+    #[track_caller]
+    pub fn modify<E: Event>(&mut self, modify: impl Fn(&mut Cx, &mut E) + Shareable) {
+        self.event::<E>();
+        let run = move |batch: &Batch<'_>| {
+            let mut event = batch.event();
+            modify(&mut Cx::new(batch, &batch.rows()[0]), &mut event);
+            batch.set_event(&event);
+        };
+        self.add(Trigger::Modify(E::KEY), Subject::World, Box::new(run));
+    }
+
+    /// Registers a component that the mod uses only through [`Cx`].
+    #[track_caller]
+    pub fn component<T: Component>(&mut self) {
+        self.declare(T::KEY, T::NAME, Role::Component, T::schema);
+    }
+
+    /// Registers an event that the mod sends but does not handle.
+    #[track_caller]
+    pub fn event<E: Event>(&mut self) {
+        self.declare(E::KEY, E::NAME, Role::Event, E::schema);
+    }
+
+    /// Logs a message when this build is loaded.
+    pub fn log(&mut self, message: impl std::fmt::Display) {
+        self.declarations.logs.push(message.to_string());
+    }
+
+    #[track_caller]
+    fn declare(&mut self, key: u64, name: &str, role: Role, schema: fn() -> Schema) {
+        let types = &mut self.declarations.types;
+        match types.iter().find(|known| known.name == name) {
+            _ if key == <()>::KEY => {}
+            Some(known) => assert!(
+                known.key == key,
+                "two types are called `{name}`: rename one, since the host knows them by name"
+            ),
+            None => types.push(TypeDeclaration { key, name: name.into(), role, schema: schema() }),
+        }
+    }
+
+    #[track_caller]
+    fn behaviour<S: Component, T: Tuning>(&mut self, kind: Kind, name: &str) -> u32 {
+        const { system::assert_own_copy::<S>() };
+        self.component::<S>();
+        self.declare(T::KEY, T::NAME, Role::Tuning, T::schema);
+        self.add_behaviour(kind, name, S::KEY, T::KEY)
+    }
+
+    #[track_caller]
+    fn add_behaviour(&mut self, kind: Kind, name: &str, state: u64, tuning: u64) -> u32 {
+        let behaviours = &mut self.declarations.behaviours;
+        assert!(behaviours.iter().all(|known| known.name != name), "`{name}` is registered twice");
+        let [state, tuning] = [state, tuning].map(|key| (key != <()>::KEY).then_some(key));
+        let (kind, name) = (kind.table().into(), name.into());
+        behaviours.push(BehaviourDeclaration { kind, name, state, tuning });
+        behaviours.len() as u32 - 1
+    }
+
+    fn add(&mut self, trigger: Trigger, subject: Subject, callback: Callback) {
+        self.declarations.systems.push(SystemDeclaration { trigger, subject });
+        self.callbacks.push(callback);
+    }
+}
+
+/// The API's own components and events, as a mod built with this version declares them.
+pub fn declare_vocabulary() -> Vec<TypeDeclaration> {
+    Registry::new().declarations.types
+}

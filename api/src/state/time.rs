@@ -1,0 +1,43 @@
+//! Game time, which is counted in ticks and never read from a clock.
+
+use super::wrapper_state;
+
+/// How many ticks make a second of game time.
+pub const TICKS_PER_SECOND: u32 = 60;
+
+/// A length of game time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Seconds(pub f32);
+
+impl Seconds {
+    /// The length of one tick.
+    pub const TICK: Self = Self(1.0 / TICKS_PER_SECOND as f32);
+
+    /// The nearest whole number of ticks.
+    #[inline]
+    pub fn ticks(self) -> u32 {
+        (self.0 * TICKS_PER_SECOND as f32 + 0.5) as u32
+    }
+
+    /// The length of this many ticks.
+    #[inline]
+    pub fn from_ticks(ticks: u32) -> Self {
+        Self(ticks as f32 / TICKS_PER_SECOND as f32)
+    }
+}
+
+impl std::ops::Mul<f32> for Seconds {
+    type Output = Self;
+    #[inline]
+    fn mul(self, factor: f32) -> Self {
+        Self(self.0 * factor)
+    }
+}
+
+/// A moment to wait for: set it with [`Cx::after`](crate::Cx::after), and test it with
+/// [`Cx::is_due`](crate::Cx::is_due). The default is already due.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Timer(#[doc(hidden)] pub u32);
+
+wrapper_state!(Seconds(f32));
+wrapper_state!(Timer(u32));

@@ -1,0 +1,137 @@
+//! The events that the host sends or acts on.
+
+use crate::{Entity, Event, Id, Name, Outcome, State, Vec2};
+
+/// The run began. The rules answer by entering a room and spawning a hero.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:RunStarted")]
+#[non_exhaustive]
+pub struct RunStarted {}
+
+/// The run is over, and no tick follows this one. A modifier can cancel it.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:RunEnded")]
+#[non_exhaustive]
+pub struct RunEnded {
+    /// How it went.
+    pub outcome: Outcome,
+}
+
+/// A new room is in place, empty but for what lasts from room to room.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:RoomEntered")]
+#[non_exhaustive]
+pub struct RoomEntered {
+    /// Its definition, unless it was generated.
+    pub room: Option<Id>,
+}
+
+/// An entity was spawned, or an upgrade or status was first given.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:Spawned")]
+#[non_exhaustive]
+pub struct Spawned {
+    /// The new entity.
+    pub entity: Entity,
+    /// Its owner.
+    pub by: Entity,
+    /// Its definition.
+    pub id: Id,
+}
+
+/// An entity is going. Its components can be read until the tick ends.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:Despawned")]
+#[non_exhaustive]
+pub struct Despawned {
+    /// The entity.
+    pub entity: Entity,
+    /// Its owner.
+    pub by: Entity,
+    /// Its definition.
+    pub id: Id,
+}
+
+/// A body ran into a wall, a door, a pit's edge or the edge of the map.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:HitWall")]
+#[non_exhaustive]
+pub struct HitWall {
+    /// The body.
+    pub entity: Entity,
+    /// Its owner.
+    pub by: Entity,
+    /// Points out of the wall.
+    pub normal: Vec2,
+    /// How fast it was going into the wall, in tiles a second. A graze is near zero.
+    pub speed: f32,
+    /// The [`Marker::index`](crate::Marker::index) of the door or wall object, if it was one.
+    pub marker: Option<u32>,
+}
+
+/// A body overlaps one on a layer that it senses. It is sent at each tick while they do.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:Touch")]
+#[non_exhaustive]
+pub struct Touch {
+    /// The body that senses.
+    pub entity: Entity,
+    /// The body that it touches.
+    pub by: Entity,
+    /// The way to push `entity` to part them.
+    pub normal: Vec2,
+    /// How far.
+    pub depth: f32,
+}
+
+/// Something with [`Health`](crate::Health) is hurt. Modifiers can change it or cancel it.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:Damage")]
+#[non_exhaustive]
+pub struct Damage {
+    /// The victim.
+    pub entity: Entity,
+    /// The attacker, or [`Entity::NONE`].
+    pub by: Entity,
+    /// What touched the victim: a shot, a status, or the attacker itself.
+    pub source: Entity,
+    /// The health lost.
+    pub amount: f32,
+    /// The velocity that it gives a victim of mass 1.
+    pub knockback: Vec2,
+    /// What sort it is. The host deals `"shot"` and `"contact"`.
+    pub sort: Name,
+}
+
+impl Damage {
+    /// Damage to send with [`Cx::emit`](crate::Cx::emit).
+    pub fn new(victim: Entity, amount: f32, by: Entity, sort: impl Into<Name>) -> Self {
+        Self { entity: victim, by, source: by, amount, sort: sort.into(), ..State::initial() }
+    }
+}
+
+/// Health ran out, and the entity is despawned. If a modifier cancels this, it lives.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:Died")]
+#[non_exhaustive]
+pub struct Died {
+    /// The victim.
+    pub entity: Entity,
+    /// The killer, or [`Entity::NONE`].
+    pub by: Entity,
+    /// The victim's definition.
+    pub id: Id,
+    /// Where it fell.
+    pub position: Vec2,
+}
+
+/// The player answered [`Cx::offer`](crate::Cx::offer).
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:Chosen")]
+#[non_exhaustive]
+pub struct Chosen {
+    /// The title of the offer.
+    pub title: Name,
+    /// The option taken.
+    pub option: Id,
+}

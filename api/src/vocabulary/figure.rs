@@ -1,0 +1,158 @@
+//! Things for the player to see and hear. None of them can affect the game.
+
+use crate::{Color, Id, Name, Positioned, Seconds, State, Vec2};
+
+/// Something to [`draw`](crate::Cx::draw) for one tick.
+///
+/// In the world, lengths are tiles. On the HUD they are pixels of a [`Figure::HUD_SIZE`] screen.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// fn bar(cx: &mut Cx, fraction: f32) {
+///     let size = vec2(100.0 * fraction, 6.0);
+///     cx.draw(Figure::rectangle(vec2(8.0, 8.0), size).color(Color::hex(0xd04040)).on(Plane::Hud));
+///     cx.write(Figure::text(vec2(8.0, 16.0)).on(Plane::Hud), "Rage");
+/// }
+/// ```
+#[derive(State, Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs, reason = "the constructors say what each field means to each kind")]
+#[non_exhaustive]
+pub struct Figure {
+    pub kind: FigureKind,
+    pub plane: Plane,
+    pub position: Vec2,
+    pub extent: Vec2,
+    pub size: f32,
+    pub color: Color,
+    pub align: Align,
+    pub asset: Id,
+    pub clip: Name,
+    pub time: Seconds,
+    pub count: u16,
+}
+
+/// What a [`Figure`] is. Those from `Sound` on outlast their tick by themselves.
+#[derive(State, Debug, Default)]
+#[allow(missing_docs, reason = "each has a constructor, or a method of `Cx`, of its name")]
+#[non_exhaustive]
+pub enum FigureKind {
+    #[default]
+    Rectangle,
+    Line,
+    Ring,
+    Disc,
+    Sprite,
+    Text,
+    Sound,
+    Burst,
+    Popup,
+    Flourish,
+    Shake,
+    Report,
+}
+
+/// Where a [`Figure`] is drawn.
+#[derive(State, Debug, Default)]
+#[non_exhaustive]
+pub enum Plane {
+    /// In the world, over the creatures.
+    #[default]
+    Air,
+    /// In the world, under the creatures.
+    Ground,
+    /// On the screen.
+    Hud,
+}
+
+/// Which part of a text lies at its position.
+#[derive(State, Debug, Default)]
+#[non_exhaustive]
+pub enum Align {
+    /// Its top-left corner.
+    #[default]
+    Left,
+    /// The middle of its top.
+    Center,
+    /// Its top-right corner.
+    Right,
+}
+
+impl Figure {
+    /// The width and height of the screen, in pixels of art. A tile is 16.
+    pub const HUD_SIZE: Vec2 = Vec2::new(640.0, 360.0);
+
+    pub(crate) fn new(kind: FigureKind, position: impl Positioned, size: f32) -> Self {
+        Self { kind, position: position.position(), size, ..Self::default() }
+    }
+
+    /// A filled box.
+    pub fn rectangle(top_left: Vec2, size: Vec2) -> Self {
+        Self { extent: size, ..Self::new(FigureKind::Rectangle, top_left, 0.0) }
+    }
+
+    /// A straight band.
+    pub fn line(from: impl Positioned, to: impl Positioned, width: f32) -> Self {
+        let line = Self::new(FigureKind::Line, from, width);
+        Self { extent: to.position() - line.position, ..line }
+    }
+
+    /// The outline of a circle.
+    pub fn ring(center: impl Positioned, radius: f32) -> Self {
+        Self::new(FigureKind::Ring, center, radius)
+    }
+
+    /// A filled circle.
+    pub fn disc(center: impl Positioned, radius: f32) -> Self {
+        Self::new(FigureKind::Disc, center, radius)
+    }
+
+    /// A sprite, with its anchor at `position`.
+    pub fn sprite(sprite: Id, position: impl Positioned) -> Self {
+        Self { asset: sprite, ..Self::new(FigureKind::Sprite, position, 1.0) }
+    }
+
+    /// Text, for [`Cx::write`](crate::Cx::write). A line is 10 pixels high.
+    pub fn text(position: impl Positioned) -> Self {
+        Self::new(FigureKind::Text, position, 1.0)
+    }
+
+    /// Text that rises and fades, such as a damage number, for [`Cx::write`](crate::Cx::write).
+    pub fn popup(position: impl Positioned) -> Self {
+        Self::new(FigureKind::Popup, position, 1.0)
+    }
+
+    /// A spray of particles, flying at up to `speed` tiles a second.
+    pub fn burst(position: impl Positioned, count: u16, speed: f32) -> Self {
+        Self { count, ..Self::new(FigureKind::Burst, position, speed) }
+    }
+
+    /// A sprite that plays through once, such as an explosion.
+    pub fn flourish(sprite: Id, position: impl Positioned) -> Self {
+        Self { asset: sprite, ..Self::new(FigureKind::Flourish, position, 1.0) }
+    }
+
+    /// In this colour, or for a sprite with this tint.
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// On this plane.
+    pub fn on(self, plane: Plane) -> Self {
+        Self { plane, ..self }
+    }
+
+    /// A sprite or text, this many times as large.
+    pub fn scaled(self, size: f32) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Text with this alignment.
+    pub fn aligned(self, align: Align) -> Self {
+        Self { align, ..self }
+    }
+
+    /// A sprite showing this clip, this far in.
+    pub fn playing(self, clip: impl Into<Name>, time: Seconds) -> Self {
+        Self { clip: clip.into(), time, ..self }
+    }
+}

@@ -1,0 +1,32 @@
+//! The components, events and records through which mods meet the host and each other.
+//!
+//! Compiled mods work on these in place, so each only ever gains fields or variants at its end.
+
+mod body;
+mod combat;
+mod definition;
+mod events;
+mod figure;
+mod run;
+mod space;
+
+pub use body::{Body, Intent, Layers, Look, Mobility, Motor, Progress, Team};
+pub use combat::{Effect, Health, Shot};
+pub use definition::{Definition, Identity, Kind, PoolEntry};
+pub use events::{
+    Chosen, Damage, Despawned, Died, HitWall, RoomEntered, RunEnded, RunStarted, Spawned, Touch,
+};
+pub use figure::{Align, Figure, FigureKind, Plane};
+pub use run::{Checks, Input, Offer, Outcome, Player, Room, Run};
+pub use space::{Area, Filter, Ground, Hit, Marker, Target, Tile};
+
+/// Every mod declares all of these, so the host can check its idea of them.
+pub(crate) fn register(game: &mut crate::Registry) {
+    macro_rules! each {
+        ($register:ident: $($ty:ty),*) => { $(game.$register::<$ty>();)* };
+    }
+    each!(component: Identity, Body, Motor, Look, Health, Shot, Effect);
+    each!(component: Run, Input, Offer, Room, Checks);
+    each!(event: Spawned, Despawned, HitWall, Touch, Damage, Died);
+    each!(event: RunStarted, RunEnded, RoomEntered, Chosen);
+}
