@@ -5,12 +5,17 @@
 
 mod aabb;
 mod bvh;
+mod nav;
 mod shape;
 mod terrain;
 mod walls;
 
 pub use aabb::Aabb;
 pub use bvh::{Bvh, Checks, Pair, Probe, Proxy, Simd};
+pub use nav::{
+    Clearance, Crowding, DOOR_COST, FlowField, NavGrid, NavMesh, PathOutcome, PathRequest,
+    PathResult, Search,
+};
 pub use shape::{Collider, Contact, Impact, Shape, contact, is_convex, sweep};
 pub use terrain::{Barrier, Mobility, Obstacle, ObstacleId, Terrain, Tile, WallId, Zone};
 pub use walls::{Slide, WallHit, Walls};
