@@ -1,5 +1,7 @@
 //! Checks the host against outside test data: `cargo xtask conformance DIR`.
 
+mod tiled;
+
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -14,7 +16,7 @@ struct Tally {
 type Suite = fn(&Path) -> Result<Tally>;
 
 /// Each suite runs if the folder of its name is there.
-const SUITES: &[(&str, Suite)] = &[];
+const SUITES: &[(&str, Suite)] = &[("tiled", tiled::run)];
 
 fn main() -> Result<()> {
     let dir: PathBuf = std::env::args_os().nth(1).context("name the folder of test data")?.into();

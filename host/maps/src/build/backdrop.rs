@@ -135,7 +135,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn push(&mut self, frame: Frame, placement: Placement, look: Look) -> Result<u32> {
-        let placement = on_pixels(placement, frame.size());
+        let placement = placement.on_pixels(frame.size());
         let flips = [Flip::HORIZONTAL, Flip::VERTICAL, Flip::DIAGONAL].into_iter();
         let flips = flips.zip(placement.flips).filter(|(_, is_set)| *is_set);
         let quad = Quad {
@@ -171,15 +171,6 @@ impl<'a> Canvas<'a> {
         };
         *self.images.entry((id, look.is_tinted())).or_insert(image)
     }
-}
-
-/// Tiled draws a picture that is neither scaled nor turned at the nearest whole pixel.
-fn on_pixels(placement: Placement, picture: Vec2) -> Placement {
-    if placement.degrees != 0.0 || placement.size != picture {
-        return placement;
-    }
-    let top_left = (placement.center - picture / 2.0 + 0.5).floor();
-    Placement { center: top_left + picture / 2.0, ..placement }
 }
 
 /// Tiled tints a translucent pixel as though white lay behind it, and then restores its alpha. This

@@ -5,6 +5,9 @@ use super::tiles::TileKind;
 use glam::{Affine2, Mat2, Vec2};
 use tiled::{FillMode, ObjectAlignment, TileRenderSize};
 
+/// The least shift, in pixels, that every GPU notices.
+const NUDGE: f32 = 1.0 / 256.0;
+
 /// Horizontal, vertical and diagonal.
 pub type Flips = [bool; 3];
 
@@ -68,6 +71,29 @@ impl Placement {
         horizontal ^= drawn.x < 0.0;
         vertical ^= drawn.y < 0.0;
         Self { center, size: drawn.abs(), degrees: 0.0, flips: [horizontal, vertical, diagonal] }
+    }
+
+    /// Moves an upright picture by less than a pixel, so that no pixel's centre is left on its edge
+    /// for rounding to decide. Each then gets the texel that Tiled gives it.
+    pub fn on_pixels(self, picture: Vec2) -> Self {
+        if self.degrees % 90.0 != 0.0 {
+            return self;
+        }
+        // How far one texel reaches along each axis of the map: backwards, where it is mirrored.
+        let texel = self.transform(picture).transform_vector2(Vec2::ONE);
+        let lies_down = self.degrees % 180.0 != 0.0;
+        let half = if lies_down { Vec2::new(self.size.y, self.size.x) } else { self.size } / 2.0;
+        let center = [0, 1].map(|axis| {
+            let start = self.center[axis] - half[axis];
+            let is_tied = [start, start + 2.0 * half[axis]].iter().any(|x| x.fract().abs() == 0.5);
+            match texel[axis] {
+                1.0 => (start + 0.5).floor() + half[axis],
+                -1.0 => (start - 0.5).ceil() + half[axis],
+                step if is_tied && step > 0.0 => self.center[axis] + NUDGE,
+                _ => self.center[axis],
+            }
+        });
+        Self { center: center.into(), ..self }
     }
 
     /// From the pixels of a tile of `tile_size` to those of the map.
