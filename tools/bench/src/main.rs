@@ -1,5 +1,7 @@
 //! Benchmarks beside their peers: `cargo xtask bench NAME`.
 
+mod broad_phase;
+
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use emberkeep_report as report;
@@ -16,10 +18,15 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Benchmark {}
+enum Benchmark {
+    /// Moving enemies against shots, beside static_aabb2d_index, parry2d and broccoli.
+    BroadPhase,
+}
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let report = Report { json: arguments.json };
-    match arguments.benchmark {}
+    match arguments.benchmark {
+        Benchmark::BroadPhase => broad_phase::run(&report),
+    }
 }
