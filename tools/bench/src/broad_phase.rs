@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 use emberkeep_spatial::{Bvh, Pair, Probe, Proxy};
 use scene::{Layout, Scene};
 
-/// Each peer's configurations race for this many ticks, and the best two are measured.
-const TRIAL_TICKS: usize = 20;
+/// Each peer's configurations race once, and the best two are measured.
 const FINALISTS: usize = 2;
-const TICKS: usize = 60;
+/// Enough for a whole cycle of every configuration that does some work only now and then.
+const TICKS: usize = 20;
 /// The ticks are replayed, and each counts at its fastest, which drops the machine's noise but not
 /// a cost that comes only on some ticks.
 const ROUNDS: usize = 3;
@@ -95,10 +95,13 @@ fn fastest<'a>(configurations: &'a [Configuration], scene: &Scene) -> Vec<&'a Co
         warm_up(&mut peer, &scene);
         let to_beat = best.get(FINALISTS - 1).map_or(f64::INFINITY, |&(ms, _)| ms);
         let mut total = 0.0;
-        for _ in 0..TRIAL_TICKS {
-            if total <= to_beat {
-                scene.step();
-                total += time(&mut peer, &scene, &mut pairs);
+        for tick in 0..TICKS {
+            scene.step();
+            total += time(&mut peer, &scene, &mut pairs);
+            // It has lost, or is so far off the pace that it will.
+            if total > to_beat * (1.5 * (tick + 2) as f64 / TICKS as f64).min(1.0) {
+                total = f64::INFINITY;
+                break;
             }
         }
         best.insert(best.partition_point(|&(ms, _)| ms <= total), (total, configuration));
