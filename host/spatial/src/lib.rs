@@ -6,8 +6,10 @@
 mod aabb;
 mod bvh;
 mod nav;
+mod orca;
 mod shape;
 mod terrain;
+mod traffic;
 mod walls;
 
 pub use aabb::Aabb;
@@ -16,6 +18,10 @@ pub use nav::{
     Clearance, Crowding, DOOR_COST, FlowField, NavGrid, NavMesh, PathOutcome, PathRequest,
     PathResult, Search,
 };
+pub use orca::{Crowd, OrcaAgent, OrcaParams, Outline, Outlines, Slack};
 pub use shape::{Collider, Contact, Impact, Shape, contact, is_convex, sweep};
 pub use terrain::{Barrier, Mobility, Obstacle, ObstacleId, Terrain, Tile, WallId, Zone};
+pub use traffic::{
+    Agent, AgentId, Clock, Goal, Level, Progress, Steering, Traffic, TrafficMemory, Work,
+};
 pub use walls::{Slide, WallHit, Walls};

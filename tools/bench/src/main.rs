@@ -1,6 +1,8 @@
 //! Benchmarks beside their peers: `cargo xtask bench NAME`.
 
 mod broad_phase;
+mod crowd;
+mod dodgy_crowd;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -21,6 +23,8 @@ struct Arguments {
 enum Benchmark {
     /// Moving enemies against shots, beside static_aabb2d_index, parry2d and broccoli.
     BroadPhase,
+    /// ORCA beside dodgy_2d with a grid.
+    Crowd,
 }
 
 fn main() -> Result<()> {
@@ -28,5 +32,6 @@ fn main() -> Result<()> {
     let report = Report { json: arguments.json };
     match arguments.benchmark {
         Benchmark::BroadPhase => broad_phase::run(&report),
+        Benchmark::Crowd => crowd::run(&report),
     }
 }

@@ -1,5 +1,6 @@
 //! Checks the host against outside test data: `cargo xtask conformance DIR`.
 
+mod orca;
 mod tiled;
 
 use anyhow::{Context, Result, ensure};
@@ -16,7 +17,7 @@ struct Tally {
 type Suite = fn(&Path) -> Result<Tally>;
 
 /// Each suite runs if the folder of its name is there.
-const SUITES: &[(&str, Suite)] = &[("tiled", tiled::run)];
+const SUITES: &[(&str, Suite)] = &[("orca", orca::run), ("tiled", tiled::run)];
 
 fn main() -> Result<()> {
     let dir: PathBuf = std::env::args_os().nth(1).context("name the folder of test data")?.into();

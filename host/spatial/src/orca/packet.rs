@@ -1,0 +1,168 @@
+//! Takes sixteen agents through one step of avoidance.
+
+use super::lanes::{Floats, HalfPlanes, LANES, Mask, Vectors};
+use super::neighbours::Neighbours;
+use super::rows::{Record, Rows};
+use super::wall_planes::WallPlanes;
+use super::{OrcaAgent, OrcaParams, Outlines, cone, program};
+use crate::{Aabb, Mobility};
+use fearless_simd::{f32x8, i32x16, prelude::*};
+use glam::Vec2;
+use std::ops::Range;
+
+/// What every packet reads.
+pub struct Scene<'a> {
+    pub params: &'a OrcaParams,
+    pub outlines: &'a Outlines,
+    pub agents: &'a [OrcaAgent],
+    pub rows: &'a Rows,
+}
+
+/// One thread's working space, on cache lines of its own.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Scratch {
+    neighbours: Neighbours,
+    walls: WallPlanes,
+    planes: Vec<HalfPlanes>,
+    derived_planes: Vec<HalfPlanes>,
+}
+
+/// A [`Record`] for each lane.
+pub struct Discs<S: Simd> {
+    pub position: Vectors<S>,
+    pub velocity: Vectors<S>,
+    pub radius: Floats<S>,
+    pub mass: Floats<S>,
+    pub avoids: Mask<S>,
+    pub phasing: Mask<S>,
+    pub bulk: Floats<S>,
+}
+
+impl<S: Simd> Discs<S> {
+    /// Loads whole records and transposes them, which is quicker than gathering field by field.
+    #[inline(always)]
+    pub fn gather(simd: S, rows: &Rows, ranks: &[u32; LANES]) -> Self {
+        let mut fields = [Floats::splat(simd, 0.0); 8];
+        for (field, &[low, high]) in fields.iter_mut().zip(ranks.as_chunks().0) {
+            let low = f32x8::load_array_ref(simd, &rows.records[low as usize].0);
+            *field = low.combine(f32x8::load_array_ref(simd, &rows.records[high as usize].0));
+        }
+        let fields = unshuffle(unshuffle(unshuffle(fields)));
+        let flags = fields[Record::FLAGS].to_bits();
+        Self {
+            position: Vectors { x: fields[Record::X], y: fields[Record::Y] },
+            velocity: Vectors { x: fields[Record::VELOCITY_X], y: fields[Record::VELOCITY_Y] },
+            radius: fields[Record::RADIUS],
+            mass: fields[Record::MASS],
+            avoids: (flags & Record::AVOIDS).simd_ne(0),
+            phasing: (flags & Record::PHASING).simd_ne(0),
+            bulk: fields[Record::BULK],
+        }
+    }
+}
+
+/// All the numbers in even places, then all those in odd places.
+#[inline(always)]
+fn unshuffle<S: Simd>([a, b, c, d, e, f, g, h]: [Floats<S>; 8]) -> [Floats<S>; 8] {
+    let ((a, b), (c, d)) = (a.deinterleave(b), c.deinterleave(d));
+    let ((e, f), (g, h)) = (e.deinterleave(f), g.deinterleave(h));
+    [a, c, e, g, b, d, f, h]
+}
+
+/// Agents that stand close together. If there are too few, the last fills the spare lanes.
+pub struct Packet<S: Simd> {
+    pub ranks: [u32; LANES],
+    pub discs: Discs<S>,
+    /// Holds their centres.
+    pub bounds: Aabb,
+    pub index: i32x16<S>,
+    /// The index of the agent that each ignores, or its own.
+    pub ignores: i32x16<S>,
+    preferred: Vectors<S>,
+    max_speed: Floats<S>,
+}
+
+impl<S: Simd> Packet<S> {
+    #[inline(always)]
+    fn load(simd: S, scene: &Scene, members: &Range<usize>) -> Self {
+        let ranks = std::array::from_fn(|lane| (members.start + lane).min(members.end - 1) as u32);
+        let discs = Discs::gather(simd, scene.rows, &ranks);
+        let (mut index, mut ignores) = ([0; LANES], [0; LANES]);
+        let (mut x, mut y, mut max_speed) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
+        for (lane, &rank) in ranks.iter().enumerate() {
+            let own = scene.rows.order[rank as usize];
+            let agent = &scene.agents[own as usize];
+            (index[lane], ignores[lane]) = (own as i32, agent.ignores.unwrap_or(own) as i32);
+            (x[lane], y[lane]) = agent.preferred.into();
+            max_speed[lane] = agent.max_speed;
+        }
+        let centres = discs.position;
+        let bounds = Aabb {
+            min: Vec2::new(centres.x.reduce_min_precise(), centres.y.reduce_min_precise()),
+            max: Vec2::new(centres.x.reduce_max_precise(), centres.y.reduce_max_precise()),
+        };
+        Self {
+            ranks,
+            discs,
+            bounds,
+            index: i32x16::load_array(simd, index),
+            ignores: i32x16::load_array(simd, ignores),
+            preferred: Vectors { x: Floats::load_array(simd, x), y: Floats::load_array(simd, y) },
+            max_speed: Floats::load_array(simd, max_speed),
+        }
+    }
+}
+
+/// Writes the new velocities of each packet's members.
+#[inline(always)]
+pub fn solve_all<S: Simd>(
+    simd: S,
+    scene: &Scene,
+    packets: &[Range<usize>],
+    scratch: &mut Scratch,
+    answers: &mut [[Vec2; LANES]],
+) {
+    for (members, answers) in packets.iter().zip(answers) {
+        let packet = Packet::load(simd, scene, members);
+        let Packet { preferred, max_speed, bounds, .. } = packet;
+
+        scratch.planes.clear();
+        let reach = (max_speed * scene.params.wall_time_horizon + packet.discs.radius).reduce_max();
+        let area = Aabb { min: bounds.min - reach, max: bounds.max + reach };
+        if scene.outlines.walking.may_enter(area) || scene.outlines.flying.may_enter(area) {
+            add_walls(scene, members.clone(), scratch);
+        }
+        let walls = scratch.planes.len();
+
+        scratch.neighbours.find(simd, scene, &packet);
+        while let Some((ranks, used)) = scratch.neighbours.nth(simd, scratch.planes.len() - walls) {
+            scratch.planes.push(cone::half_planes(simd, scene, &packet, &ranks, used));
+        }
+
+        let Scratch { planes, derived_planes, .. } = scratch;
+        let best = program::solve(simd, planes, walls, preferred, max_speed, derived_planes);
+        let chosen = best.when(packet.discs.avoids, preferred);
+        for (lane, answer) in answers.iter_mut().enumerate() {
+            *answer = Vec2::new(chosen.x[lane], chosen.y[lane]);
+        }
+    }
+}
+
+fn add_walls(scene: &Scene, members: Range<usize>, scratch: &mut Scratch) {
+    for (lane, &index) in scene.rows.order[members].iter().enumerate() {
+        let agent = &scene.agents[index as usize];
+        let outline = match agent.mobility {
+            Mobility::Walking if agent.avoids => &scene.outlines.walking,
+            Mobility::Flying if agent.avoids => &scene.outlines.flying,
+            _ => continue,
+        };
+        let planes = scratch.walls.find(outline, agent, scene.params.wall_time_horizon);
+        if scratch.planes.len() < planes.len() {
+            scratch.planes.resize(planes.len(), HalfPlanes::OPEN);
+        }
+        for (all, &plane) in scratch.planes.iter_mut().zip(planes) {
+            all.set(lane, plane);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Flow fields for all who chase one place.
+//!
+//! A field's headings depend only on its grid and its target, so the fields kept here are a cache
+//! and no part of the memory.
+
+use super::agent::TICKS_PER_SECOND;
+use super::level::ClassId;
+use super::memory::Exact;
+use super::{Agent, Clock, Level};
+use crate::FlowField;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// The most fields in one tick. Further chasers search for paths of their own.
+const MAX_FIELDS: usize = 8;
+/// A chaser this far from its prey heads for an [`Anchor`].
+const FAR: f32 = 40.0;
+/// How far the prey may be from the anchor.
+const ANCHOR_REACH: f32 = 10.0;
+const ANCHOR_LIFE: u32 = 2 * TICKS_PER_SECOND;
+
+/// Where some prey was lately. Distant chasers head for it, so that the field over a large map is
+/// worked out every second or two, and not at each step that the prey takes.
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Anchor {
+    place: Exact,
+    since: u32,
+}
+
+#[derive(Default)]
+struct Cached {
+    field: FlowField,
+    class: ClassId,
+    target: Vec2,
+    /// The round in which it was last used.
+    used: u64,
+}
+
+#[derive(Default)]
+pub struct Fields {
+    cache: Vec<Cached>,
+    /// Of the level that the cache was made for.
+    edition: u64,
+    /// Counts ticks, and never goes back as the clock may.
+    round: u64,
+}
+
+impl Fields {
+    pub fn begin_tick(&mut self, clock: Clock, level: &Level, anchors: &mut Vec<Anchor>) {
+        anchors.retain(|anchor| clock.now().wrapping_sub(anchor.since) < ANCHOR_LIFE);
+        self.round += 1;
+        if std::mem::replace(&mut self.edition, level.edition) != level.edition {
+            self.cache.iter_mut().for_each(|cached| cached.field.reset());
+        }
+    }
+
+    /// The unit heading from `agent` to `prey`. `None` if no field is free or the field has no way.
+    pub fn heading(
+        &mut self,
+        clock: Clock,
+        level: &mut Level,
+        anchors: &mut Vec<Anchor>,
+        agent: &Agent,
+        prey: Vec2,
+    ) -> Option<Vec2> {
+        let is_far = agent.position.distance_squared(prey) > FAR * FAR;
+        let target = if is_far { anchor_near(clock, anchors, prey)? } else { prey };
+        let class = level.class(agent.clearance());
+        let (field, grid) = (self.field(level, class, target)?, level.grid_of(class));
+        field.direction(grid, agent.position).or_else(|| {
+            field.cover(grid, agent.position);
+            field.direction(grid, agent.position)
+        })
+    }
+
+    fn field(&mut self, level: &Level, class: ClassId, target: Vec2) -> Option<&mut FlowField> {
+        let Self { cache, round, .. } = self;
+        let is_it = |c: &Cached| c.used == *round && c.class == class && c.target == target;
+        if let Some(index) = cache.iter().position(is_it) {
+            return Some(&mut cache[index].field);
+        }
+        if cache.iter().filter(|cached| cached.used == *round).count() == MAX_FIELDS {
+            return None;
+        }
+        // Best is one already worked out for this cell. One used last tick may be asked for yet.
+        let is_same = |c: &Cached| c.class == class && c.target.floor() == target.floor();
+        let same = cache.iter().position(|cached| cached.used < *round && is_same(cached));
+        let index = same.or_else(|| cache.iter().position(|cached| cached.used + 1 < *round));
+        let index = index.unwrap_or_else(|| {
+            cache.push(Cached::default());
+            cache.len() - 1
+        });
+        let cached = &mut cache[index];
+        if cached.class != class {
+            cached.field.reset();
+        }
+        cached.field.aim(level.grid_of(class), target);
+        (cached.class, cached.target, cached.used) = (class, target, *round);
+        Some(&mut cached.field)
+    }
+}
+
+fn anchor_near(clock: Clock, anchors: &mut Vec<Anchor>, prey: Vec2) -> Option<Vec2> {
+    let mut places = anchors.iter().map(|anchor| anchor.place.0);
+    let known = places.find(|place| place.distance_squared(prey) < ANCHOR_REACH * ANCHOR_REACH);
+    if known.is_some() || anchors.len() >= MAX_FIELDS {
+        return known;
+    }
+    anchors.push(Anchor { place: Exact(prey), since: clock.now() });
+    Some(prey)
+}

@@ -1,0 +1,284 @@
+//! Untangles agents that block each other for good, as in a corridor.
+//!
+//! When a stuck agent faces another, a seeded toss gives one the right of way, and starts a
+//! *dispute*. The loser steps aside if there is room, and otherwise backs up a few tiles at a time
+//! until there is. The dispute spreads: those in the way of anyone who is moving in it yield too,
+//! and those who follow the winner pass too. Where two disputes meet, the older prevails.
+
+use super::agent::TICKS_PER_SECOND;
+use super::memory::{Exact, TrafficMemory};
+use super::{Agent, Clock, Steering, Traffic};
+use crate::{Aabb, Collider, Crowd, Mobility, Walls};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// Ticks between an agent's looks around while it is in a dispute.
+const REVIEW: u32 = 6;
+/// How long a part in a dispute lasts once nothing calls for it.
+const LINGER: u32 = TICKS_PER_SECOND / 3;
+/// The least and most seconds before a dispute is dropped, so that the other side gets a turn.
+const DURATION: (f32, f32) = (15.0, 25.0);
+/// The least and most tiles to back up at a time.
+const RETREAT: (f32, f32) = (1.5, 3.5);
+/// Gaps between bodies, in tiles: within which one blocks another, is asked to yield, and is
+/// waited for.
+const BLOCKING_GAP: f32 = 0.5;
+const YIELDING_GAP: f32 = 1.5;
+const WAITING_GAP: f32 = 4.0;
+/// The room to spare that is left for one who passes.
+const MARGIN: f32 = 0.1;
+/// Headings whose cosine is above this go the same way, and below its negative opposite ways.
+const ALIGNED: f32 = 0.4;
+/// Agents bound for places this close are in a queue, and not in each other's way.
+const SAME_PLACE: f32 = 2.0;
+/// One that is heavier by this factor wins without a toss.
+const HEAVIER: f32 = 1.5;
+/// The most agents to consider in one look, which bounds its cost in a heap.
+const MOST_SEEN: usize = 256;
+
+/// Names a dispute. The lesser prevails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+struct Dispute {
+    began: u32,
+    ends: u32,
+    toss: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+enum Part {
+    Passing,
+    /// Goes to `spot` and waits there for those who are heading along `stream`.
+    Yielding {
+        spot: Exact,
+        stream: Exact,
+    },
+}
+
+/// An agent's part in a dispute.
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Claim {
+    dispute: Dispute,
+    part: Part,
+    until: u32,
+}
+
+impl Claim {
+    pub fn has_lapsed(&self, clock: Clock) -> bool {
+        clock.now() >= self.until.min(self.dispute.ends)
+    }
+
+    pub fn is_due(clock: Clock, agent: &Agent) -> bool {
+        clock.is_turn_of(agent.id, REVIEW)
+    }
+
+    /// Where the agent should be for now, in place of following its goal.
+    pub fn refuge(&self) -> Option<Vec2> {
+        match self.part {
+            Part::Passing => None,
+            Part::Yielding { spot, .. } => Some(spot.0),
+        }
+    }
+}
+
+/// One tick's view of the agents, after avoidance. What is decided takes effect next tick.
+pub struct Referee<'a> {
+    pub clock: Clock,
+    pub walls: &'a Walls,
+    pub agents: &'a [Agent],
+    /// How each would move if it were alone.
+    pub wishes: &'a [Steering],
+    pub crowd: &'a Crowd,
+}
+
+impl Referee<'_> {
+    /// Starts a dispute if the stuck agent at `index` is facing someone who will not clear off.
+    pub fn consider_stuck(&self, memory: &mut TrafficMemory, index: usize) {
+        let (agent, heading) = (&self.agents[index], self.heading(index));
+        let blocks = |&other: &usize| {
+            let (blocker, its_heading) = (&self.agents[other], self.heading(other));
+            let places = agent.goal.destination().zip(blocker.goal.destination());
+            let is_head_on = its_heading.dot(heading) < -ALIGNED
+                && places.is_none_or(|(ours, theirs)| ours.distance(theirs) > SAME_PLACE);
+            let is_parked = its_heading == Vec2::ZERO && self.may_move(agent, blocker);
+            (is_head_on || is_parked)
+                && memory.claim(blocker.id).is_none()
+                && is_in_lane(agent, heading, blocker)
+                && (is_head_on || !self.has_way_round(agent, heading, blocker))
+        };
+        let Some(other) = self.within(index, BLOCKING_GAP).find(blocks) else { return };
+
+        let (blocker, mut dice) = (&self.agents[other], self.clock.dice(agent.id));
+        let began = self.clock.now();
+        let ends = began.saturating_add(dice.ticks(DURATION.0, DURATION.1));
+        let dispute = Dispute { began, ends, toss: dice.bits() as u32 };
+        let wins = self.may_move(agent, blocker)
+            && (self.heading(other) == Vec2::ZERO
+                || !agent.can_give_way()
+                || agent.mass > blocker.mass * HEAVIER
+                || (blocker.mass <= agent.mass * HEAVIER && dispute.toss.is_multiple_of(2)));
+        let (winner, loser) = if wins { (index, other) } else { (other, index) };
+        if self.agents[loser].can_give_way() {
+            self.assign(memory, winner, dispute, Part::Passing);
+            self.displace(memory, dispute, winner, loser);
+        }
+    }
+
+    /// Lets the agent at `index` play its part in its dispute.
+    pub fn review(&self, memory: &mut TrafficMemory, index: usize) {
+        let agent = &self.agents[index];
+        let Some(&Claim { dispute, part, .. }) = memory.claim(agent.id) else { return };
+        if let Part::Yielding { stream, .. } = part {
+            self.wait_for_stream(memory, index, dispute, part, stream.0);
+        }
+        let heading = self.heading(index);
+        // One who is stepping aside has only as far as its spot to go.
+        let reach = match part {
+            Part::Passing => YIELDING_GAP,
+            Part::Yielding { spot, .. } => {
+                agent.position.distance(spot.0).min(BLOCKING_GAP) - MARGIN
+            }
+        };
+        for other in self.within(index, reach) {
+            let blocker = &self.agents[other];
+            let must_yield = match memory.claim(blocker.id) {
+                None => self.heading(other).dot(heading) < ALIGNED,
+                Some(claim) if claim.dispute == dispute => claim.part != Part::Passing,
+                Some(claim) => dispute < claim.dispute,
+            };
+            if must_yield
+                && self.may_move(agent, blocker)
+                && is_in_lane(agent, heading, blocker)
+                && self.can_see(agent, blocker.position)
+            {
+                self.displace(memory, dispute, index, other);
+            }
+        }
+    }
+
+    /// Keeps a yielding agent waiting while others are coming along `stream`, and lets them pass.
+    fn wait_for_stream(
+        &self,
+        memory: &mut TrafficMemory,
+        index: usize,
+        dispute: Dispute,
+        part: Part,
+        stream: Vec2,
+    ) {
+        let agent = &self.agents[index];
+        for other in self.within(index, WAITING_GAP) {
+            let (passer, heading) = (&self.agents[other], self.heading(other));
+            let has_passed = (passer.position - agent.position).dot(heading) > passer.radius;
+            let is_coming = match memory.claim(passer.id) {
+                None => heading.dot(stream) > ALIGNED,
+                Some(claim) => claim.dispute == dispute && claim.part == Part::Passing,
+            };
+            if is_coming && !has_passed && heading != Vec2::ZERO {
+                self.assign(memory, other, dispute, Part::Passing);
+                self.assign(memory, index, dispute, part);
+            }
+        }
+    }
+
+    /// Sends `loser` out of the way of `mover`.
+    fn displace(&self, memory: &mut TrafficMemory, dispute: Dispute, mover: usize, loser: usize) {
+        let (agent, stream) = (&self.agents[loser], self.heading(mover));
+        let retreat = stream * self.clock.dice(agent.id).between(RETREAT.0, RETREAT.1);
+        let behind = agent.position + stream * (agent.radius + MARGIN * 2.0);
+        let can_retreat = self.can_see(agent, behind);
+        let is_free = |&spot: &Vec2| {
+            let mut others =
+                self.around(loser, Aabb::around(spot, Vec2::splat(agent.radius + 1.0)));
+            others.all(|other| {
+                let other = &self.agents[other];
+                let place =
+                    memory.claim(other.id).and_then(Claim::refuge).unwrap_or(other.position);
+                place.distance(spot) >= agent.radius + other.radius - MARGIN
+            })
+        };
+        let sidings = || self.sidings(&self.agents[mover], stream, agent);
+        let spot = sidings().find(is_free);
+        let spot = spot.or_else(|| {
+            if can_retreat { Some(agent.position + retreat) } else { sidings().next() }
+        });
+        if let Some(spot) = spot {
+            let part = Part::Yielding { spot: Exact(spot), stream: Exact(stream) };
+            self.assign(memory, loser, dispute, part);
+        } else if self.heading(loser) != Vec2::ZERO || memory.claim(agent.id).is_some() {
+            // It is in a dead end, so the others must let it out.
+            let older = Dispute { began: dispute.began.saturating_sub(1), ..dispute };
+            self.assign(memory, loser, older, Part::Passing);
+        }
+    }
+
+    /// Places close to `agent`, best first, where `mover` could get by it along `stream`.
+    fn sidings(&self, mover: &Agent, stream: Vec2, agent: &Agent) -> impl Iterator<Item = Vec2> {
+        let aside = move |place: Vec2| (place - mover.position).dot(stream.perp());
+        let (needed, now) = (mover.radius + agent.radius, aside(agent.position));
+        let side = (needed + MARGIN).copysign(now);
+        let beside = [0.0, 0.5].into_iter().flat_map(move |ahead| {
+            [side, -side].map(|side| agent.position + stream.perp() * (side - now) + stream * ahead)
+        });
+        // A bay may be too small to hit except by aiming for the middle of its tile.
+        beside.flat_map(|spot| [spot, spot.floor() + 0.5]).filter(move |&spot| {
+            aside(spot).abs() >= needed && self.fits(agent, spot) && self.can_see(agent, spot)
+        })
+    }
+
+    fn has_way_round(&self, agent: &Agent, heading: Vec2, blocker: &Agent) -> bool {
+        let aside = heading.perp() * (agent.radius + blocker.radius);
+        [aside, -aside].into_iter().any(|aside| {
+            self.fits(agent, blocker.position + aside)
+                && self.can_see(blocker, blocker.position + aside)
+        })
+    }
+
+    fn assign(&self, memory: &mut TrafficMemory, index: usize, dispute: Dispute, part: Part) {
+        let until = self.clock.now().saturating_add(LINGER);
+        *memory.claims.entry(self.agents[index].id) = Some(Claim { dispute, part, until });
+    }
+
+    fn heading(&self, index: usize) -> Vec2 {
+        self.wishes[index].velocity.normalize_or_zero()
+    }
+
+    fn may_move(&self, agent: &Agent, blocker: &Agent) -> bool {
+        blocker.can_give_way()
+            && agent.ignores != Some(blocker.id)
+            && blocker.mass < agent.mass * Traffic::AVOIDANCE.right_of_way_ratio
+    }
+
+    fn fits(&self, agent: &Agent, place: Vec2) -> bool {
+        self.walls.is_clear(&Collider::circle(place, agent.radius), agent.mobility)
+    }
+
+    fn can_see(&self, agent: &Agent, place: Vec2) -> bool {
+        let eye = Collider::circle(agent.position, 0.0);
+        self.walls.sweep(&eye, place - agent.position, agent.mobility).is_none()
+    }
+
+    /// The others whose bodies come within `gap` of the agent at `index`.
+    fn within(&self, index: usize, gap: f32) -> impl Iterator<Item = usize> {
+        let agent = &self.agents[index];
+        let reach = agent.radius + gap;
+        let area = Aabb::around(agent.position, Vec2::splat(reach + self.crowd.largest_radius()));
+        self.around(index, area).filter(move |&other| {
+            let other = &self.agents[other];
+            let reach = reach + other.radius;
+            other.position.distance_squared(agent.position) < reach * reach
+        })
+    }
+
+    /// The others in or near `area` that the agent at `index` could bump into.
+    fn around(&self, index: usize, area: Aabb) -> impl Iterator<Item = usize> {
+        let phases = |index: usize| self.agents[index].mobility == Mobility::Phasing;
+        let others = self.crowd.around(area).take(MOST_SEEN);
+        others.filter(move |&other| other != index && phases(other) == phases(index))
+    }
+}
+
+/// Whether `agent` would run into `other` if it kept on along `heading`.
+fn is_in_lane(agent: &Agent, heading: Vec2, other: &Agent) -> bool {
+    let offset = other.position - agent.position;
+    offset.dot(heading) > 0.0
+        && offset.perp_dot(heading).abs() < (agent.radius + other.radius) * 0.9
+}
