@@ -21,6 +21,7 @@
 //! ```
 
 mod build;
+mod check;
 mod document;
 mod error;
 mod files;
@@ -30,6 +31,7 @@ mod normalise;
 mod paint;
 mod picture;
 
+pub use check::check;
 pub use error::MapError;
 pub use files::{Files, Folder, MemoryFiles};
 pub use map::{Map, Marker, Properties, Property, class};

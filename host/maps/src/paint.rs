@@ -35,10 +35,12 @@ pub fn paint_outlines(
         let corners = outline.as_ref().iter().map(|&corner| corner * cell + origin(map));
         for edge in corners.clone().zip(corners.cycle().skip(1)) {
             let Some((start, end)) = clip(edge, size) else { continue };
-            let steps = (end - start).abs().max_element().min(size.max_element()).ceil().max(1.0);
+            // The map's right and bottom edges lie just past the last pixel.
+            let pixel = |point: Vec2| point.floor().clamp(Vec2::ZERO, size - 1.0) + 0.5;
+            let (start, end) = (pixel(start), pixel(end));
+            let steps = (end - start).abs().max_element();
             for step in 0..=steps as u32 {
-                // The map's right and bottom edges lie just past the last pixel.
-                let point = (start + (end - start) * step as f32 / steps).min(size - 1.0);
+                let point = start.lerp(end, step as f32 / steps.max(1.0));
                 let index = point.y as usize * canvas.width as usize + point.x as usize;
                 blend(&mut canvas.rgba.as_chunks_mut().0[index], colour, [255; 4]);
             }

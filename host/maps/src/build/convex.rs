@@ -26,9 +26,35 @@ pub fn has_area(outline: &[Vec2]) -> bool {
     area(outline) > 1e-8
 }
 
-/// Convex polygons that together cover what Tiled fills of `outline`, and share their corners.
+/// Convex polygons that together cover what Tiled fills of `outline`.
 pub fn split(outline: &[Vec2]) -> Result<Vec<Vec<Vec2>>> {
-    let outline = &with_crossings(outline)?;
+    let crossings: Vec<_> = crossing_heights(outline).take(MOST_CROSSINGS + 1).collect();
+    let mut pieces = match crossings.len() {
+        0 => merged_triangles(outline)?,
+        1..=MOST_CROSSINGS => trapezoids(outline, crossings),
+        _ => {
+            let message = format!("the polygon crosses itself more than {MOST_CROSSINGS} times");
+            return Err(MapError::new(message).help("redraw it as one simple outline"));
+        }
+    };
+    pieces.retain(|piece| has_area(piece));
+    Ok(pieces)
+}
+
+/// The y of each point where two edges cross.
+fn crossing_heights(outline: &[Vec2]) -> impl Iterator<Item = f32> {
+    edges(outline).enumerate().flat_map(move |(index, (a, b))| {
+        edges(outline).take(index).filter_map(move |(c, d)| {
+            let (from_a, from_b) = (turn(c, d, a), turn(c, d, b));
+            let cross = from_a * from_b < 0.0 && turn(a, b, c) * turn(a, b, d) < 0.0;
+            cross.then(|| a.y + (b.y - a.y) * (from_a / (from_a - from_b)) as f32)
+        })
+    })
+}
+
+/// For an outline that does not cross itself. The pieces have only its own corners, so they meet
+/// without a crack however they are turned.
+fn merged_triangles(outline: &[Vec2]) -> Result<Vec<Vec<Vec2>>> {
     let mut mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
     let mut vertices = Vec::new();
     for corner in outline {
@@ -36,52 +62,62 @@ pub fn split(outline: &[Vec2]) -> Result<Vec<Vec<Vec2>>> {
         vertices.push(mesh.insert(point).map_err(|error| MapError::new(error.to_string()))?);
     }
     for (from, to) in edges(&vertices).filter(|(from, to)| from != to) {
-        // This fails only where rounding a crossing made another, too thin to matter.
         mesh.try_add_constraint(from, to);
     }
-    let corners: Vec<_> = mesh.vertices().map(|v| v.position()).map(to_vec2).collect();
+    let corners = mesh.vertices().map(|vertex| vertex.position());
+    let corners: Vec<_> = corners.map(|point| Vec2::new(point.x as f32, point.y as f32)).collect();
     let inside = mesh.inner_faces().filter(|face| encloses(outline, face.center()));
-    let triangles = inside.map(|face| face.vertices().map(|v| v.fix().index()).to_vec());
+    let triangles = inside.map(|face| face.vertices().map(|vertex| vertex.fix().index()).to_vec());
     let pieces = merge(triangles.collect(), &corners).into_iter();
-    let pieces = pieces.map(|piece| piece.iter().map(|&index| corners[index]).collect::<Vec<_>>());
-    Ok(pieces.filter(|piece| has_area(piece)).collect())
+    Ok(pieces.map(|piece| piece.iter().map(|&index| corners[index]).collect()).collect())
 }
 
-fn to_vec2(point: Point2<f64>) -> Vec2 {
-    Vec2::new(point.x as f32, point.y as f32)
-}
-
-/// The same outline, with a corner wherever two of its edges cross.
-fn with_crossings(outline: &[Vec2]) -> Result<Vec<Vec2>> {
-    let mut stops: Vec<_> = outline.iter().map(|&start| vec![(0.0, start)]).collect();
-    let mut crossings = 0;
-    for (i, (a, b)) in edges(outline).enumerate() {
-        for (j, (c, d)) in edges(outline).enumerate().take(i) {
-            let (from_a, from_b) = (turn(c, d, a), turn(c, d, b));
-            let (from_c, from_d) = (turn(a, b, c), turn(a, b, d));
-            if from_a * from_b < 0.0 && from_c * from_d < 0.0 {
-                let along = from_a / (from_a - from_b);
-                let point = a + (b - a) * along as f32;
-                stops[i].push((along, point));
-                stops[j].push((from_c / (from_c - from_d), point));
-                crossings += 1;
-            }
-        }
-        if crossings > MOST_CROSSINGS {
-            let message = format!("the polygon crosses itself more than {MOST_CROSSINGS} times");
-            return Err(MapError::new(message).help("redraw it as one simple outline"));
+/// For an outline that crosses itself at `heights`, where rounding would upset a triangulation.
+/// Each piece lies between two edges, for as long as they are neighbours.
+fn trapezoids(outline: &[Vec2], mut heights: Vec<f32>) -> Vec<Vec<Vec2>> {
+    heights.extend(outline.iter().map(|corner| corner.y));
+    heights.sort_by(f32::total_cmp);
+    heights.dedup();
+    let edges: Vec<_> = edges(outline).collect();
+    let mut spans = BTreeMap::<(usize, usize), Vec<[f32; 2]>>::new();
+    for band in heights.windows(2) {
+        let middle = f64::from(band[0]).midpoint(band[1].into());
+        let met = edges.iter().enumerate().filter(|&(_, &edge)| reaches(edge, middle));
+        let mut met: Vec<_> = met.map(|(index, &edge)| (x_at(edge, middle), index)).collect();
+        met.sort_by(|one, other| one.0.total_cmp(&other.0));
+        for [(_, left), (_, right)] in met.as_chunks().0 {
+            let spans = spans.entry((*left, *right)).or_default();
+            let above = spans.pop_if(|[_, bottom]| *bottom == band[0]);
+            spans.push([above.map_or(band[0], |[top, _]| top), band[1]]);
         }
     }
-    stops.iter_mut().for_each(|stops| stops.sort_by(|one, other| one.0.total_cmp(&other.0)));
-    Ok(stops.into_iter().flatten().map(|(_, point)| point).collect())
+    let mut pieces = Vec::new();
+    for ((left, right), spans) in spans {
+        for [top, bottom] in spans {
+            let ends = |y: f32| [left, right].map(|side| x_at(edges[side], y.into()) as f32);
+            let ([top_left, top_right], [bottom_left, bottom_right]) = (ends(top), ends(bottom));
+            let mut piece = vec![Vec2::new(bottom_left, bottom), Vec2::new(top_left, top)];
+            piece.extend((top_right > top_left).then_some(Vec2::new(top_right, top)));
+            piece.extend((bottom_right > bottom_left).then_some(Vec2::new(bottom_right, bottom)));
+            pieces.push(piece);
+        }
+    }
+    pieces
+}
+
+fn reaches((a, b): (Vec2, Vec2), y: f64) -> bool {
+    (f64::from(a.y) > y) != (f64::from(b.y) > y)
+}
+
+fn x_at((a, b): (Vec2, Vec2), y: f64) -> f64 {
+    let [[ax, ay], [bx, by]] = [a, b].map(|end| end.to_array().map(f64::from));
+    ax + (y - ay) / (by - ay) * (bx - ax)
 }
 
 /// By the even-odd rule.
 fn encloses(outline: &[Vec2], point: Point2<f64>) -> bool {
-    let crossed = edges(outline).filter(|(a, b)| {
-        let [[ax, ay], [bx, by]] = [a, b].map(|end| end.to_array().map(f64::from));
-        (ay > point.y) != (by > point.y) && point.x < ax + (point.y - ay) / (by - ay) * (bx - ax)
-    });
+    let crossed =
+        edges(outline).filter(|&edge| reaches(edge, point.y) && point.x < x_at(edge, point.y));
     crossed.count() % 2 == 1
 }
 
@@ -103,7 +139,9 @@ fn merge(mut pieces: Vec<Vec<usize>>, corners: &[Vec2]) -> Vec<Vec<usize>> {
         };
         let (first, second) = (around(&pieces[one], b), around(&pieces[other], a));
         let bulges = |before: &[usize], after: &[usize]| {
-            turn(corners[before[before.len() - 1]], corners[after[0]], corners[after[1]]) >= 0.0
+            let [from, at, to] = [before[before.len() - 1], after[0], after[1]];
+            // Pieces that share two edges in a line would double back along the other.
+            from != to && turn(corners[from], corners[at], corners[to]) >= 0.0
         };
         if bulges(&first, &second) && bulges(&second, &first) {
             owners.extend(edges(&pieces[other]).map(|edge| (edge, one)));
