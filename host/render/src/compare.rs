@@ -8,6 +8,20 @@ use std::ops::ControlFlow;
 
 const NONE: u32 = u32::MAX;
 
+/// Guesses from a sample whether a crowd has mostly changed, in which case comparing all of it would
+/// only cost time. A wrong guess redraws more than it had to.
+pub fn is_hopeless(old: &[Sprite], new: &[Sprite]) -> bool {
+    const CROWD: usize = 4096;
+    const SAMPLES: usize = 32;
+    /// How far along the list a sprite that stayed is looked for.
+    const DRIFT: usize = 64;
+    let has_stayed = |sample: &usize| {
+        let [was, is] = [old, new].map(|list| list.len() * sample / SAMPLES);
+        old[was.saturating_sub(DRIFT)..].iter().take(2 * DRIFT).any(|sprite| *sprite == new[is])
+    };
+    new.len() >= CROWD && (0..SAMPLES).filter(has_stayed).count() < SAMPLES / 4
+}
+
 /// Working space, kept so that comparing allocates nothing.
 #[derive(Default)]
 pub struct Comparer {

@@ -1,8 +1,8 @@
 //! Draws a [`DrawList`](emberkeep_draw::DrawList) with wgpu, to a window or offscreen. Knows no game.
 //!
-//! The [`Scene`] holds everything that a frame is made of, and the planner works out which parts
-//! of it changed; neither knows the GPU. All that lives on the GPU is a copy, so a lost device
-//! costs one frame's delay and nothing else.
+//! The [`Preparer`] holds everything that a frame is made of, and works out which parts of it
+//! changed, without the GPU. All that lives on the GPU is a copy, so a lost device costs one slow
+//! frame and nothing else.
 
 mod atlas;
 mod backdrop;
@@ -14,6 +14,7 @@ mod gpu;
 mod merge;
 mod panels;
 mod plan;
+mod preparer;
 mod rect;
 mod redraw;
 mod renderer;
@@ -24,6 +25,6 @@ pub use egui;
 pub use error::RenderError;
 pub use fit::Fit;
 pub use panels::Panels;
+pub use preparer::Preparer;
 pub use redraw::Redraw;
 pub use renderer::{FrameStats, Renderer};
-pub use scene::Scene;

@@ -1,11 +1,12 @@
 //! Decides which regions of a frame to draw, and which sprites each one needs.
 
-use crate::compare::Comparer;
+use crate::Redraw;
+use crate::compare::{Comparer, is_hopeless};
 use crate::damage::Damage;
 use crate::merge::merge;
 use crate::rect::Rect;
+use crate::scene::Scene;
 use crate::sprite::Sprite;
-use crate::{Redraw, Scene};
 use std::ops::{ControlFlow, Range};
 
 /// Comparing stops once this much of the view has changed, since regions would not pay.
@@ -54,9 +55,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Plans the scene's latest frame. `has_previous` says that the picture shows the one before.
-    pub fn make(&mut self, scene: &Scene, redraw: Redraw, has_previous: bool) -> Work {
-        if redraw == Redraw::Full || scene.ground_changed || !has_previous {
+    /// Plans the scene's latest frame.
+    pub fn make(&mut self, scene: &Scene, redraw: Redraw) -> Work {
+        if redraw == Redraw::Full || scene.ground_changed {
             return Work::Everything;
         }
         let damage = &mut self.damage;
@@ -71,7 +72,7 @@ impl Plan {
         merge(&mut self.ground_regions);
         self.ground_regions.iter_mut().for_each(|region| *region = damage.pixels(*region));
 
-        if scene.atlas.has_news() {
+        if scene.atlas.has_news() || is_hopeless(&scene.previous_sprites, &scene.sprites) {
             return Work::Sprites;
         }
         let compared = self.comparer.compare(&scene.previous_sprites, &scene.sprites, |sprite| {

@@ -2,8 +2,8 @@
 
 use crate::gpu::{Graphics, Window};
 use crate::panels::PanelState;
-use crate::plan::{Plan, Work};
-use crate::{Fit, Panels, Redraw, RenderError, Scene};
+use crate::plan::Work;
+use crate::{Fit, Panels, Preparer, Redraw, RenderError};
 use emberkeep_draw::{DrawList, Image, ImageId};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -41,10 +41,8 @@ pub struct Renderer {
 
 /// All that outlives a device.
 struct Frame {
-    scene: Scene,
-    plan: Plan,
+    preparer: Preparer,
     panels: PanelState,
-    redraw: Redraw,
     window_size: [u32; 2],
     /// Whether the window needs presenting even if the picture is the same.
     is_exposed: bool,
@@ -67,10 +65,8 @@ impl Renderer {
     fn new(window: Option<Arc<dyn Window>>, window_size: [u32; 2]) -> Result<Self, RenderError> {
         let graphics = Graphics::new(window.clone())?;
         let frame = Frame {
-            scene: Scene::new(graphics.gpu.texture_limit()),
-            plan: Plan::default(),
+            preparer: Preparer::new(graphics.gpu.texture_limit()),
             panels: PanelState::default(),
-            redraw: Redraw::default(),
             window_size,
             is_exposed: true,
         };
@@ -84,17 +80,17 @@ impl Renderer {
 
     /// Adds or replaces an image. After an error the images are as they were.
     pub fn set_image(&mut self, id: ImageId, image: Arc<Image>) -> Result<(), RenderError> {
-        self.frame.scene.set_image(id, image)
+        self.frame.preparer.set_image(id, image)
     }
 
     /// Frees an image. Quads that still name it are not drawn.
     pub fn remove_image(&mut self, id: ImageId) {
-        self.frame.scene.atlas.remove(id);
+        self.frame.preparer.scene.atlas.remove(id);
     }
 
     /// Chooses how much of each frame is drawn.
     pub fn set_redraw(&mut self, redraw: Redraw) {
-        self.frame.redraw = redraw;
+        self.frame.preparer.redraw = redraw;
     }
 
     /// Takes the window's new inner size in physical pixels. Zero means minimised.
@@ -110,11 +106,11 @@ impl Renderer {
 
     /// The point of the latest view that is under a physical pixel of the window.
     pub fn window_to_view(&self, point: [f32; 2]) -> [f32; 2] {
-        let Frame { scene, window_size, .. } = &self.frame;
+        let Frame { preparer, window_size, .. } = &self.frame;
         if window_size.contains(&0) {
             return point;
         }
-        Fit::new(scene.size, *window_size).window_to_view(point)
+        Fit::new(preparer.scene.size, *window_size).window_to_view(point)
     }
 
     /// Draws a frame with no panels. After an error the renderer is still good for other lists.
@@ -132,7 +128,7 @@ impl Renderer {
         if let Some(panels) = panels {
             self.frame.is_exposed |= self.frame.panels.update(panels);
         }
-        let sprites = self.frame.scene.prepare(list).inspect_err(|_| {
+        let sprites = self.frame.preparer.prepare(list).inspect_err(|_| {
             self.graphics.iter_mut().for_each(|graphics| graphics.painter.forget());
         })?;
         let (stats, recovered) = self.with_graphics(Frame::draw)?;
@@ -196,7 +192,8 @@ impl Renderer {
 impl Frame {
     fn draw(&mut self, graphics: &mut Graphics) -> Result<FrameStats, RenderError> {
         let Graphics { gpu, painter, screen } = graphics;
-        let work = self.plan.make(&self.scene, self.redraw, painter.has_picture());
+        let Preparer { scene, plan, work, .. } = &mut self.preparer;
+        let work = if painter.has_picture() { *work } else { Work::Everything };
         if work == Work::Nothing && !(self.is_exposed && screen.is_some()) {
             return Ok(FrameStats::default());
         }
@@ -212,7 +209,7 @@ impl Frame {
             gpu.wait()?;
         }
         let mut encoder = gpu.encoder();
-        let stats = painter.paint(gpu, &mut encoder, &mut self.scene, &self.plan, work);
+        let stats = painter.paint(gpu, &mut encoder, scene, plan, work);
         match showing {
             Some((screen, texture)) => {
                 screen.present(gpu, encoder, texture, painter.picture(), &mut self.panels);
@@ -227,7 +224,8 @@ impl Frame {
         let Graphics { gpu, painter, .. } = graphics;
         let mut encoder = gpu.encoder();
         if !painter.has_picture() {
-            painter.paint(gpu, &mut encoder, &mut self.scene, &self.plan, Work::Everything);
+            let Preparer { scene, plan, .. } = &mut self.preparer;
+            painter.paint(gpu, &mut encoder, scene, plan, Work::Everything);
             self.is_exposed = true;
         }
         gpu.read(encoder, painter.picture().texture())

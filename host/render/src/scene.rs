@@ -5,27 +5,27 @@ use crate::atlas::Atlas;
 use crate::backdrop::Ground;
 use crate::rect::Rect;
 use crate::sprite::{self, FURTHEST, Sprite};
-use emberkeep_draw::{DrawList, Image, ImageId};
+use emberkeep_draw::DrawList;
 use std::sync::Arc;
 
 /// The most quads in a backdrop, and the most in view: they fit the smallest buffer limit.
 const MOST_QUADS: usize = 4_000_000;
 
-/// The renderer's CPU half: it holds the images, and prepares draw lists for the GPU.
+/// The images, and the latest draw list in the form that the GPU takes.
 pub struct Scene {
     texture_limit: u32,
-    pub(crate) atlas: Atlas,
-    pub(crate) size: [u32; 2],
-    pub(crate) camera: [i32; 2],
-    pub(crate) clear: [u8; 4],
-    pub(crate) ground: Option<Ground>,
+    pub atlas: Atlas,
+    pub size: [u32; 2],
+    pub camera: [i32; 2],
+    pub clear: [u8; 4],
+    pub ground: Option<Ground>,
     /// Whether anything behind the sprites, animations aside, differs from the frame before.
-    pub(crate) ground_changed: bool,
+    pub ground_changed: bool,
     /// The parts of the view in which an animation moved on since the frame before.
-    pub(crate) animated: Vec<Rect>,
+    pub animated: Vec<Rect>,
     /// Those in view, in drawing order and view coordinates.
-    pub(crate) sprites: Vec<Sprite>,
-    pub(crate) previous_sprites: Vec<Sprite>,
+    pub sprites: Vec<Sprite>,
+    pub previous_sprites: Vec<Sprite>,
 }
 
 impl Scene {
@@ -46,13 +46,8 @@ impl Scene {
         }
     }
 
-    /// Adds or replaces an image. After an error the images are as they were.
-    pub fn set_image(&mut self, id: ImageId, image: Arc<Image>) -> Result<(), RenderError> {
-        self.atlas.set(id, image)
-    }
-
-    /// Makes `list` the latest frame, and returns how many of its sprites are in view.
-    pub fn prepare(&mut self, list: &DrawList) -> Result<usize, RenderError> {
+    /// Makes `list` the latest frame.
+    pub fn update(&mut self, list: &DrawList) -> Result<(), RenderError> {
         let size @ [width, height] = list.size.map(|side| side.max(1));
         let limit = self.texture_limit;
         if width.max(height) > limit {
@@ -60,7 +55,7 @@ impl Scene {
         }
         // Nothing shows from further away, and sums with this camera cannot overflow.
         let camera = list.camera.map(|n| n.clamp(-2 * FURTHEST as i32, 2 * FURTHEST as i32));
-        self.prepare_ground(list, size, camera)?;
+        self.update_ground(list, size, camera)?;
 
         std::mem::swap(&mut self.sprites, &mut self.previous_sprites);
         self.sprites.clear();
@@ -69,11 +64,11 @@ impl Scene {
         check_count(self.sprites.len()).inspect_err(|_| self.sprites.clear())
     }
 
-    pub(crate) fn view(&self) -> Rect {
+    pub fn view(&self) -> Rect {
         Rect::of_size(self.size)
     }
 
-    fn prepare_ground(
+    fn update_ground(
         &mut self,
         list: &DrawList,
         size: [u32; 2],
@@ -108,9 +103,9 @@ impl Scene {
     }
 }
 
-fn check_count(count: usize) -> Result<usize, RenderError> {
+fn check_count(count: usize) -> Result<(), RenderError> {
     if count > MOST_QUADS {
         return Err(RenderError::TooManyQuads { count, limit: MOST_QUADS });
     }
-    Ok(count)
+    Ok(())
 }

@@ -3,10 +3,11 @@
 use super::device::{Gpu, begin_pass, size_of_view};
 use super::layer::{Layer, draw};
 use super::pipelines::{PICTURE_FORMAT, Pipelines};
+use crate::FrameStats;
 use crate::plan::{Plan, Work};
 use crate::rect::Rect;
+use crate::scene::Scene;
 use crate::sprite::Sprite;
-use crate::{FrameStats, Scene};
 
 /// Paints scenes.
 pub struct Painter {

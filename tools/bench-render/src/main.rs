@@ -1,0 +1,56 @@
+//! The renderer's benchmarks, beside their peers.
+
+mod modes;
+mod prepare;
+mod scenes;
+#[cfg(target_os = "linux")]
+mod windowed;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use emberkeep_report::Report;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Which to run; all of them by default.
+    #[command(subcommand)]
+    benchmark: Option<Benchmark>,
+    /// Print one `bench` event a line.
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Benchmark {
+    /// `changed` and `merged` beside `full`, offscreen.
+    Modes,
+    /// The CPU's work on 100,000 sprites, beside a plain copy of them.
+    Prepare,
+    /// Sprites in a 16 ms frame beside macroquad, and the modes in a window. Needs Xvfb.
+    #[cfg(target_os = "linux")]
+    Windowed,
+    /// One part of `windowed`.
+    #[cfg(target_os = "linux")]
+    #[command(hide = true)]
+    Child { role: windowed::Role },
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let report = Report { json: arguments.json };
+    match arguments.benchmark {
+        Some(Benchmark::Modes) => modes::run(&report),
+        Some(Benchmark::Prepare) => prepare::run(&report),
+        #[cfg(target_os = "linux")]
+        Some(Benchmark::Windowed) => windowed::run(&report),
+        #[cfg(target_os = "linux")]
+        Some(Benchmark::Child { role }) => windowed::play(role, &report),
+        None => {
+            modes::run(&report)?;
+            prepare::run(&report)?;
+            #[cfg(target_os = "linux")]
+            windowed::run(&report)?;
+            Ok(())
+        }
+    }
+}
