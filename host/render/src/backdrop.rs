@@ -3,7 +3,7 @@
 use crate::RenderError;
 use crate::atlas::Atlas;
 use crate::rect::Rect;
-use crate::sprite::Sprite;
+use crate::sprite::{Lens, Sprite};
 use bytemuck::Zeroable;
 use emberkeep_draw::{Animation, AnimationFrame, Backdrop, ImageId, Quad};
 use std::ops::Range;
@@ -129,12 +129,12 @@ impl Ground {
 }
 
 fn prepare(quad: &Quad, atlas: &Atlas) -> Sprite {
-    Sprite::new(quad, atlas).unwrap_or_else(Sprite::zeroed)
+    Sprite::new(quad, atlas, &Lens::WHOLE_WORLD).unwrap_or_else(Sprite::zeroed)
 }
 
 /// Where a quad paints, whichever picture an animation gives it.
 fn bounds(quad: &Quad, atlas: &Atlas) -> Rect {
-    let plain = Sprite::new(&Quad { image: ImageId::WHITE, ..*quad }, atlas);
+    let plain = Sprite::new(&Quad { image: ImageId::WHITE, ..*quad }, atlas, &Lens::WHOLE_WORLD);
     plain.map_or(Rect::EMPTY, |sprite| sprite.bounds())
 }
 

@@ -151,6 +151,13 @@ impl Renderer {
         self.graphics.iter().for_each(|graphics| graphics.gpu.device.destroy());
     }
 
+    /// Enlarges the picture as on a graphics card, whatever the adapter.
+    #[cfg(feature = "graphics-tests")]
+    pub fn enlarge_by_shader(&mut self) {
+        let screen = self.graphics.as_mut().and_then(|graphics| graphics.screen.as_mut());
+        screen.into_iter().for_each(|screen| screen.enlarger.copies = false);
+    }
+
     /// Runs `job`, and if the device or surface fails, runs it once more on new ones. Also says
     /// whether they are new.
     fn with_graphics<T>(
@@ -212,7 +219,7 @@ impl Frame {
         let stats = painter.paint(gpu, &mut encoder, scene, plan, work);
         match showing {
             Some((screen, texture)) => {
-                screen.present(gpu, encoder, texture, painter.picture(), &mut self.panels);
+                screen.present(gpu, encoder, texture, painter, &mut self.panels);
             }
             None => gpu.submit(encoder),
         }

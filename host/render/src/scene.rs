@@ -4,7 +4,7 @@ use crate::RenderError;
 use crate::atlas::Atlas;
 use crate::backdrop::Ground;
 use crate::rect::Rect;
-use crate::sprite::{self, FURTHEST, Sprite};
+use crate::sprite::{FURTHEST, Lens, Sprite};
 use emberkeep_draw::DrawList;
 use std::sync::Arc;
 
@@ -59,8 +59,8 @@ impl Scene {
 
         std::mem::swap(&mut self.sprites, &mut self.previous_sprites);
         self.sprites.clear();
-        sprite::cull(&list.world, camera, size, &self.atlas, &mut self.sprites);
-        sprite::cull(&list.screen, [0; 2], size, &self.atlas, &mut self.sprites);
+        Lens::new(camera, size).cull(&list.world, &self.atlas, &mut self.sprites);
+        Lens::new([0; 2], size).cull(&list.screen, &self.atlas, &mut self.sprites);
         check_count(self.sprites.len()).inspect_err(|_| self.sprites.clear())
     }
 

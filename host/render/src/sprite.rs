@@ -1,9 +1,10 @@
 //! Turns a quad into what the GPU draws: checked, snapped to pixels, and pointing into the atlas.
 
 use crate::atlas::Atlas;
-use crate::rect::{Rect, both};
+use crate::rect::Rect;
 use bytemuck::{Pod, Zeroable};
-use emberkeep_draw::{Flip, ImageId, Quad};
+use emberkeep_draw::{ImageId, Quad};
+use glam::{Vec4, Vec4Swizzles};
 use std::f32::consts::{PI, TAU};
 
 /// A quad with a longer side is not drawn.
@@ -15,8 +16,8 @@ pub const FURTHEST: f32 = 4_000_000.0;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Sprite {
-    center: [f32; 2],
-    size: [f32; 2],
+    /// The middle, then the size.
+    shape: [f32; 4],
     angle: f32,
     source: [u16; 4],
     flip: u32,
@@ -31,26 +32,26 @@ impl PartialEq for Sprite {
 }
 
 impl Sprite {
-    /// `None` if the quad would paint nothing, or makes no sense.
+    /// `None` if the quad would paint nothing within the lens, or makes no sense.
     #[inline(always)]
-    pub fn new(quad: &Quad, atlas: &Atlas) -> Option<Self> {
-        let Quad { mut center, mut size, mut angle, tint, flash, .. } = *quad;
-        // Each comparison is false for NaN.
-        let is_sane = |axis: usize| {
-            (center[axis].abs() <= FURTHEST) & (size[axis] > 0.0) & (size[axis] <= LONGEST_SIDE)
-        };
-        if !(is_sane(0) & is_sane(1)) || tint[3] == 0 {
-            return None;
-        }
+    pub fn new(quad: &Quad, atlas: &Atlas, lens: &Lens) -> Option<Self> {
+        let Quad { center: [x, y], size: [width, height], mut angle, tint, flash, .. } = *quad;
+        let mut shape = Vec4::new(x, y, width, height);
+        let reach;
         if angle == 0.0 {
             // The corner and the size are rounded apart, so a sprite keeps its size as it moves.
-            size = both(|axis| round(size[axis]));
-            center = both(|axis| round(center[axis] - size[axis] * 0.5) + size[axis] * 0.5);
-        } else if !angle.is_finite() {
-            return None;
-        } else if angle.abs() > PI {
+            reach = round(shape).zwzw() * Vec4::new(0.5, 0.5, 0.0, 0.0);
+            shape = round(shape - reach) + reach;
+        } else {
+            reach = Vec4::new(0.5, 0.5, 0.0, 0.0) * (width + height);
             // A GPU's sine is only accurate near zero.
-            angle = (angle + PI).rem_euclid(TAU) - PI;
+            angle = if angle.abs() <= PI { angle } else { wrap(angle)? };
+        }
+        shape -= lens.camera;
+        // Each comparison is false for NaN.
+        if !(shape.cmpgt(lens.least - reach) & shape.cmplt(lens.most + reach)).all() || tint[3] == 0
+        {
+            return None;
         }
         let [left, top, width, height] = atlas.place(quad.image);
         let [x, y, w, h] = if quad.image == ImageId::WHITE { [0, 0, 1, 1] } else { quad.source };
@@ -59,20 +60,24 @@ impl Sprite {
             return None;
         }
         let source = [left + x, top + y, w, h];
-        Some(Self { center, size, angle, source, flip: quad.flip.0.into(), tint, flash })
+        Some(Self { shape: shape.to_array(), angle, source, flip: quad.flip.0.into(), tint, flash })
     }
 
     /// Covers exactly `rect`, for the shaders that read no atlas.
     pub fn covering(rect: Rect, tint: [u8; 4]) -> Self {
-        let size = rect.size().map(|side| side as f32);
-        let center = both(|axis| rect.min[axis] as f32 + size[axis] * 0.5);
-        Self { center, size, tint, flip: Flip::NONE.0.into(), ..Self::zeroed() }
+        let [width, height] = rect.size().map(|side| side as f32);
+        let [left, top] = rect.min.map(|n| n as f32);
+        Self {
+            shape: [left + width * 0.5, top + height * 0.5, width, height],
+            tint,
+            ..Self::zeroed()
+        }
     }
 
     /// Holds every pixel that the sprite can paint.
     pub fn bounds(&self) -> Rect {
-        let [width, height] = self.size;
-        let reach = if self.angle == 0.0 {
+        let [x, y, width, height] = self.shape;
+        let [across, down] = if self.angle == 0.0 {
             [width * 0.5, height * 0.5]
         } else {
             let (sin, cos) = (self.angle.sin().abs(), self.angle.cos().abs());
@@ -80,10 +85,9 @@ impl Sprite {
             let slack = 1.0 + (width + height) / 1024.0;
             [width * cos + height * sin, width * sin + height * cos].map(|span| span * 0.5 + slack)
         };
-        Rect {
-            min: both(|axis| round(self.center[axis] - reach[axis]) as i32),
-            max: both(|axis| round(self.center[axis] + reach[axis]) as i32),
-        }
+        let edges = round(Vec4::new(x - across, y - down, x + across, y + down));
+        let [left, top, right, bottom] = edges.to_array().map(|edge| edge as i32);
+        Rect { min: [left, top], max: [right, bottom] }
     }
 
     pub fn words(&self) -> &[u32; size_of::<Self>() / 4] {
@@ -91,30 +95,49 @@ impl Sprite {
     }
 }
 
-/// Appends the quads that show in a view whose top-left corner is at `camera`.
-pub fn cull(quads: &[Quad], camera: [i32; 2], view: [u32; 2], atlas: &Atlas, to: &mut Vec<Sprite>) {
-    let camera = camera.map(|n| n as f32);
-    let middle = view.map(|side| side as f32 * 0.5);
-    for quad in quads {
-        let Some(mut sprite) = Sprite::new(quad, atlas) else { continue };
-        sprite.center = both(|axis| sprite.center[axis] - camera[axis]);
-        let [width, height] = sprite.size;
-        let span = if sprite.angle == 0.0 { sprite.size } else { [width + height; 2] };
-        let shows = |axis: usize| {
-            (sprite.center[axis] - middle[axis]).abs() < middle[axis] + span[axis] * 0.5
-        };
-        if shows(0) & shows(1) {
-            to.push(sprite);
+/// Says which quads to keep, and from where to measure them. Its lanes are those of a sprite's
+/// shape, so that one comparison both culls a quad and checks its size.
+pub struct Lens {
+    camera: Vec4,
+    least: Vec4,
+    most: Vec4,
+}
+
+impl Lens {
+    /// Keeps every quad that makes sense, where it is.
+    pub const WHOLE_WORLD: Self = Self {
+        camera: Vec4::ZERO,
+        least: Vec4::new(-FURTHEST, -FURTHEST, 0.0, 0.0),
+        most: Vec4::new(FURTHEST, FURTHEST, LONGEST_SIDE.next_up(), LONGEST_SIDE.next_up()),
+    };
+
+    /// Keeps what shows in a view whose top-left corner is at `camera`.
+    pub fn new([x, y]: [i32; 2], [width, height]: [u32; 2]) -> Self {
+        let most = Self::WHOLE_WORLD.most.with_x(width as f32).with_y(height as f32);
+        Self { camera: Vec4::new(x as f32, y as f32, 0.0, 0.0), least: Vec4::ZERO, most }
+    }
+
+    /// Appends the quads that it keeps.
+    pub fn cull(&self, quads: &[Quad], atlas: &Atlas, kept: &mut Vec<Sprite>) {
+        for quad in quads {
+            if let Some(sprite) = Sprite::new(quad, atlas, self) {
+                kept.push(sprite);
+            }
         }
     }
 }
 
-/// To the nearest whole number, halves upwards, for values under 2²² in size. `f32::floor` would be
-/// a library call on baseline x86-64.
+#[cold]
+fn wrap(angle: f32) -> Option<f32> {
+    angle.is_finite().then(|| (angle + PI).rem_euclid(TAU) - PI)
+}
+
+/// To the nearest whole number, halves upwards, for values under 2²² in size. Baseline x86-64 has
+/// no instruction for `floor`.
 #[inline(always)]
-fn round(value: f32) -> f32 {
+fn round(value: Vec4) -> Vec4 {
     /// A sum of this size has no bits left for a fraction.
     const SHIFT: f32 = 12_582_912.0;
     let even = (value + SHIFT) - SHIFT;
-    even + if value - even == 0.5 { 1.0 } else { 0.0 }
+    even + Vec4::select((value - even).cmpeq(Vec4::splat(0.5)), Vec4::ONE, Vec4::ZERO)
 }

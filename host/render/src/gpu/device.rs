@@ -1,6 +1,7 @@
 //! The device, with its failures turned from panics into errors.
 
 use crate::RenderError;
+use crate::rect::Rect;
 use std::sync::{Arc, OnceLock};
 
 /// An open device and its queue.
@@ -144,4 +145,10 @@ pub fn begin_pass(
     let descriptor =
         wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
     encoder.begin_render_pass(&descriptor).forget_lifetime()
+}
+
+/// Limits what the pass draws next.
+pub fn clip(pass: &mut wgpu::RenderPass, to: Rect) {
+    let [width, height] = to.size();
+    pass.set_scissor_rect(to.min[0] as u32, to.min[1] as u32, width, height);
 }

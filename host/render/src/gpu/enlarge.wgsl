@@ -6,7 +6,7 @@
 
 struct Corner {
     @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
+    @location(0) @interpolate(linear) uv: vec2f,
 }
 
 @vertex

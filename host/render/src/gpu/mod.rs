@@ -1,6 +1,7 @@
 //! All that lives on a device, and is made anew when the device is lost.
 
 mod device;
+mod enlarge;
 mod layer;
 mod painter;
 mod pipelines;

@@ -1,6 +1,6 @@
 //! Carries out a plan on the two pictures that persist from frame to frame.
 
-use super::device::{Gpu, begin_pass, size_of_view};
+use super::device::{Gpu, begin_pass, clip, size_of_view};
 use super::layer::{Layer, draw};
 use super::pipelines::{PICTURE_FORMAT, Pipelines};
 use crate::FrameStats;
@@ -22,6 +22,8 @@ pub struct Painter {
     /// Plain rectangles: the regions to copy from `ground`, then those to clear in it.
     rectangles: Layer,
     scratch: Vec<Sprite>,
+    /// The parts of `picture` that were painted since it was last presented.
+    changed: Vec<Rect>,
     stats: FrameStats,
 }
 
@@ -43,12 +45,17 @@ impl Painter {
         let pipelines = Pipelines::new(gpu);
         let [tiles, sprites, rectangles] = [(); 3].map(|()| Layer::new(gpu, &pipelines.layout));
         let [picture, ground] = [(); 2].map(|()| Picture::new(gpu, [1; 2]));
-        let (scratch, stats) = Default::default();
-        Self { pipelines, picture, ground, tiles, sprites, rectangles, scratch, stats }
+        let (scratch, changed, stats) = Default::default();
+        Self { pipelines, picture, ground, tiles, sprites, rectangles, scratch, changed, stats }
     }
 
     pub fn picture(&self) -> &wgpu::TextureView {
         &self.picture.view
+    }
+
+    /// The picture, and the parts of it that were painted since the last call.
+    pub fn take_changes(&mut self) -> (&wgpu::TextureView, impl Iterator<Item = Rect>) {
+        (&self.picture.view, self.changed.drain(..))
     }
 
     pub fn has_picture(&self) -> bool {
@@ -96,6 +103,12 @@ impl Painter {
             }
         } else {
             draw(&mut pass, 0..sprites.len(), &mut self.stats);
+        }
+        if work == Work::Regions && self.changed.is_empty() {
+            self.changed.extend(plan.regions.iter().map(|region| region.pixels));
+        } else {
+            self.changed.clear();
+            self.changed.push(scene.view());
         }
         self.picture.is_current = true;
         self.stats
@@ -175,11 +188,6 @@ impl Painter {
             }
         }
     }
-}
-
-fn clip(pass: &mut wgpu::RenderPass, to: Rect) {
-    let [width, height] = to.size();
-    pass.set_scissor_rect(to.min[0] as u32, to.min[1] as u32, width, height);
 }
 
 /// The scene's clear colour, multiplied by its alpha and rounded here so that clearing and filling

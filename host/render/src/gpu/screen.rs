@@ -1,9 +1,11 @@
 //! Shows the picture in a window, with the panels on top.
 
-use super::device::{Gpu, begin_pass, size_of_view};
-use super::pipelines::{TEXTURE, bindings, pipeline};
+use super::device::{Gpu, begin_pass};
+use super::enlarge::Enlarger;
+use super::painter::Painter;
+use super::pipelines::PICTURE_FORMAT;
+use crate::RenderError;
 use crate::panels::PanelState;
-use crate::{Fit, RenderError};
 use wgpu::{CurrentSurfaceTexture as Acquired, TextureFormat};
 
 /// A window's surface, and what draws on it.
@@ -11,10 +13,7 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    enlarge: wgpu::RenderPipeline,
-    layout: wgpu::BindGroupLayout,
-    /// The picture that is bound, whether it is smoothed, and the binding.
-    bound: Option<(wgpu::TextureView, bool, wgpu::BindGroup)>,
+    pub enlarger: Enlarger,
     /// Made when the first panel shows, which for most players is never.
     egui: Option<egui_wgpu::Renderer>,
 }
@@ -32,25 +31,20 @@ impl Screen {
         };
         // Drawn through a view that is not sRGB, so that the bytes arrive unchanged.
         let drawn = format.remove_srgb_suffix();
+        let copies = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+            && format == PICTURE_FORMAT
+            && offered.usages.contains(wgpu::TextureUsages::COPY_DST);
+        let mut usage = default.usage;
+        usage.set(wgpu::TextureUsages::COPY_DST, copies);
         let configuration = wgpu::SurfaceConfiguration {
+            usage,
             format,
             view_formats: if drawn == format { vec![] } else { vec![drawn] },
             present_mode: wgpu::PresentMode::Fifo,
             ..default
         };
-        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let layout = bindings(gpu, [TEXTURE, sampler].map(|ty| (wgpu::ShaderStages::FRAGMENT, ty)));
-        let shader = gpu.device.create_shader_module(wgpu::include_wgsl!("enlarge.wgsl"));
-        let enlarge = pipeline(gpu, &shader, &layout, &[], "enlarge", drawn.into());
-        Ok(Self {
-            surface,
-            configuration,
-            is_configured: false,
-            enlarge,
-            layout,
-            bound: None,
-            egui: None,
-        })
+        let enlarger = Enlarger::new(gpu, drawn, copies);
+        Ok(Self { surface, configuration, is_configured: false, enlarger, egui: None })
     }
 
     /// The texture to draw the next frame on; none while the window cannot be seen.
@@ -92,61 +86,32 @@ impl Screen {
         gpu: &Gpu,
         mut encoder: wgpu::CommandEncoder,
         texture: wgpu::SurfaceTexture,
-        picture: &wgpu::TextureView,
+        painter: &mut Painter,
         panels: &mut PanelState,
     ) {
         let format = Some(self.configuration.format.remove_srgb_suffix());
         let view = wgpu::TextureViewDescriptor { format, ..Default::default() };
         let view = texture.texture.create_view(&view);
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: self.size(),
-            pixels_per_point: panels.pixels_per_point,
-        };
+        let (picture, changed) = painter.take_changes();
+        self.enlarger.enlarge(gpu, &mut encoder, picture, changed, &view);
         let mut commands = Vec::new();
-        let fit = Fit::new(size_of_view(picture), self.size());
-        let bind_group = self.bind(gpu, picture, fit.is_shrunk());
-        let enlarge = self.enlarge.clone();
-        let egui = (!panels.primitives.is_empty()).then(|| {
+        if !panels.primitives.is_empty() {
+            let screen = egui_wgpu::ScreenDescriptor {
+                size_in_pixels: self.size(),
+                pixels_per_point: panels.pixels_per_point,
+            };
             let egui = self.egui(gpu, panels);
-            let (device, queue) = (&gpu.device, &gpu.queue);
+            let primitives = &panels.primitives;
             commands =
-                egui.update_buffers(device, queue, &mut encoder, &panels.primitives, &screen);
-            egui
-        });
-
-        let mut pass = begin_pass(&mut encoder, &view, Some(wgpu::Color::BLACK));
-        let [[x, y], [width, height]] = [fit.origin, fit.size].map(|pair| pair.map(|n| n as f32));
-        pass.set_viewport(x, y, width, height, 0.0, 1.0);
-        pass.set_pipeline(&enlarge);
-        pass.set_bind_group(0, &bind_group, &[]);
-        pass.draw(0..4, 0..1);
-        if let Some(egui) = egui {
-            egui.render(&mut pass, &panels.primitives, &screen);
+                egui.update_buffers(&gpu.device, &gpu.queue, &mut encoder, primitives, &screen);
+            egui.render(&mut begin_pass(&mut encoder, &view, None), primitives, &screen);
         }
-        drop(pass);
         gpu.queue.submit(commands.into_iter().chain([encoder.finish()]));
         gpu.queue.present(texture);
     }
 
     fn size(&self) -> [u32; 2] {
         [self.configuration.width, self.configuration.height]
-    }
-
-    /// A shrunk picture is smoothed, since dropping whole rows would make text unreadable.
-    fn bind(&mut self, gpu: &Gpu, picture: &wgpu::TextureView, smooth: bool) -> wgpu::BindGroup {
-        self.bound.take_if(|(view, is_smooth, _)| view != picture || *is_smooth != smooth);
-        let (.., bind_group) = self.bound.get_or_insert_with(|| {
-            let filter = if smooth { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
-            let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: filter,
-                min_filter: filter,
-                ..Default::default()
-            });
-            let texture = wgpu::BindingResource::TextureView(picture);
-            let resources = [texture, wgpu::BindingResource::Sampler(&sampler)];
-            (picture.clone(), smooth, gpu.bind(&self.layout, resources))
-        });
-        bind_group.clone()
     }
 
     /// egui's renderer, with its textures up to date.

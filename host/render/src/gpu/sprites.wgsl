@@ -17,14 +17,16 @@ struct Sprite {
     @location(5) flash: vec4f,
 }
 
+// Only `texel` varies across a sprite, yet nothing is `flat`: Mesa's software driver would then
+// draw two triangles instead of one rectangle, and take half as long again.
 struct Corner {
     @builtin(position) position: vec4f,
     // Within the source, so that its place in the atlas cannot affect rounding.
     @location(0) @interpolate(linear) texel: vec2f,
-    // The source's corner, and the offset of its last texel.
-    @location(1) @interpolate(flat) source: vec4i,
-    @location(2) @interpolate(flat) multiply: vec4f,
-    @location(3) @interpolate(flat) add: vec3f,
+    // The source's corner, and the offset of its last texel, both at texels' middles.
+    @location(1) @interpolate(linear) source: vec4f,
+    @location(2) @interpolate(linear) multiply: vec4f,
+    @location(3) @interpolate(linear) add: vec3f,
 }
 
 // A pixel exactly between two texels takes the earlier one on every GPU.
@@ -43,7 +45,7 @@ fn corner(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
     var out: Corner;
     out.position = vec4f((pixel / view.size - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0);
     out.texel = vec2f(along * sprite.source.zw) - TIE_BREAK;
-    out.source = vec4i(sprite.source) - vec4i(0, 0, 1, 1);
+    out.source = vec4f(sprite.source) + vec4f(0.5, 0.5, -0.5, -0.5);
     out.multiply = vec4f(sprite.tint.rgb * (1.0 - sprite.flash.a), sprite.tint.a);
     out.add = sprite.flash.rgb * sprite.flash.a;
     return out;
@@ -51,7 +53,7 @@ fn corner(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
 
 @fragment
 fn blend(in: Corner) -> @location(0) vec4f {
-    let texel = in.source.xy + clamp(vec2i(in.texel), vec2i(0), in.source.zw);
+    let texel = vec2i(in.source.xy) + vec2i(clamp(in.texel, vec2f(0.0), in.source.zw));
     let color = textureLoad(image, texel, 0) * in.multiply;
     return vec4f((color.rgb + in.add) * color.a, color.a);
 }

@@ -126,12 +126,21 @@ impl Stage {
 #[test]
 fn the_picture_arrives_unchanged_at_every_size() {
     on_stage("the_picture_arrives_unchanged_at_every_size", |stage| {
-        for (size, origin, scale) in
-            [([320, 180], [0, 0], 2), ([501, 333], [10, 31], 3), ([319, 91], [79, 0], 1)]
-        {
+        let fits = [([320, 180], [0, 0], 2), ([501, 333], [10, 31], 3), ([319, 91], [79, 0], 1)];
+        for (round, (size, origin, scale)) in fits.repeat(2).into_iter().enumerate() {
+            if round == fits.len() {
+                stage.renderer.enlarge_by_shader();
+            }
             stage.resize(size);
             assert!(stage.draw());
             stage.expect_picture(origin, scale);
+            for step in 0..3 {
+                stage.list.world[round * 3 + step].center =
+                    [step as f32 * 70.0, round as f32 * 17.0];
+                assert!(stage.draw());
+                stage.picture = stage.renderer.read_pixels().unwrap();
+                stage.expect_picture(origin, scale);
+            }
             assert!(!stage.draw());
             let corner = stage.renderer.window_to_view(origin.map(|n| (n + scale) as f32));
             assert_eq!(corner, [1.0; 2]);

@@ -1,0 +1,149 @@
+//! Fits the picture to the window.
+//!
+//! A graphics card does that with one textured rectangle. On a software driver the same rectangle
+//! costs several times more than drawing the game, while copies are nearly free. So there the
+//! shader only widens the picture, and only where it changed; copies then repeat each row.
+
+use super::device::{Gpu, begin_pass, clip, extent, size_of_view};
+use super::pipelines::{PICTURE_FORMAT, TEXTURE, bindings, pipeline};
+use crate::Fit;
+use crate::rect::Rect;
+use wgpu::{BufferUsages, TextureUsages};
+
+/// Draws one picture on a window's textures.
+pub struct Enlarger {
+    /// Whether to repeat rows by copying. The window must then take copies of a picture.
+    pub copies: bool,
+    pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    setup: Option<Setup>,
+}
+
+/// What depends on the picture and the window's size.
+struct Setup {
+    picture: wgpu::TextureView,
+    window_size: [u32; 2],
+    fit: Fit,
+    bind_group: wgpu::BindGroup,
+    canvas: Option<Canvas>,
+}
+
+/// The stages of enlarging by copies.
+struct Canvas {
+    scale: u32,
+    /// The picture at its final width; none at a scale of one.
+    widened: Option<wgpu::TextureView>,
+    /// All the window's pixels, bars included.
+    pixels: wgpu::Buffer,
+    stride: u32,
+}
+
+impl Enlarger {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, copies: bool) -> Self {
+        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let layout = bindings(gpu, [TEXTURE, sampler].map(|ty| (wgpu::ShaderStages::FRAGMENT, ty)));
+        let shader = gpu.device.create_shader_module(wgpu::include_wgsl!("enlarge.wgsl"));
+        let pipeline = pipeline(gpu, &shader, &layout, &[], "enlarge", format.into());
+        Self { copies, pipeline, layout, setup: None }
+    }
+
+    /// Fills `window`. `changed` is where the picture differs from what the last call was given.
+    pub fn enlarge(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        picture: &wgpu::TextureView,
+        changed: impl Iterator<Item = Rect>,
+        window: &wgpu::TextureView,
+    ) {
+        let window_size = size_of_view(window);
+        let kept =
+            self.setup.take().filter(|s| s.picture == *picture && s.window_size == window_size);
+        let is_new = kept.is_none();
+        let setup = kept.unwrap_or_else(|| self.set_up(gpu, picture, window_size));
+        let Setup { fit, bind_group, canvas, .. } = self.setup.insert(setup);
+        let mut begin = |target, clear| {
+            let mut pass = begin_pass(encoder, target, clear);
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, &*bind_group, &[]);
+            pass
+        };
+        let Some(canvas) = canvas else {
+            let mut pass = begin(window, Some(wgpu::Color::BLACK));
+            let [[x, y], [width, height]] = [fit.origin, fit.size].map(|p| p.map(|n| n as f32));
+            pass.set_viewport(x, y, width, height, 0.0, 1.0);
+            return pass.draw(0..4, 0..1);
+        };
+        if let Some(widened) = &canvas.widened {
+            let mut pass = begin(widened, None);
+            let whole = is_new.then(|| Rect::of_size(size_of_view(picture)));
+            for mut region in changed.filter(|_| !is_new).chain(whole) {
+                region.min[0] *= canvas.scale as i32;
+                region.max[0] *= canvas.scale as i32;
+                clip(&mut pass, region);
+                pass.draw(0..4, 0..1);
+            }
+        }
+        canvas.copy(encoder, canvas.widened.as_ref().unwrap_or(picture), fit.origin, window);
+    }
+
+    fn set_up(&self, gpu: &Gpu, picture: &wgpu::TextureView, window_size: [u32; 2]) -> Setup {
+        let fit = Fit::new(size_of_view(picture), window_size);
+        // A shrunk picture is smoothed, since dropping whole rows would make text unreadable.
+        let filter =
+            if fit.is_shrunk() { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: filter,
+            min_filter: filter,
+            ..Default::default()
+        });
+        let texture = wgpu::BindingResource::TextureView(picture);
+        let bind_group =
+            gpu.bind(&self.layout, [texture, wgpu::BindingResource::Sampler(&sampler)]);
+        let copies = self.copies && !fit.is_shrunk();
+        let canvas = copies.then(|| Canvas::new(gpu, size_of_view(picture), fit, window_size));
+        Setup { picture: picture.clone(), window_size, fit, bind_group, canvas: canvas.flatten() }
+    }
+}
+
+impl Canvas {
+    /// `None` for a window too large for one buffer.
+    fn new(gpu: &Gpu, view: [u32; 2], fit: Fit, [width, height]: [u32; 2]) -> Option<Self> {
+        let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let bytes = stride as usize * height as usize;
+        if bytes as u64 > gpu.device.limits().max_buffer_size {
+            return None;
+        }
+        let pixels = gpu.buffer(bytes, BufferUsages::COPY_SRC);
+        gpu.queue.write_buffer(&pixels, 0, &[0, 0, 0, 255].repeat(bytes / 4));
+        let scale = fit.size[0] / view[0];
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let widened =
+            (scale > 1).then(|| gpu.texture([fit.size[0], view[1]], PICTURE_FORMAT, usage));
+        Some(Self { scale, widened, pixels, stride })
+    }
+
+    fn copy(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        widened: &wgpu::TextureView,
+        [left, top]: [u32; 2],
+        window: &wgpu::TextureView,
+    ) {
+        let rows = |offset: u32, stride| wgpu::TexelCopyBufferInfo {
+            buffer: &self.pixels,
+            layout: wgpu::TexelCopyBufferLayout {
+                offset: offset.into(),
+                bytes_per_row: Some(stride),
+                rows_per_image: None,
+            },
+        };
+        let widened = widened.texture();
+        for row in top..top + self.scale {
+            let spaced = rows(row * self.stride + left * 4, self.stride * self.scale);
+            encoder.copy_texture_to_buffer(widened.as_image_copy(), spaced, widened.size());
+        }
+        let (to, size) = (window.texture().as_image_copy(), extent(size_of_view(window)));
+        encoder.copy_buffer_to_texture(rows(0, self.stride), to, size);
+    }
+}
