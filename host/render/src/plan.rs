@@ -63,9 +63,6 @@ impl Plan {
         let damage = &mut self.damage;
         damage.reset(scene.size);
         scene.animated.iter().for_each(|&quad| damage.mark(quad));
-        if damage.share() > MOST_DAMAGE {
-            return Work::Everything;
-        }
         self.ground_regions.clear();
         damage.cover(&mut self.ground_regions);
         // Each region draws whole chunks, so many would cost more than they save.

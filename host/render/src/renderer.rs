@@ -78,6 +78,11 @@ impl Renderer {
         &self.adapter_name
     }
 
+    /// The longest side, in pixels, that an image or a view may have.
+    pub fn texture_limit(&self) -> u32 {
+        self.frame.preparer.scene.texture_limit
+    }
+
     /// Adds or replaces an image. After an error the images are as they were.
     pub fn set_image(&mut self, id: ImageId, image: Arc<Image>) -> Result<(), RenderError> {
         self.frame.preparer.set_image(id, image)

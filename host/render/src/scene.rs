@@ -5,6 +5,7 @@ use crate::atlas::Atlas;
 use crate::backdrop::Ground;
 use crate::rect::Rect;
 use crate::sprite::{FURTHEST, Lens, Sprite};
+use bytemuck::Zeroable;
 use emberkeep_draw::DrawList;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ const MOST_QUADS: usize = 4_000_000;
 
 /// The images, and the latest draw list in the form that the GPU takes.
 pub struct Scene {
-    texture_limit: u32,
+    pub texture_limit: u32,
     pub atlas: Atlas,
     pub size: [u32; 2],
     pub camera: [i32; 2],
@@ -58,9 +59,11 @@ impl Scene {
         self.update_ground(list, size, camera)?;
 
         std::mem::swap(&mut self.sprites, &mut self.previous_sprites);
-        self.sprites.clear();
-        Lens::new(camera, size).cull(&list.world, &self.atlas, &mut self.sprites);
-        Lens::new([0; 2], size).cull(&list.screen, &self.atlas, &mut self.sprites);
+        self.sprites.resize(list.world.len() + list.screen.len(), Sprite::zeroed());
+        let world = Lens::new(camera, size).cull(&list.world, &self.atlas, &mut self.sprites);
+        let screen =
+            Lens::new([0; 2], size).cull(&list.screen, &self.atlas, &mut self.sprites[world..]);
+        self.sprites.truncate(world + screen);
         check_count(self.sprites.len()).inspect_err(|_| self.sprites.clear())
     }
 

@@ -35,22 +35,20 @@ impl Sprite {
     /// `None` if the quad would paint nothing within the lens, or makes no sense.
     #[inline(always)]
     pub fn new(quad: &Quad, atlas: &Atlas, lens: &Lens) -> Option<Self> {
-        let Quad { center: [x, y], size: [width, height], mut angle, tint, flash, .. } = *quad;
+        let Quad { center: [x, y], size: [width, height], mut angle, .. } = *quad;
         let mut shape = Vec4::new(x, y, width, height);
         let reach;
         if angle == 0.0 {
             // The corner and the size are rounded apart, so a sprite keeps its size as it moves.
-            reach = round(shape).zwzw() * Vec4::new(0.5, 0.5, 0.0, 0.0);
-            shape = round(shape - reach) + reach;
+            reach = round_to_even(shape).zwzw() * Vec4::new(0.5, 0.5, 0.0, 0.0);
+            shape = snap(shape - reach) + reach;
         } else {
             reach = Vec4::new(0.5, 0.5, 0.0, 0.0) * (width + height);
-            // A GPU's sine is only accurate near zero.
-            angle = if angle.abs() <= PI { angle } else { wrap(angle)? };
+            angle = wrap(angle)?;
         }
         shape -= lens.camera;
         // Each comparison is false for NaN.
-        if !(shape.cmpgt(lens.least - reach) & shape.cmplt(lens.most + reach)).all() || tint[3] == 0
-        {
+        if !(shape.cmpgt(lens.least - reach) & shape.cmplt(lens.most + reach)).all() {
             return None;
         }
         let [left, top, width, height] = atlas.place(quad.image);
@@ -60,7 +58,14 @@ impl Sprite {
             return None;
         }
         let source = [left + x, top + y, w, h];
-        Some(Self { shape: shape.to_array(), angle, source, flip: quad.flip.0.into(), tint, flash })
+        Some(Self {
+            shape: shape.to_array(),
+            angle,
+            source,
+            flip: quad.flip.0.into(),
+            tint: quad.tint,
+            flash: quad.flash,
+        })
     }
 
     /// Covers exactly `rect`, for the shaders that read no atlas.
@@ -85,7 +90,7 @@ impl Sprite {
             let slack = 1.0 + (width + height) / 1024.0;
             [width * cos + height * sin, width * sin + height * cos].map(|span| span * 0.5 + slack)
         };
-        let edges = round(Vec4::new(x - across, y - down, x + across, y + down));
+        let edges = round_to_even(Vec4::new(x - across, y - down, x + across, y + down));
         let [left, top, right, bottom] = edges.to_array().map(|edge| edge as i32);
         Rect { min: [left, top], max: [right, bottom] }
     }
@@ -117,27 +122,41 @@ impl Lens {
         Self { camera: Vec4::new(x as f32, y as f32, 0.0, 0.0), least: Vec4::ZERO, most }
     }
 
-    /// Appends the quads that it keeps.
-    pub fn cull(&self, quads: &[Quad], atlas: &Atlas, kept: &mut Vec<Sprite>) {
+    /// Fills `kept` from its start, and returns how many it kept. Pushing instead would put a call
+    /// in the loop, and so spill its registers.
+    pub fn cull(&self, quads: &[Quad], atlas: &Atlas, kept: &mut [Sprite]) -> usize {
+        let mut count = 0;
         for quad in quads {
             if let Some(sprite) = Sprite::new(quad, atlas, self) {
-                kept.push(sprite);
+                kept[count] = sprite;
+                count += 1;
             }
         }
+        count
     }
 }
 
-#[cold]
+/// The same angle within half a turn of zero, where a GPU's sine is accurate.
+#[inline(always)]
 fn wrap(angle: f32) -> Option<f32> {
-    angle.is_finite().then(|| (angle + PI).rem_euclid(TAU) - PI)
+    let wrapped = angle - round_to_even(Vec4::splat(angle / TAU)).x * TAU;
+    angle.is_finite().then_some(wrapped.clamp(-PI, PI))
 }
 
-/// To the nearest whole number, halves upwards, for values under 2²² in size. Baseline x86-64 has
-/// no instruction for `floor`.
+/// To the nearest whole number, for values under 2²² in size. Baseline x86-64 has no instruction
+/// for it.
 #[inline(always)]
-fn round(value: Vec4) -> Vec4 {
+fn round_to_even(value: Vec4) -> Vec4 {
     /// A sum of this size has no bits left for a fraction.
     const SHIFT: f32 = 12_582_912.0;
-    let even = (value + SHIFT) - SHIFT;
-    even + Vec4::select((value - even).cmpeq(Vec4::splat(0.5)), Vec4::ONE, Vec4::ZERO)
+    (value + SHIFT) - SHIFT
+}
+
+/// Rounds a corner and a size. A corner's halves go upwards, or a sprite of odd size would move
+/// in steps of two.
+#[inline(always)]
+fn snap(corner_and_size: Vec4) -> Vec4 {
+    let even = round_to_even(corner_and_size);
+    let went_down = (corner_and_size - even).cmpeq(Vec4::splat(0.5));
+    even + Vec4::select(went_down, Vec4::new(1.0, 1.0, 0.0, 0.0), Vec4::ZERO)
 }

@@ -2,6 +2,7 @@
 
 use crate::scenes::{self, SHEET};
 use anyhow::Result;
+use cpu_time::ProcessTime;
 use emberkeep_draw::DrawList;
 use emberkeep_render::{Redraw, Renderer};
 use emberkeep_report::{Measurement, Report, timed};
@@ -25,7 +26,7 @@ pub fn run(report: &Report) -> Result<()> {
 /// quickest showing, which leaves out other programs' noise but no kind of frame.
 pub fn measure(name: &str, renderer: &mut Renderer, frames: &[DrawList]) -> Result<Measurement> {
     renderer.set_image(SHEET, scenes::sheet())?;
-    let mut quickest = Redraw::ALL.map(|_| vec![f64::INFINITY; frames.len()]);
+    let mut quickest = Redraw::ALL.map(|_| vec![[f64::INFINITY; 2]; frames.len()]);
     for _ in 0..REPEATS {
         for (mode, quickest) in Redraw::ALL.into_iter().zip(&mut quickest) {
             renderer.set_redraw(mode);
@@ -35,18 +36,23 @@ pub fn measure(name: &str, renderer: &mut Renderer, frames: &[DrawList]) -> Resu
             }
             renderer.finish()?;
             for (list, quickest) in frames.iter().zip(quickest).skip(1) {
-                let (drawn, ms) = timed(|| renderer.draw(list).and_then(|_| renderer.finish()));
+let cpu = ProcessTime::now();
+let (drawn, ms) = timed(|| renderer.draw(list).and_then(|_| renderer.finish()));
                 drawn?;
-                *quickest = quickest.min(ms);
+                let cpu_ms = cpu.elapsed().as_secs_f64() * 1e3;
+*quickest = [quickest[0].min(ms), quickest[1].min(cpu_ms)];
             }
         }
     }
-    let [full, changed, merged] =
-        quickest.map(|times| times[1..].iter().sum::<f64>() / (times.len() - 1) as f64);
+    let mean = |times: &[[f64; 2]], clock: usize| {
+        times.iter().map(|time| time[clock]).sum::<f64>() / times.len() as f64
+    };
+    let [[full, full_cpu], [changed, changed_cpu], [merged, merged_cpu]] =
+        quickest.map(|times| [0, 1].map(|clock| mean(&times[1..], clock)));
     Ok(Measurement {
         name: name.into(),
         ours_ms: changed,
         peers_ms: vec![("full", full)],
-        details: vec![("times_full", changed / full), ("merged_ms", merged)],
+        details: vec![("times_full", changed / full), ("merged_ms", merged), ("cpu_ms", changed_cpu), ("full_cpu_ms", full_cpu), ("merged_cpu_ms", merged_cpu)],
     })
 }

@@ -18,8 +18,10 @@ impl Gpu {
         instance: &wgpu::Instance,
         compatible_surface: Option<&wgpu::Surface>,
     ) -> Result<Self, RenderError> {
+        // Any preference puts a graphics card before a software driver; this one spares batteries.
+        let preference = wgpu::PowerPreference::from_env();
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+            power_preference: preference.unwrap_or(wgpu::PowerPreference::LowPower),
             compatible_surface,
             ..Default::default()
         };

@@ -50,7 +50,7 @@ impl Painting {
         let [mut center, mut size] = [quad.center, quad.size].map(|pair| pair.map(f64::from));
         for axis in 0..2 {
             if quad.angle == 0.0 {
-                size[axis] = (size[axis] + 0.5).floor();
+                size[axis] = size[axis].round_ties_even();
                 center[axis] = (center[axis] - size[axis] / 2.0 + 0.5).floor() + size[axis] / 2.0;
             }
             center[axis] -= f64::from(camera[axis]);

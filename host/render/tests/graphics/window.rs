@@ -182,6 +182,28 @@ fn minimising_uncovering_and_a_lost_device_are_survived() {
 }
 
 #[test]
+fn a_late_resize_is_survived_and_a_destroyed_window_is_an_error() {
+    on_stage("a_late_resize_is_survived_and_a_destroyed_window_is_an_error", |stage| {
+        assert!(stage.draw());
+        stage.resize([480, 270]);
+        for stale_size in [[320, 180], [1, 1], [u32::MAX, 3]] {
+            stage.renderer.resize(stale_size);
+            stage.draw();
+        }
+        stage.renderer.resize(stage.size);
+        assert!(stage.draw());
+        stage.expect_picture([0, 0], 3);
+
+        stage.server.destroy_window(stage.id()).unwrap().check().unwrap();
+        stage.renderer.resize([320, 180]);
+        for _ in 0..2 {
+            let error = stage.renderer.draw(&stage.list).unwrap_err();
+            assert!(!error.advice().is_empty());
+        }
+    });
+}
+
+#[test]
 fn panels_draw_on_top_and_only_when_they_change() {
     on_stage("panels_draw_on_top_and_only_when_they_change", |stage| {
         let context = egui::Context::default();
