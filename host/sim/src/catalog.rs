@@ -1,0 +1,136 @@
+//! Everything that the mods' data files define, checked and resolved.
+
+use emberkeep_api::{Id, Kind, Name, Vec2};
+use emberkeep_spatial::Terrain;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The id whose text is `name`, such as `mod:thing`.
+pub const fn id_of(name: &str) -> Id {
+    Id(Name::new(name).0)
+}
+
+/// The data of a whole set of mods.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Catalog {
+    /// In load order, and by name within a mod.
+    pub definitions: Vec<Def>,
+    /// The stats that mods declared.
+    pub stats: Vec<Stat>,
+    /// The ids of sprites and sounds, as text.
+    pub assets: Vec<String>,
+    /// The text of the names in the definitions.
+    pub names: Vec<String>,
+}
+
+/// A number that upgrades and statuses can change.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Stat {
+    pub name: Name,
+    /// The base for a definition that gives none.
+    pub default: f32,
+    pub min: f32,
+    pub max: f32,
+}
+
+/// The stats that the host itself acts on.
+#[allow(missing_docs)]
+pub mod stats {
+    use super::{Name, Stat};
+
+    macro_rules! built_in {
+        ($($constant:ident $name:literal = $default:literal, from $min:literal;)*) => {
+            $(pub const $constant: Name = Name::new($name);)*
+            /// Each with its name in data files.
+            pub const BUILT_IN: &[(&str, Stat)] =
+                &[$(($name, Stat { name: $constant, default: $default, min: $min, max: 1e9 })),*];
+        };
+    }
+
+    built_in! {
+        HEALTH "health" = 0.0, from 0.001;
+        SPEED "speed" = 0.0, from 0.0;
+        MASS "mass" = 1.0, from 0.001;
+        CONTACT_DAMAGE "contact_damage" = 0.0, from 0.0;
+        DAMAGE "damage" = 0.0, from 0.0;
+        RANGE "range" = 100.0, from 0.0;
+        KNOCKBACK "knockback" = 0.0, from 0.0;
+        PIERCE "pierce" = 0.0, from 0.0;
+        BOUNCES "bounces" = 0.0, from 0.0;
+    }
+}
+
+/// One `[kind.name]` table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Def {
+    /// `mod:name`.
+    pub name: String,
+    /// What it is.
+    pub kind: Kind,
+    /// What the player calls it.
+    pub title: String,
+    /// What the player is told about it.
+    pub description: String,
+    /// Its picture.
+    pub sprite: Option<Id>,
+    /// Words that mods test for.
+    pub tags: Vec<Name>,
+    /// The pools that it is in, with its weight in each.
+    pub pools: Vec<(Name, f32)>,
+    /// Base values.
+    pub stats: Vec<(Name, f32)>,
+    /// What each stack adds to its holder's stats.
+    pub add: Vec<(Name, f32)>,
+    /// What each stack multiplies them by.
+    pub multiply: Vec<(Name, f32)>,
+    /// How many times it can be held.
+    pub max_stacks: u32,
+    /// The body that it is spawned with, at the origin.
+    pub body: crate::Packed<emberkeep_api::Body>,
+    /// A convex outline at that body's radius; empty for a circle.
+    pub outline: Vec<Vec2>,
+    /// Whether it comes along to the next room.
+    pub persistent: bool,
+    /// The ticks after which it is despawned.
+    pub lifetime: Option<u32>,
+    /// Its tuning, packed by the schema that its behaviour declared.
+    #[serde(with = "serde_bytes")]
+    pub tuning: Vec<u8>,
+    /// The map, if it is a room.
+    pub room: Option<Arc<RoomPlan>>,
+}
+
+impl Def {
+    /// Its id.
+    pub fn id(&self) -> Id {
+        id_of(&self.name)
+    }
+}
+
+/// What a map means to the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RoomPlan {
+    /// Its ground and walls.
+    pub terrain: Terrain,
+    /// Its objects.
+    pub markers: Vec<MarkerPlan>,
+}
+
+/// An object in a map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct MarkerPlan {
+    /// The editor's id for it, which outlasts edits to the map.
+    pub id: u32,
+    pub class: String,
+    pub name: String,
+    pub center: Vec2,
+    pub size: Vec2,
+    pub angle: f32,
+    /// Its part of [`Terrain::obstacles`].
+    pub obstacles: Range<u32>,
+    pub properties: BTreeMap<String, String>,
+}

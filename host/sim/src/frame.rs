@@ -1,0 +1,93 @@
+//! What a tick looks and sounds like: plain data for the window's process.
+
+use crate::Packed;
+use bytemuck::{Pod, Zeroable};
+use emberkeep_api::{Figure, Id, Name, Offer, Room, Run, Vec2};
+use serde::{Deserialize, Serialize};
+
+/// One entity's picture.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Sprite {
+    /// The bits of the sheet's [`Id`]; zero if it has none.
+    pub sheet: u64,
+    /// The bits of the clip's [`Name`].
+    pub clip: u64,
+    /// Where it is.
+    pub position: Vec2,
+    /// Where it was a tick ago.
+    pub previous: Vec2,
+    /// The way that the picture's right points, at any length; zero if it is not turned.
+    pub heading: Vec2,
+    /// The radius of its body.
+    pub radius: f32,
+    /// Its radius over that of its definition.
+    pub scale: f32,
+    /// Ticks since the clip began.
+    pub age: u32,
+    /// Multiplies its colours.
+    pub tint: [u8; 4],
+    /// [`Sprite::MIRRORED`] and its kin.
+    pub flags: u64,
+}
+
+impl Sprite {
+    /// It faces left.
+    pub const MIRRORED: u64 = 1;
+    /// It is drawn white.
+    pub const FLASHING: u64 = 2;
+    /// It is a creature, and casts a shadow.
+    pub const CREATURE: u64 = 4;
+    /// It is a shot, and is drawn over all else.
+    pub const SHOT: u64 = 8;
+
+    /// Its sheet.
+    pub fn sheet(&self) -> Id {
+        Id(self.sheet)
+    }
+
+    /// Its clip.
+    pub fn clip(&self) -> Name {
+        Name(self.clip)
+    }
+}
+
+/// A figure that a mod presented, with its text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Shown {
+    pub figure: Packed<Figure>,
+    pub text: String,
+}
+
+/// A box of the BVH.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct TreeBox {
+    pub min: Vec2,
+    pub max: Vec2,
+    pub depth: u8,
+}
+
+/// All of a frame but its sprites, which are many and travel as plain bytes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    /// How many ticks have run.
+    pub tick: u32,
+    /// The run so far.
+    pub run: Packed<Run>,
+    /// The room.
+    pub room: Packed<Room>,
+    /// Where the hero was a tick ago, and where it is.
+    pub focus: Option<[Vec2; 2]>,
+    /// The choice that waits for the player.
+    pub offer: Packed<Offer>,
+    /// The text of its title.
+    pub offer_title: String,
+    /// What mods drew in the last tick.
+    pub figures: Vec<Shown>,
+    /// Sounds, particles and the like, since the last frame.
+    pub cues: Vec<Shown>,
+    /// The BVH, if it was asked for.
+    pub tree: Vec<TreeBox>,
+}

@@ -1,0 +1,58 @@
+//! What the simulation has to say.
+
+use emberkeep_abi::declare::Panic;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+/// Past this many in one go, notices are dropped, so a chatty mod cannot flood the terminal.
+const MAX_PENDING: usize = 1000;
+/// Past this many different problems, no more are reported until the next reload.
+const MAX_PROBLEMS: usize = 200;
+
+/// A message for the user. It has no effect on the game.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Notice {
+    Log { mod_id: String, message: String },
+    Problem { mod_id: Option<String>, message: String, place: Option<(String, u32)> },
+}
+
+/// A mod panicked. The tick is half done, so the world must be restored from a keyframe.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Fault {
+    pub mod_id: String,
+    pub panic: Panic,
+    pub tick: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Notices {
+    pending: Vec<Notice>,
+    /// A mistake tends to recur at every tick, and is reported once.
+    reported: FxHashSet<Notice>,
+}
+
+impl Notices {
+    pub fn log(&mut self, mod_id: &str, message: &str) {
+        if self.pending.len() < MAX_PENDING {
+            self.pending.push(Notice::Log { mod_id: mod_id.into(), message: message.into() });
+        }
+    }
+
+    pub fn problem(&mut self, mod_id: Option<&str>, message: String, place: Option<(&str, u32)>) {
+        let place = place.map(|(file, line)| (file.to_owned(), line));
+        let notice = Notice::Problem { mod_id: mod_id.map(Into::into), message, place };
+        if self.reported.len() < MAX_PROBLEMS && self.reported.insert(notice.clone()) {
+            self.pending.push(notice);
+        }
+    }
+
+    pub fn forget_problems(&mut self) {
+        self.reported.clear();
+    }
+
+    pub fn take(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.pending)
+    }
+}

@@ -1,0 +1,96 @@
+//! Definitions, names and the store.
+
+use super::{Services, answer};
+use crate::catalog::id_of;
+use emberkeep_abi::{Place, Sink};
+use emberkeep_api::{Definition, Entity, Id, Name};
+
+/// The largest value that a mod can store, in bytes.
+const MAX_STORED: usize = 1 << 20;
+/// The most values in one scope of the store.
+const MAX_STORED_VALUES: usize = 1 << 16;
+
+impl Services<'_> {
+    /// Leaves `mod:name` in the scratch text.
+    fn qualify(&mut self, name: &str) {
+        let text = &mut self.stage.scratch.text;
+        text.clear();
+        text.extend([&self.caller.id, ":", name]);
+    }
+
+    pub(super) fn resolve(&mut self, name: &str, needed: bool) -> u64 {
+        self.qualify(name);
+        let full = if name.contains(':') { name } else { &self.stage.scratch.text };
+        if self.stage.defs.knows(id_of(full)) {
+            return id_of(full).0;
+        }
+        if needed {
+            self.complain(format!("no enabled mod has a definition, sprite or sound `{full}`"));
+        }
+        0
+    }
+
+    pub(super) fn intern(&mut self, text: &str) -> u64 {
+        if let Err(error) = self.stage.world.names.intern(text) {
+            self.complain(error);
+        }
+        Name::new(text).0
+    }
+
+    pub(super) fn text(&mut self, name: u64, mut sink: Sink<'_>) {
+        if let Some(text) = self.stage.world.names.text(Name(name)) {
+            sink.send(text.as_bytes());
+        }
+    }
+
+    pub(super) fn describe(&mut self, id: u64, mut sink: Sink<'_>) {
+        let Some(def) = self.stage.defs.find(Id(id)) else { return };
+        let (def, mut it) = (&self.stage.defs[def], Definition::default());
+        (it.id, it.kind, it.sprite) = (Id(id), def.kind, def.sprite);
+        (it.name, it.description) = (Name::new(&def.title), Name::new(&def.description));
+        (it.radius, it.max_stacks) = (def.body.0.radius, def.max_stacks);
+        answer(&mut sink, &it);
+    }
+
+    pub(super) fn tuning(&mut self, key: u64, id: u64) -> Place {
+        let defs = &self.stage.defs;
+        let wanted = Some((self.mod_index, key));
+        let def = defs.find(Id(id)).filter(|&it| defs.traits(it).code.and_then(|it| it.tuning) == wanted);
+        // The API only reads through this pointer.
+        let bytes = def.map(|def| defs[def].tuning.as_ptr().cast_mut());
+        Place { bytes: bytes.unwrap_or_default(), declared: true }
+    }
+
+    pub(super) fn has_tag(&mut self, entity: u64, tag: u64) -> bool {
+        let def = self.stage.def_of(Entity(entity));
+        def.is_some_and(|def| self.stage.defs[def].tags.contains(&Name(tag)))
+    }
+
+    pub(super) fn pool(&mut self, name: u64, mut sink: Sink<'_>) {
+        self.stage.defs.pool(Name(name)).iter().for_each(|entry| answer(&mut sink, entry));
+    }
+
+    pub(super) fn load(&mut self, scope: u8, name: &str, mut sink: Sink<'_>) {
+        self.qualify(name);
+        let store = self.stage.world.stores.get(usize::from(scope));
+        if let Some(value) = store.and_then(|store| store.get(&self.stage.scratch.text)) {
+            sink.send(value);
+        }
+    }
+
+    pub(super) fn store(&mut self, scope: u8, name: &str, value: &[u8]) {
+        self.qualify(name);
+        let Some(store) = self.stage.world.stores.get_mut(usize::from(scope)) else { return };
+        let (key, has_room) = (&self.stage.scratch.text, store.len() < MAX_STORED_VALUES);
+        match store.get_mut(key) {
+            Some(kept) if value.len() <= MAX_STORED => value.clone_into(kept),
+            None if value.len() <= MAX_STORED && has_room => {
+                store.insert(key.clone(), value.to_vec().into());
+            }
+            _ => self.complain(format!(
+                "`{name}` was not stored: the store takes {MAX_STORED_VALUES} values of \
+                 {MAX_STORED} bytes at most"
+            )),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! A run: the world, the code that acts on it, and what the outside can do with them.
+
+use crate::catalog::Catalog;
+use crate::definitions::Definitions;
+use crate::frame::{Scene, Sprite};
+use crate::program::Program;
+use crate::stage::Stage;
+use crate::tick::{Buffers, Tick};
+use crate::world::World;
+use crate::{Command, Fault, Keyframe, LinkError, ModSlot, Notice, Setup};
+use emberkeep_api::{Body, Checks, Entity, Id, Outcome, Run};
+use emberkeep_spatial::{Terrain, Traffic, TrafficMemory};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// Is told whose code is running, so that a crash or a hang can be blamed.
+pub trait Witness: Send + Sync {
+    /// The mod at this index in load order, or the host.
+    fn running(&self, mod_index: Option<usize>);
+}
+
+impl Witness for () {
+    fn running(&self, _: Option<usize>) {}
+}
+
+/// The figures of a run at one moment.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Status {
+    pub tick: u32,
+    pub outcome: Outcome,
+    pub score: u64,
+    pub depth: u32,
+    pub hash: u64,
+    /// How many heroes, enemies, shots and props there are, by id.
+    pub alive: BTreeMap<String, u32>,
+    pub checks: Checks,
+}
+
+/// A run of the game. Parallel work goes to the rayon pool that its methods are called in.
+pub struct Sim {
+    stage: Stage,
+    program: Program,
+    buffers: Buffers,
+    witness: Arc<dyn Witness>,
+}
+
+impl Sim {
+    /// A run before its first tick. `mods` are in load order.
+    pub fn new(setup: Setup, mods: &[ModSlot], catalog: Arc<Catalog>) -> Result<Self, LinkError> {
+        Self::on(Stage::new(setup), mods, catalog)
+    }
+
+    /// The run as it was at a keyframe, migrated if the mods have changed since.
+    ///
+    /// # Panics
+    /// If the keyframe's bytes did not come from [`Sim::keyframe`] of this same program.
+    pub fn restore(
+        keyframe: &Keyframe,
+        mods: &[ModSlot],
+        catalog: Arc<Catalog>,
+    ) -> Result<Self, LinkError> {
+        let (mut world, terrain, memory): (World, Terrain, TrafficMemory) =
+            postcard::from_bytes(&keyframe.bytes).expect("a keyframe of our own making");
+        world.reindex();
+        Self::on(Stage::of(world, terrain, Traffic::restore(memory)), mods, catalog)
+    }
+
+    fn on(stage: Stage, mods: &[ModSlot], catalog: Arc<Catalog>) -> Result<Self, LinkError> {
+        let (program, buffers, witness) = (Program::default(), Buffers::default(), Arc::new(()));
+        let mut sim = Self { stage, program, buffers, witness };
+        sim.reload(mods, catalog)?;
+        Ok(sim)
+    }
+
+    /// Swaps in other code or data between two ticks, migrating state by name. Entities whose
+    /// definitions are gone lie dormant until they are back. If it fails, nothing has changed.
+    pub fn reload(&mut self, mods: &[ModSlot], catalog: Arc<Catalog>) -> Result<(), LinkError> {
+        let Stage { world, output, events, .. } = &mut self.stage;
+        output.notices.forget_problems();
+        self.program = Program::bind(mods, &catalog, world, &mut output.notices)?;
+        events.channels = self.program.channels();
+        self.stage.redefine(Definitions::new(catalog, |def| self.program.code_of(def)));
+        Ok(())
+    }
+
+    /// Sets who is told of each call into a mod.
+    pub fn set_witness(&mut self, witness: Arc<dyn Witness>) {
+        self.witness = witness;
+    }
+
+    /// Says whether anybody will ask for a [`scene`](Self::scene). It changes no result.
+    pub fn set_watched(&mut self, watched: bool) {
+        self.stage.output.watched = watched;
+    }
+
+    /// Runs one tick, unless the run is over.
+    pub fn tick<'c>(&mut self, commands: impl IntoIterator<Item = &'c Command>) -> Result<(), Fault> {
+        if self.is_over() {
+            return Ok(());
+        }
+        let Self { stage, program, buffers, witness } = self;
+        Tick { stage, program, buffers, witness: &**witness }.run(commands.into_iter())
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u32 {
+        self.stage.world.tick
+    }
+
+    /// Whether the run has been won or lost.
+    pub fn is_over(&self) -> bool {
+        self.stage.world.global::<Run>().outcome != Outcome::Running
+    }
+
+    /// A copy of everything that can affect a later tick.
+    pub fn keyframe(&self) -> Keyframe {
+        let state = (&self.stage.world, self.stage.level.terrain(), self.stage.traffic.memory());
+        let bytes = postcard::to_stdvec(&state).expect("plain data always encodes");
+        Keyframe { tick: self.ticks(), bytes }
+    }
+
+    /// A digest of the same. It is equal for any thread count and build profile.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        (&self.stage.world, self.stage.traffic.memory()).hash(&mut hasher);
+        hasher.write(&postcard::to_stdvec(self.stage.level.terrain()).expect("plain data"));
+        hasher.finish()
+    }
+
+    /// The run's figures.
+    pub fn status(&self) -> Status {
+        let Run { outcome, score, depth, .. } = self.stage.world.global();
+        let mut counts = BTreeMap::<&str, u32>::new();
+        for def in self.stage.world.all().iter().filter_map(|&it| self.stage.def_of(it)) {
+            if self.stage.defs[def].kind.is_physical() {
+                *counts.entry(&self.stage.defs[def].name).or_default() += 1;
+            }
+        }
+        let alive = counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect();
+        let checks = self.stage.world.global();
+        Status { tick: self.ticks(), outcome, score, depth, hash: self.hash(), alive, checks }
+    }
+
+    /// Fills `sprites` with the picture of each entity.
+    pub fn sprites(&self, sprites: &mut Vec<Sprite>) {
+        self.stage.sprites(sprites);
+    }
+
+    /// The rest of the frame, taking the cues since the last one.
+    pub fn scene(&mut self, with_tree: bool) -> Scene {
+        self.stage.scene(with_tree)
+    }
+
+    /// Takes the logs and problems since the last call.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        self.stage.output.notices.take()
+    }
+
+    /// Every entity of a definition, with its body.
+    pub fn bodies(&self, id: Id) -> Vec<(Entity, Body)> {
+        let (world, wanted) = (&self.stage.world, self.stage.defs.find(id));
+        let rows = world.all().iter().enumerate();
+        let found = rows.filter(|&(_, &it)| wanted.is_some() && self.stage.def_of(it) == wanted);
+        found.map(|(row, &entity)| (entity, world.read(row))).collect()
+    }
+
+    /// An entity's component `mod:Type`, read as `T`, if that is its layout.
+    pub fn inspect<T: emberkeep_api::State>(&self, entity: Entity, component: &str) -> Option<T> {
+        let column = &self.stage.world[self.stage.world.find_column(component)?];
+        let row = column.row_of(entity).filter(|_| T::schema().is_prefix_of(column.schema()))?;
+        Some(T::read(column.record(row)))
+    }
+}

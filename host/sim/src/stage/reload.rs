@@ -1,0 +1,90 @@
+//! Bringing living entities up to date with new definitions.
+
+use super::Stage;
+use crate::catalog::Def;
+use crate::definitions::Definitions;
+use emberkeep_api::{Body, Effect, Entity, Health, Identity, Room};
+
+impl Stage {
+    /// Swaps in new definitions. If they equal the old ones, the world does not change by a bit.
+    pub fn redefine(&mut self, defs: Definitions) {
+        let old = std::mem::replace(&mut self.defs, defs);
+        self.intern_names();
+        let entities = self.world.all().to_vec();
+        for (row, &entity) in entities.iter().enumerate() {
+            let def = self.defs.find(self.world.read::<Identity>(row).id);
+            let cached = self.cached(entity);
+            cached.def = def;
+            cached.effects.clear();
+        }
+        for &entity in &entities {
+            if let Some(effect) = self.world.get::<Effect>(entity) {
+                self.note_effect(effect.holder, entity);
+            }
+        }
+        // A restored world has no old definitions, and must come back exactly as it was.
+        let restored = old.catalog().definitions.is_empty();
+        let data_changed = !restored && old.catalog() != self.defs.catalog();
+        for entity in entities {
+            self.update_entity(entity, &old, data_changed);
+        }
+        if let Some(id) = self.world.global::<Room>().id {
+            let plan = |defs: &Definitions| defs[defs.find(id)?].room.clone();
+            if let (Some(before), Some(after)) = (plan(&old), plan(&self.defs))
+                && before != after
+            {
+                self.replace_room(id, (*after).clone(), &before);
+            }
+        }
+    }
+
+    fn intern_names(&mut self) {
+        let catalog = self.defs.catalog();
+        let of_defs = catalog.definitions.iter().flat_map(|it| [&it.name, &it.title, &it.description]);
+        for text in of_defs.chain(&catalog.assets).chain(&catalog.names) {
+            if let Err(error) = self.world.names.intern(text) {
+                self.output.notices.problem(None, error.to_string(), None);
+            }
+        }
+    }
+
+    fn update_entity(&mut self, entity: Entity, old: &Definitions, data_changed: bool) {
+        let Some(def) = self.def_of_existing(entity) else { return };
+        let traits = *self.defs.traits(def);
+        let before = old.find(traits.id);
+        let old_state = before.and_then(|def| old.traits(def).code).map(|code| code.state);
+        if let Some(code) = traits.code.filter(|code| Some(code.state) != old_state) {
+            let was_kept = old_state.filter(|&state| self.world[state].schema().size() > 0);
+            if let (Some(state), None) = (was_kept, self.world[code.state].row_of(entity)) {
+                let (from, to) = (&self.world[state].name, &self.world[code.state].name);
+                let message = format!("state was reset: `{from}` has given way to `{to}`");
+                self.output.notices.problem(self.defs[def].name.split(':').next(), message, None);
+            }
+            self.world[code.state].insert(entity);
+        }
+        if let Some(before) = before.filter(|&before| old[before].body != self.defs[def].body) {
+            let (before, after) = (&old[before], &self.defs[def]);
+            self.world.update(entity, |body| follow(body, before, after));
+        }
+        if let Some(max) = self.max_health(entity) {
+            let mut health: Health = self.world.get(entity).unwrap_or_default();
+            if health.max != max && data_changed {
+                health.current = if health.max > 0.0 { health.fraction() * max } else { max };
+                health.max = max;
+                self.world.set(entity, &health);
+            }
+        }
+    }
+}
+
+/// Gives a body the new values of its definition, but for those that a mod has set otherwise.
+fn follow(body: &mut Body, before: &Def, after: &Def) {
+    macro_rules! follow {
+        ($($field:ident),*) => {$(
+            if body.$field == before.body.0.$field {
+                body.$field = after.body.0.$field;
+            }
+        )*};
+    }
+    follow!(radius, mobility, team, layers, senses);
+}

@@ -1,0 +1,136 @@
+//! Entities coming and going.
+
+use super::Stage;
+use crate::catalog::stats;
+use crate::definitions::{DefIndex, value_of};
+use crate::world::{MAX_ENTITIES, slot_of};
+use emberkeep_api::{
+    Body, Despawned, Effect, Entity, Health, Id, Identity, Kind, Run, Shot, Spawned, Timer, Vec2,
+};
+
+/// Why something was not spawned or given.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("nothing is defined as {0}")]
+    Undefined(String),
+    #[error("{name} is defined as `[{}]`, so it cannot be {verb}", .kind.table())]
+    WrongKind { name: String, kind: Kind, verb: &'static str },
+    #[error("a spawn was refused: there can be {MAX_ENTITIES} entities at most")]
+    Full,
+}
+
+impl Stage {
+    /// The definition `id`, if it is of a kind that can be `verb`.
+    pub fn definition_for(
+        &self,
+        id: Id,
+        fits: fn(Kind) -> bool,
+        verb: &'static str,
+    ) -> Result<DefIndex, Refusal> {
+        let text = || self.world.names.text(emberkeep_api::Name(id.0)).unwrap_or("that id").into();
+        let def = self.defs.find(id).ok_or_else(|| Refusal::Undefined(text()))?;
+        let kind = self.defs.traits(def).kind;
+        fits(kind).then_some(def).ok_or_else(|| Refusal::WrongKind { name: text(), kind, verb })
+    }
+
+    pub fn spawn(&mut self, id: Id, position: Vec2, owner: Entity) -> Result<Entity, Refusal> {
+        let def = self.definition_for(id, Kind::is_physical, "spawned")?;
+        let entity = self.create(def, owner)?;
+        let kind = self.defs.traits(def).kind;
+        let mut body = self.defs[def].body.0;
+        body.position = position;
+        if let (Kind::Enemy | Kind::Shot, Some(owner)) = (kind, self.world.get::<Body>(owner)) {
+            body.team = owner.team;
+        }
+        if kind.is_creature() {
+            body.position = self.open_place_for(&body);
+        }
+        body.previous = body.position;
+        self.world.set(entity, &body);
+
+        if let Some(max) = value_of(&self.defs[def].stats, stats::HEALTH) {
+            let mut health = Health::default();
+            (health.current, health.max) = (max, max);
+            self.world.set(entity, &health);
+        }
+        match kind {
+            Kind::Hero => self.world.update_global(|run: &mut Run| run.hero = entity),
+            Kind::Shot => self.world.set(entity, &self.new_shot(def)),
+            _ => {}
+        }
+        Ok(entity)
+    }
+
+    fn new_shot(&self, def: DefIndex) -> Shot {
+        let mut shot = Shot::default();
+        shot.damage = self.defs.base(def, stats::DAMAGE);
+        shot.range = self.defs.base(def, stats::RANGE);
+        shot.knockback = self.defs.base(def, stats::KNOCKBACK);
+        shot.pierce = self.defs.base(def, stats::PIERCE) as u16;
+        shot.bounces = self.defs.base(def, stats::BOUNCES) as u16;
+        shot
+    }
+
+    /// What spawning and giving an effect share.
+    pub(super) fn create(&mut self, def: DefIndex, owner: Entity) -> Result<Entity, Refusal> {
+        let entity = self.world.create().ok_or(Refusal::Full)?;
+        self.cached(entity).def = Some(def);
+        let (traits, born) = (*self.defs.traits(def), Timer(self.world.tick));
+        self.world.update(entity, |it: &mut Identity| {
+            (it.id, it.owner, it.born) = (traits.id, owner, born);
+        });
+        if let Some(code) = traits.code {
+            self.world[code.state].insert(entity);
+        }
+        self.events.emit(|it: &mut Spawned| (it.entity, it.by, it.id) = (entity, owner, traits.id));
+        Ok(entity)
+    }
+
+    /// Takes an entity out of play. It can be read until [`Stage::bury`].
+    pub fn despawn(&mut self, entity: Entity) {
+        if entity == self.world.root || !self.world.entities.doom(entity) {
+            return;
+        }
+        self.pending.doomed.push(entity);
+        let Identity { id, owner, .. } = self.world.get(entity).unwrap_or_default();
+        self.events.emit(|it: &mut Despawned| (it.entity, it.by, it.id) = (entity, owner, id));
+        if let Some(effect) = self.world.get::<Effect>(entity) {
+            self.refresh_health(effect.holder);
+        }
+        for index in 0..self.effects_of(entity).len() {
+            self.despawn(self.effects_of(entity)[index]);
+        }
+    }
+
+    /// Carries out the removals and despawns that were waiting. No system may be running.
+    pub fn bury(&mut self) {
+        for (column, entity) in self.pending.removals.drain(..) {
+            self.world[column].remove(entity);
+        }
+        for entity in self.pending.doomed.drain(..) {
+            if let Some(effect) = self.world.get::<Effect>(entity) {
+                self.cache[slot_of(effect.holder)].effects.retain(|&held| held != entity);
+            }
+            self.world.destroy(entity);
+        }
+    }
+
+    /// Despawns what has outlived its `lifetime`, and the statuses that have worn off.
+    pub fn expire(&mut self) {
+        let now = self.world.tick;
+        for row in 0..self.world.all().len() {
+            let entity = self.world.all()[row];
+            let Some(def) = self.def_of_existing(entity) else { continue };
+            let traits = self.defs.traits(def);
+            let end = if traits.kind.is_effect() {
+                self.world.get::<Effect>(entity).and_then(|it| it.until).map(|until| until.0)
+            } else {
+                let born = || self.world.read::<Identity>(row).born.0;
+                self.defs[def].lifetime.map(|ticks| born().saturating_add(ticks))
+            };
+            if end.is_some_and(|end| end <= now) {
+                self.despawn(entity);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The frame that a tick leaves.
+
+use super::motion::STILL;
+use crate::Packed;
+use crate::frame::{Scene, Sprite, TreeBox};
+use crate::stage::Stage;
+use emberkeep_api::{Body, Identity, Kind, Layers, Look, Motor, Name, Offer, Run, Vec2};
+
+const IDLE: Name = Name::new("idle");
+const MOVE: Name = Name::new("move");
+const STUNNED: Name = Name::new("stunned");
+
+impl Stage {
+    pub fn sprites(&self, sprites: &mut Vec<Sprite>) {
+        sprites.clear();
+        // The tick being shown, which has ended.
+        let now = self.world.tick.saturating_sub(1);
+        for (row, &entity) in self.world.all().iter().enumerate() {
+            let Some(def) = self.def_of_existing(entity) else { continue };
+            let (kind, def) = (self.defs.traits(def).kind, &self.defs[def]);
+            let (body, look): (Body, Look) = (self.world.read(row), self.world.read(row));
+            let sheet = look.sprite.or(def.sprite);
+            // A creature or shot with no sprite gets a stand-in, so that it cannot hurt unseen.
+            if look.hidden || !kind.is_physical() || (kind == Kind::Prop && sheet.is_none()) {
+                continue;
+            }
+            let born = self.world.read::<Identity>(row).born;
+            let (clip, since) = if now < look.clip_until.0 {
+                (look.clip, look.clip_since)
+            } else if !kind.is_creature() {
+                (IDLE, born)
+            } else if now < self.world.read::<Motor>(row).stunned_until.0 {
+                (STUNNED, born)
+            } else {
+                (if body.velocity.length_squared() > STILL * STILL { MOVE } else { IDLE }, born)
+            };
+            let flag = |on: bool, flag: u64| if on { flag } else { 0 };
+            sprites.push(Sprite {
+                sheet: sheet.unwrap_or_default().0,
+                clip: clip.0,
+                position: body.position,
+                previous: body.previous,
+                heading: match kind {
+                    _ if body.angle != 0.0 => Vec2::from_angle(body.angle),
+                    Kind::Shot => body.velocity,
+                    _ => Vec2::ZERO,
+                },
+                radius: body.radius,
+                scale: if def.body.0.radius > 0.0 { body.radius / def.body.0.radius } else { 1.0 },
+                age: now.saturating_sub(since.0),
+                tint: look.tint.0,
+                flags: flag(look.mirrored, Sprite::MIRRORED)
+                    | flag(now < look.flash_until.0, Sprite::FLASHING)
+                    | flag(kind.is_creature(), Sprite::CREATURE)
+                    | flag(kind == Kind::Shot, Sprite::SHOT),
+            });
+        }
+    }
+
+    /// Takes the cues that have gathered since the last scene.
+    pub fn scene(&mut self, with_tree: bool) -> Scene {
+        let (run, offer): (Run, Offer) = (self.world.global(), self.world.global());
+        let every_layer = crate::view::mask_of(&emberkeep_api::Filter::all(Layers::ALL));
+        let mut tree = Vec::new();
+        if with_tree && self.view.bodies.prepare(every_layer) {
+            let nodes = self.view.bodies.tree.node_bounds();
+            tree.extend(nodes.map(|(it, depth)| TreeBox { min: it.min, max: it.max, depth }));
+        }
+        Scene {
+            tick: self.world.tick,
+            run: Packed(run),
+            room: Packed(self.world.global()),
+            focus: self.world.get::<Body>(run.hero).map(|body| [body.previous, body.position]),
+            offer: Packed(offer),
+            offer_title: self.world.names.text(offer.title).unwrap_or_default().to_owned(),
+            figures: self.output.figures.clone(),
+            cues: std::mem::take(&mut self.output.cues),
+            tree,
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! One component of every entity that has it, as packed records.
+
+use super::entities::slot_of;
+use crate::migrate::Migration;
+use emberkeep_abi::schema::Schema;
+use emberkeep_api::{Entity, State};
+use serde::{Deserialize, Serialize};
+
+const ABSENT: u32 = u32::MAX;
+
+/// A sparse set: dense rows, and a row number for each entity slot.
+#[derive(Serialize, Deserialize)]
+pub struct Column {
+    /// `mod:Type`.
+    pub name: String,
+    schema: Schema,
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
+    entities: Vec<Entity>,
+    #[serde(skip)]
+    stride: usize,
+    #[serde(skip)]
+    default: Vec<u8>,
+    #[serde(skip)]
+    rows: Vec<u32>,
+}
+
+impl Column {
+    pub fn new(name: &str, schema: &Schema) -> Self {
+        let (name, schema) = (name.to_owned(), schema.clone());
+        let (stride, default) = (schema.size(), schema.default_bytes());
+        Self { name, schema, bytes: vec![], entities: vec![], stride, default, rows: vec![] }
+    }
+
+    /// Works out what a keyframe leaves out.
+    pub fn reindex(&mut self) {
+        (self.stride, self.default) = (self.schema.size(), self.schema.default_bytes());
+        self.rows.clear();
+        for row in 0..self.entities.len() {
+            self.index(self.entities[row], row);
+        }
+    }
+
+    fn index(&mut self, entity: Entity, row: usize) {
+        let slot = slot_of(entity);
+        if slot >= self.rows.len() {
+            self.rows.resize(slot + 1, ABSENT);
+        }
+        self.rows[slot] = row as u32;
+    }
+
+    /// Rewrites every row for a new schema, and returns what had to be reset.
+    pub fn migrate(&mut self, schema: &Schema) -> Vec<String> {
+        if *schema == self.schema {
+            return Vec::new();
+        }
+        let mut migration = Migration::new(&self.name, &self.schema, schema);
+        let (stride, default) = (schema.size(), schema.default_bytes());
+        let mut bytes = default.repeat(self.entities.len());
+        for row in 0..self.entities.len() {
+            migration.apply(self.record(row), &mut bytes[row * stride..][..stride]);
+        }
+        (self.schema, self.bytes, self.stride, self.default) =
+            (schema.clone(), bytes, stride, default);
+        migration.losses()
+    }
+
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    #[inline]
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    #[inline]
+    pub fn row_of(&self, entity: Entity) -> Option<usize> {
+        let row = *self.rows.get(slot_of(entity))? as usize;
+        (self.entities.get(row) == Some(&entity)).then_some(row)
+    }
+
+    /// The entity's row, added at the end with default values if it had none.
+    pub fn insert(&mut self, entity: Entity) -> usize {
+        self.row_of(entity).unwrap_or_else(|| {
+            let row = self.entities.len();
+            self.entities.push(entity);
+            self.bytes.extend_from_slice(&self.default);
+            self.index(entity, row);
+            row
+        })
+    }
+
+    /// Moves the last row into the gap, so it must wait until no system is running.
+    pub fn remove(&mut self, entity: Entity) {
+        let Some(row) = self.row_of(entity) else { return };
+        self.entities.swap_remove(row);
+        let last = self.entities.len() * self.stride;
+        self.bytes.copy_within(last.., row * self.stride);
+        self.bytes.truncate(last);
+        self.rows[slot_of(entity)] = ABSENT;
+        if let Some(&moved) = self.entities.get(row) {
+            self.rows[slot_of(moved)] = row as u32;
+        }
+    }
+
+    #[inline]
+    pub fn record(&self, row: usize) -> &[u8] {
+        &self.bytes[row * self.stride..][..self.stride]
+    }
+
+    #[inline]
+    pub fn read<T: State>(&self, row: usize) -> T {
+        T::read(&self.bytes[row * T::SIZE..])
+    }
+
+    #[inline]
+    pub fn write<T: State>(&mut self, row: usize, value: &T) {
+        debug_assert_eq!(T::SIZE, self.stride);
+        value.write(&mut self.bytes[row * T::SIZE..]);
+    }
+
+    /// Where the records are, until the next insert.
+    #[inline]
+    pub fn raw(&mut self) -> emberkeep_abi::Column {
+        emberkeep_abi::Column { bytes: self.bytes.as_mut_ptr(), stride: self.stride }
+    }
+}

@@ -1,0 +1,205 @@
+//! The state that a keyframe copies, but for the terrain and the traffic.
+
+mod column;
+mod entities;
+mod names;
+
+pub use column::Column;
+pub use entities::{MAX_ENTITIES, generation_of, slot_of};
+
+use crate::catalog::MarkerPlan;
+use crate::{Packed, Setup};
+use emberkeep_abi::schema::Schema;
+use emberkeep_api::__private::Named;
+use emberkeep_api::{
+    Body, Checks, Effect, Entity, Health, Identity, Input, Look, Motor, Offer, Room, Run, Shot,
+    State,
+};
+use entities::Entities;
+use names::Names;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+/// An index into the world's columns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ColumnId(u32);
+
+/// A component that the host acts on. Its column has a fixed id.
+pub trait BuiltIn: Named {
+    const COLUMN: ColumnId;
+}
+
+macro_rules! built_in {
+    ($($index:literal $component:ty),*) => {
+        $(impl BuiltIn for $component {
+            const COLUMN: ColumnId = ColumnId($index);
+        })*
+
+        fn built_in_columns() -> Vec<Column> {
+            vec![$(Column::new(<$component>::NAME, &<$component>::schema())),*]
+        }
+    };
+}
+
+built_in!(
+    0 Identity, 1 Body, 2 Motor, 3 Look, 4 Health, 5 Shot, 6 Effect,
+    7 Run, 8 Input, 9 Offer, 10 Room, 11 Checks
+);
+
+/// Every entity has these, and they gain and lose rows together, so one row number serves for all.
+const CORE: [ColumnId; 4] = [Identity::COLUMN, Body::COLUMN, Motor::COLUMN, Look::COLUMN];
+
+/// Values of any size, by `mod:name`.
+pub type Store = BTreeMap<String, ByteBuf>;
+
+#[derive(Serialize, Deserialize)]
+pub struct World {
+    pub setup: Setup,
+    pub tick: u32,
+    /// Carries the rules' state and the globals.
+    pub root: Entity,
+    pub entities: Entities,
+    columns: Vec<Column>,
+    pub names: Names,
+    /// By `Scope`.
+    pub stores: [Store; 2],
+    pub markers: Vec<MarkerPlan>,
+    /// The last input commanded.
+    pub held_input: Packed<Input>,
+}
+
+impl World {
+    pub fn new(setup: Setup) -> Self {
+        let mut world = Self {
+            setup,
+            tick: 0,
+            root: Entity::NONE,
+            entities: Entities::default(),
+            columns: built_in_columns(),
+            names: Names::default(),
+            stores: Default::default(),
+            markers: Vec::new(),
+            held_input: Packed::default(),
+        };
+        world.root = world.create().expect("an empty pool has room");
+        world.update(world.root, |identity: &mut Identity| identity.id = setup.rules);
+        world.update_global(|run: &mut Run| (run.player, run.depth) = (setup.player, setup.depth));
+        world
+    }
+
+    /// Works out what a keyframe leaves out.
+    pub fn reindex(&mut self) {
+        self.columns.iter_mut().for_each(Column::reindex);
+    }
+
+    /// A new entity with the core components; `None` at the limit.
+    pub fn create(&mut self) -> Option<Entity> {
+        let entity = self.entities.allocate()?;
+        for column in CORE {
+            self[column].insert(entity);
+        }
+        Some(entity)
+    }
+
+    pub fn destroy(&mut self, doomed: Entity) {
+        self.columns.iter_mut().for_each(|column| column.remove(doomed));
+        self.entities.free(doomed);
+    }
+
+    /// Every entity, in the order of the core columns' rows.
+    #[inline]
+    pub fn all(&self) -> &[Entity] {
+        self[Identity::COLUMN].entities()
+    }
+
+    /// An entity's row in the core columns.
+    #[inline]
+    pub fn row_of(&self, entity: Entity) -> Option<usize> {
+        self[Identity::COLUMN].row_of(entity)
+    }
+
+    pub fn find_column(&self, name: &str) -> Option<ColumnId> {
+        let index = self.columns.iter().position(|column| column.name == name)?;
+        Some(ColumnId(index as u32))
+    }
+
+    /// The column of this name, made or migrated to this schema, with what had to be reset.
+    pub fn adopt_column(&mut self, name: &str, schema: &Schema) -> (ColumnId, Vec<String>) {
+        let Some(id) = self.find_column(name) else {
+            self.columns.push(Column::new(name, schema));
+            return (ColumnId(self.columns.len() as u32 - 1), Vec::new());
+        };
+        (id, self[id].migrate(schema))
+    }
+
+    #[inline]
+    pub fn read<T: BuiltIn>(&self, row: usize) -> T {
+        self[T::COLUMN].read(row)
+    }
+
+    #[inline]
+    pub fn write<T: BuiltIn>(&mut self, row: usize, value: &T) {
+        self[T::COLUMN].write(row, value);
+    }
+
+    #[inline]
+    pub fn get<T: BuiltIn>(&self, entity: Entity) -> Option<T> {
+        Some(self.read(self[T::COLUMN].row_of(entity)?))
+    }
+
+    #[inline]
+    pub fn set<T: BuiltIn>(&mut self, entity: Entity, value: &T) {
+        let row = self[T::COLUMN].insert(entity);
+        self.write(row, value);
+    }
+
+    /// Changes a component if the entity has it.
+    #[inline]
+    pub fn update<T: BuiltIn>(&mut self, entity: Entity, change: impl FnOnce(&mut T)) {
+        if let Some(row) = self[T::COLUMN].row_of(entity) {
+            let mut value = self.read(row);
+            change(&mut value);
+            self.write(row, &value);
+        }
+    }
+
+    pub fn global<T: BuiltIn>(&self) -> T {
+        self.get(self.root).unwrap_or_else(T::initial)
+    }
+
+    pub fn update_global<T: BuiltIn>(&mut self, change: impl FnOnce(&mut T)) {
+        let mut value = self.global();
+        change(&mut value);
+        self.set(self.root, &value);
+    }
+}
+
+/// Leaves out empty columns and the order in which columns were made, which depend on reloads.
+impl Hash for World {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.setup.seed, self.tick, &self.entities, &self.stores).hash(hasher);
+        let mut columns: Vec<_> =
+            self.columns.iter().filter(|column| !column.entities().is_empty()).collect();
+        columns.sort_by_key(|column| &column.name);
+        for column in columns {
+            (&column.name, column.entities(), column.bytes()).hash(hasher);
+        }
+    }
+}
+
+impl std::ops::Index<ColumnId> for World {
+    type Output = Column;
+    #[inline]
+    fn index(&self, id: ColumnId) -> &Column {
+        &self.columns[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<ColumnId> for World {
+    #[inline]
+    fn index_mut(&mut self, id: ColumnId) -> &mut Column {
+        &mut self.columns[id.0 as usize]
+    }
+}
