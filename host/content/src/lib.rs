@@ -1,1 +1,21 @@
-//! Reads what a mod's folder holds: manifest, data, sprites and Tiled maps.
+//! Reads what a mod's folder holds: manifest, data, sprites, sounds and rooms.
+//!
+//! [`ModFolder::open`] reads a manifest, and [`load_order`] sorts the mods. [`ModData::read`] parses
+//! one mod's files. [`assemble`] checks them all against each other and against the mods' code.
+
+mod assemble;
+mod data;
+pub mod files;
+mod manifest;
+mod order;
+mod problem;
+mod sheet;
+mod source;
+mod tree;
+
+pub use assemble::{Content, ModInput, Override, assemble};
+pub use data::{FileCache, ModData};
+pub use manifest::{ModFolder, check_mod_id};
+pub use order::load_order;
+pub use problem::{Problem, printable, suggest};
+pub use sheet::{Clip, Sheet};

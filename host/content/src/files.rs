@@ -1,0 +1,120 @@
+//! Files as people keep them, and writing files safely.
+
+use crate::Problem;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// How deep a mod's folders can go.
+const MAX_DEPTH: usize = 8;
+/// How many files one folder of a mod can hold, with its subfolders.
+const MAX_FILES: usize = 10_000;
+
+/// Tells whether a file has changed, without reading it. A missing file has a stamp too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Stamp(Option<(SystemTime, u64)>);
+
+impl Stamp {
+    /// The file's stamp now.
+    pub fn of(path: &Path) -> Self {
+        Self(fs::metadata(path).and_then(|it| Ok((it.modified()?, it.len()))).ok())
+    }
+
+    /// When the file was written.
+    pub fn modified(self) -> Option<SystemTime> {
+        self.0.map(|(time, _)| time)
+    }
+}
+
+/// Whether this is a hidden, swap or backup file that an editor or a file manager left.
+pub fn is_litter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(['.', '#', '~'])
+        || name.ends_with('~')
+        || name == "__MACOSX"
+        || has_extension(path, &["swp", "swx", "tmp", "bak", "orig"])
+}
+
+/// Whether the path ends in one of these extensions, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|it| extensions.iter().any(|wanted| it.eq_ignore_ascii_case(wanted)))
+}
+
+/// The entry of `folder` with this name, in any letter case.
+pub fn child(folder: &Path, name: &str) -> Option<PathBuf> {
+    Some(folder.join(name)).filter(|exact| exact.exists()).or_else(|| {
+        let entries = fs::read_dir(folder).ok()?.flatten();
+        entries.filter(|it| it.file_name().eq_ignore_ascii_case(name)).map(|it| it.path()).min()
+    })
+}
+
+/// The files with these extensions under a folder of the mod at `root`, in order of path.
+pub(crate) fn list(root: &Path, folder: &str, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
+    let mut found = Vec::new();
+    let mut folders: Vec<_> = child(root, folder).map(|folder| (folder, 0)).into_iter().collect();
+    let mut seen = 0;
+    while let Some((folder, depth)) = folders.pop() {
+        let unreadable = |error| unreadable(&folder, &error);
+        for entry in fs::read_dir(&folder).map_err(unreadable)? {
+            let path = entry.map_err(unreadable)?.path();
+            seen += 1;
+            if depth >= MAX_DEPTH || seen > MAX_FILES {
+                let limit = format!("{MAX_FILES} files, {MAX_DEPTH} folders deep");
+                return Err(Problem::new(format!("a mod's folder holds {limit} at most")).in_file(folder));
+            }
+            if is_litter(&path) {
+                continue;
+            }
+            if path.is_symlink() && !path.canonicalize().is_ok_and(|real| real.starts_with(root)) {
+                let problem = Problem::new("this link leads out of the mod's folder").in_file(path);
+                return Err(problem.advise("put the file itself here"));
+            }
+            if path.is_dir() {
+                folders.push((path, depth + 1));
+            } else if has_extension(&path, extensions) {
+                found.push(path);
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// Reads a file of up to `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
+    if path.exists() && !path.is_file() {
+        return Err(Problem::new("this is not a file").in_file(path));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(path, &error))?;
+    if bytes.len() as u64 > limit {
+        let message = format!("this file is over the limit of {} MiB", limit >> 20);
+        return Err(Problem::new(message).in_file(path).advise("split it, or make it smaller"));
+    }
+    Ok(bytes)
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Problem {
+    Problem::new(format!("cannot read this: {error}")).in_file(path)
+}
+
+/// Writes a file whole or not at all: by a temporary name, a sync and a rename.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let temporary = path.with_file_name(format!(".{name}.{}.tmp", std::process::id()));
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = File::create(&temporary)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        fs::rename(&temporary, path)
+    };
+    write().map_err(|error: io::Error| {
+        // It may never have been made, and the first error is the one to report.
+        let _ = fs::remove_file(&temporary);
+        Problem::new(format!("cannot write this file: {error}")).in_file(path)
+    })
+}
