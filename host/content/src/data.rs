@@ -68,11 +68,13 @@ impl<T> Cache<T> {
         version: &mut Xxh3Default,
         read: impl FnOnce() -> Result<(T, Vec<PathBuf>), Vec<Problem>>,
     ) -> Result<Arc<T>, Vec<Problem>> {
-        let is_fresh = |it: &Cached<T>| it.inputs.iter().all(|(path, stamp)| Stamp::of(path) == *stamp);
+        let is_fresh =
+            |it: &Cached<T>| it.inputs.iter().all(|(path, stamp)| Stamp::of(path) == *stamp);
         if !self.0.get(path).is_some_and(is_fresh) {
             // Stamped before reading where it can be, so that a save meanwhile is not missed.
             let known = self.0.get(path).into_iter().flat_map(|it| &it.inputs).map(|(it, _)| &**it);
-            let before: HashMap<_, _> = known.chain([path]).map(|it| (it.to_owned(), Stamp::of(it))).collect();
+            let before: HashMap<_, _> =
+                known.chain([path]).map(|it| (it.to_owned(), Stamp::of(it))).collect();
             let (value, inputs) = read()?;
             let stamp = |it: &PathBuf| before.get(it).copied().unwrap_or_else(|| Stamp::of(it));
             let inputs = inputs.into_iter().map(|it| (it.clone(), stamp(&it))).collect();
@@ -112,7 +114,9 @@ impl ModData {
         }
         reader.add_assets(root);
         let rooms = reader.data.definitions.iter().filter(|(_, (kind, _))| *kind == Kind::Room);
-        let maps: Vec<_> = rooms.filter_map(|(name, (_, it))| Some((name.clone(), it.get("map")?.clone()))).collect();
+        let maps: Vec<_> = rooms
+            .filter_map(|(name, (_, it))| Some((name.clone(), it.get("map")?.clone())))
+            .collect();
         for (name, map) in maps {
             if let Value::Text(path) = &map.value {
                 reader.add_room(name, &root.join(path), &Folder::confined_to(root));
@@ -125,7 +129,11 @@ impl ModData {
     pub fn of_map(path: &Path, cache: &mut FileCache) -> Result<Self, Vec<Problem>> {
         let mut reader = Reader::new(cache);
         let text = "[room.room]\nmap = \"\"".to_owned();
-        reader.add_tables(&Node::parse(&Arc::new(Source { mod_id: None, path: path.into(), text }))?)?;
+        reader.add_tables(&Node::parse(&Arc::new(Source {
+            mod_id: None,
+            path: path.into(),
+            text,
+        }))?)?;
         reader.add_room("room".into(), path, &Folder::anywhere());
         reader.finish()
     }
@@ -152,14 +160,17 @@ impl<'a> Reader<'a> {
     }
 
     fn list(&mut self, root: &Path, folder: &str, extensions: &[&str]) -> Vec<PathBuf> {
-        files::list(root, folder, extensions).map_err(|it| self.problems.push(it)).unwrap_or_default()
+        files::list(root, folder, extensions)
+            .map_err(|it| self.problems.push(it))
+            .unwrap_or_default()
     }
 
     fn add_tables(&mut self, file: &Node) -> Result<(), Problem> {
         for (table, entries) in file.table()? {
             let kind = Kind::ALL.iter().copied().find(|kind| kind.table() == table);
             if kind.is_none() && table != STAT {
-                let known: Vec<_> = Kind::ALL.iter().map(|kind| kind.table()).chain([STAT]).collect();
+                let known: Vec<_> =
+                    Kind::ALL.iter().map(|kind| kind.table()).chain([STAT]).collect();
                 self.problems.push(entries.unknown_field(table, "a data file", &known));
                 continue;
             }
@@ -177,8 +188,10 @@ impl<'a> Reader<'a> {
                     None => self.data.stats.insert(name.clone(), node.clone()),
                 };
                 if let Some(Node { key, .. }) = earlier {
-                    let help = format!("the other is at {}:{}", key.source.path.display(), key.line());
-                    self.problems.push(node.key.problem(format!("`{name}` is defined twice"), help));
+                    let help =
+                        format!("the other is at {}:{}", key.source.path.display(), key.line());
+                    self.problems
+                        .push(node.key.problem(format!("`{name}` is defined twice"), help));
                 }
             }
         }
@@ -186,7 +199,8 @@ impl<'a> Reader<'a> {
     }
 
     fn add_assets(&mut self, root: &Path) {
-        let name = |path: &Path| asset_name(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
+        let name =
+            |path: &Path| asset_name(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
         for path in self.list(root, "sprites", &["png"]) {
             let read = || Ok((Sheet::read(&path)?, vec![path.clone(), Sheet::layout_path(&path)]));
             match self.cache.sheets.get(&path, &mut self.version, read) {
@@ -232,7 +246,11 @@ fn plan_of(map: &Map) -> RoomPlan {
         size: it.size,
         angle: it.angle,
         obstacles: it.obstacles.clone(),
-        properties: it.properties.iter().map(|(key, it)| (key.to_lowercase(), it.to_string())).collect(),
+        properties: it
+            .properties
+            .iter()
+            .map(|(key, it)| (key.to_lowercase(), it.to_string()))
+            .collect(),
     });
     RoomPlan { terrain: map.terrain.clone(), markers: markers.collect() }
 }

@@ -38,7 +38,8 @@ pub fn is_litter(path: &Path) -> bool {
 
 /// Whether the path ends in one of these extensions, in any letter case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|it| extensions.iter().any(|wanted| it.eq_ignore_ascii_case(wanted)))
+    path.extension()
+        .is_some_and(|it| extensions.iter().any(|wanted| it.eq_ignore_ascii_case(wanted)))
 }
 
 /// The entry of `folder` with this name, in any letter case.
@@ -50,7 +51,11 @@ pub fn child(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// The files with these extensions under a folder of the mod at `root`, in order of path.
-pub(crate) fn list(root: &Path, folder: &str, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
+pub(crate) fn list(
+    root: &Path,
+    folder: &str,
+    extensions: &[&str],
+) -> Result<Vec<PathBuf>, Problem> {
     let mut found = Vec::new();
     let mut folders: Vec<_> = child(root, folder).map(|folder| (folder, 0)).into_iter().collect();
     let mut seen = 0;
@@ -61,7 +66,9 @@ pub(crate) fn list(root: &Path, folder: &str, extensions: &[&str]) -> Result<Vec
             seen += 1;
             if depth >= MAX_DEPTH || seen > MAX_FILES {
                 let limit = format!("{MAX_FILES} files, {MAX_DEPTH} folders deep");
-                return Err(Problem::new(format!("a mod's folder holds {limit} at most")).in_file(folder));
+                return Err(
+                    Problem::new(format!("a mod's folder holds {limit} at most")).in_file(folder)
+                );
             }
             if is_litter(&path) {
                 continue;

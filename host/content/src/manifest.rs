@@ -64,7 +64,8 @@ impl ModFolder {
     /// Reads the manifest in `folder`.
     pub fn open(folder: &Path) -> Result<Self, Vec<Problem>> {
         let unusable = |message: String| Problem::new(message).in_file(folder);
-        let path = folder.canonicalize().map_err(|error| unusable(format!("no mod here: {error}")))?;
+        let path =
+            folder.canonicalize().map_err(|error| unusable(format!("no mod here: {error}")))?;
         let manifest = files::child(&path, Self::MANIFEST).ok_or_else(|| {
             let problem = unusable(format!("no mod here: there is no {}", Self::MANIFEST));
             problem.advise("give a mod's own folder, or make one with `emberkeep new NAME`")
@@ -76,7 +77,8 @@ impl ModFolder {
         let at = |field| &tree.at("mod").at(field).origin;
         check_mod_id(&id).map_err(|it| at("id").problem(it.message, it.help))?;
         let version = version.parse().map_err(|_| {
-            at("version").problem("this is not a version", "write three numbers: \"1.0.0\"".to_owned())
+            at("version")
+                .problem("this is not a version", "write three numbers: \"1.0.0\"".to_owned())
         })?;
         Ok(Self {
             path,

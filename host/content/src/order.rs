@@ -44,7 +44,9 @@ fn unmet_need(it: &ModFolder, available: &Mods<'_>) -> Option<Problem> {
     let version_of = |id: &String| available.get(id.as_str()).map(|other| &other.version);
     for (id, wanted) in it.dependencies.iter().chain(&it.optional_dependencies) {
         let message = match version_of(id) {
-            None if it.dependencies.contains_key(id) => format!("enable {id} {wanted}: {me} needs it"),
+            None if it.dependencies.contains_key(id) => {
+                format!("enable {id} {wanted}: {me} needs it")
+            }
             Some(found) if !wanted.matches(found) => {
                 format!("use {id} {wanted} in place of {found}: {me} needs it")
             }
@@ -53,7 +55,8 @@ fn unmet_need(it: &ModFolder, available: &Mods<'_>) -> Option<Problem> {
         return Some(it.problem(message));
     }
     let mut conflicts = it.conflicts.iter();
-    let (id, _) = conflicts.find(|(id, range)| version_of(id).is_some_and(|it| range.matches(it)))?;
+    let (id, _) =
+        conflicts.find(|(id, range)| version_of(id).is_some_and(|it| range.matches(it)))?;
     Some(it.problem(format!("disable {id} or {me}: they conflict")))
 }
 

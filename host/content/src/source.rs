@@ -32,14 +32,15 @@ impl Source {
 fn decode(bytes: Vec<u8>) -> Result<String, Option<u32>> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, []) = bytes.as_chunks() else { return Err(None) };
-        char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).map(|it| it.or(Err(None))).collect()
+        char::decode_utf16(pairs.iter().map(|&pair| unit(pair)))
+            .map(|it| it.or(Err(None)))
+            .collect()
     };
     let text: String = match bytes[..] {
-        [0xff, 0xfe, ..] | [1.., 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1.., ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map_err(|error| {
-            Some(line_at(error.as_bytes(), error.utf8_error().valid_up_to()))
-        })?,
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes)
+            .map_err(|error| Some(line_at(error.as_bytes(), error.utf8_error().valid_up_to())))?,
     };
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
@@ -61,8 +62,10 @@ impl Origin {
     }
 
     pub fn problem(&self, message: impl Into<String>, help: impl Into<Option<String>>) -> Problem {
-        let (message, help, Source { mod_id, path, text }) = (message.into(), help.into(), &*self.source);
-        let span = text.floor_char_boundary(self.span.start)..text.ceil_char_boundary(self.span.end);
+        let (message, help, Source { mod_id, path, text }) =
+            (message.into(), help.into(), &*self.source);
+        let span =
+            text.floor_char_boundary(self.span.start)..text.ceil_char_boundary(self.span.end);
         let mark = AnnotationKind::Primary.span(span).label(help.as_deref());
         let snippet = Snippet::source(text).path(path.to_string_lossy()).annotation(mark);
         let report = [Level::ERROR.primary_title(&message).element(snippet)];

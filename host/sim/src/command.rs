@@ -1,6 +1,6 @@
 //! What comes into the world from outside.
 
-use emberkeep_api::{Id, Input, Player, State};
+use emberkeep_api::{Entity, Id, Input, Player, State, Vec2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// How a run begins.
@@ -27,6 +27,18 @@ pub enum Command {
     Spawn(Id, u32),
     /// Gives the hero an upgrade.
     Give(Id),
+    /// Spawns one of a definition at a place.
+    SpawnAt(Id, Vec2),
+    /// Writes over the start of a component that an entity has, as an inspector does.
+    Edit {
+        /// The entity.
+        entity: Entity,
+        /// `mod:Type`.
+        component: String,
+        /// The record, or its first fields.
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
 }
 
 /// Lets serde carry a record of the API as its bytes.

@@ -18,11 +18,21 @@ type Loss = usize;
 enum Step {
     Copy,
     Reset(Loss),
-    Number { from: Schema, to: Schema, loss: Loss },
+    Number {
+        from: Schema,
+        to: Schema,
+        loss: Loss,
+    },
     Variant(Vec<Result<u8, Loss>>),
     Fields(Vec<(Range<usize>, Range<usize>, Step)>),
     /// Options, arrays and lists are all a count and some items.
-    Items { from: Layout, to: Layout, default: Vec<u8>, item: Box<Step>, loss: Loss },
+    Items {
+        from: Layout,
+        to: Layout,
+        default: Vec<u8>,
+        item: Box<Step>,
+        loss: Loss,
+    },
 }
 
 #[derive(Clone, Copy)]

@@ -97,7 +97,10 @@ impl Sim {
     }
 
     /// Runs one tick, unless the run is over.
-    pub fn tick<'c>(&mut self, commands: impl IntoIterator<Item = &'c Command>) -> Result<(), Fault> {
+    pub fn tick<'c>(
+        &mut self,
+        commands: impl IntoIterator<Item = &'c Command>,
+    ) -> Result<(), Fault> {
         if self.is_over() {
             return Ok(());
         }

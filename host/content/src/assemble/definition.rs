@@ -79,7 +79,11 @@ words!(LayerField: Layers {
     Spare3 => Self::SPARE[3], Spare4 => Self::SPARE[4],
 });
 
-pub fn read(table: &Table<'_>, declared: &[Stat], names: &mut Names<'_>) -> Result<Def, Vec<Problem>> {
+pub fn read(
+    table: &Table<'_>,
+    declared: &[Stat],
+    names: &mut Names<'_>,
+) -> Result<Def, Vec<Problem>> {
     let tuning = tuning::pack(table, names);
     let common = table.node.read(&table.id).and_then(|fields| {
         let mut reader = Reader { table, declared, names, problems: Vec::new() };
@@ -103,13 +107,18 @@ impl Reader<'_, '_> {
     fn definition(&mut self, fields: &Fields) -> Def {
         let Table { input, name, id, kind, node } = self.table;
         self.check_fields_suit_kind();
-        let sprite = fields.sprite.as_ref().map(|it| self.names.sprite(it, node.at("sprite"), input.id()));
+        let sprite =
+            fields.sprite.as_ref().map(|it| self.names.sprite(it, node.at("sprite"), input.id()));
         let (radius, outline) = self.shape(fields);
         for (pool, &weight) in &fields.pools {
             self.require(weight >= 0.0, node.at("pools").at(pool), "a weight cannot be negative");
         }
         for (stat, &factor) in &fields.multiply {
-            self.require(factor >= 0.0, node.at("multiply").at(stat), "a factor cannot be negative");
+            self.require(
+                factor >= 0.0,
+                node.at("multiply").at(stat),
+                "a factor cannot be negative",
+            );
         }
         self.require(fields.max_stacks != Some(0), node.at("max_stacks"), "this must be 1 or more");
         let lives = fields.lifetime.is_none_or(|it| it > 0.0);
@@ -129,7 +138,11 @@ impl Reader<'_, '_> {
             stats: self.base_stats(fields),
             add: self.stats(&fields.add, node.at("add")),
             multiply: self.stats(&fields.multiply, node.at("multiply")),
-            max_stacks: fields.max_stacks.unwrap_or(if *kind == Kind::Status { 1 } else { u32::MAX }),
+            max_stacks: fields.max_stacks.unwrap_or(if *kind == Kind::Status {
+                1
+            } else {
+                u32::MAX
+            }),
             body: Packed(body(*kind, fields, radius)),
             outline,
             persistent: fields.persistent.unwrap_or(*kind == Kind::Hero),
@@ -157,7 +170,8 @@ impl Reader<'_, '_> {
             };
             if !suits {
                 let is_stat = kind.is_effect() && self.names.stat(field, node).is_ok();
-                let help = is_stat.then(|| format!("to change its holder, write `add.{field} = …`"));
+                let help =
+                    is_stat.then(|| format!("to change its holder, write `add.{field} = …`"));
                 let message = format!("`{field}` does nothing in `[{}]`", kind.table());
                 self.problems.push(node.key.problem(message, help));
             }
@@ -167,9 +181,11 @@ impl Reader<'_, '_> {
     fn base_stats(&mut self, it: &Fields) -> Vec<(Name, f32)> {
         let node = &self.table.node;
         let Fields { health, speed, mass, contact_damage, damage, range, knockback, .. } = *it;
-        let built_in = [health, speed, mass, contact_damage, damage, range, knockback, it.pierce, it.bounces];
+        let built_in =
+            [health, speed, mass, contact_damage, damage, range, knockback, it.pierce, it.bounces];
         let built_in = stats::BUILT_IN.iter().zip(built_in);
-        let built_in = built_in.filter_map(|((name, _), value)| Some((*name, value?, node.at(name))));
+        let built_in =
+            built_in.filter_map(|((name, _), value)| Some((*name, value?, node.at(name))));
         let own = it.stats.iter().map(|(name, value)| (&**name, *value, node.at("stats").at(name)));
         let mut base = Vec::new();
         for (name, value, node) in built_in.chain(own) {
@@ -187,20 +203,24 @@ impl Reader<'_, '_> {
     }
 
     fn stats(&mut self, values: &Numbers, node: &Node) -> Vec<(Name, f32)> {
-        let stats = values.iter().map(|(name, value)| Ok((self.names.stat(name, node.at(name))?, *value)));
+        let stats =
+            values.iter().map(|(name, value)| Ok((self.names.stat(name, node.at(name))?, *value)));
         stats.filter_map(|stat| stat.map_err(|it| self.problems.push(it)).ok()).collect()
     }
 
     /// The radius, which reaches an outline's furthest corner, and the outline.
     fn shape(&mut self, fields: &Fields) -> (f32, Vec<Vec2>) {
         let node = &self.table.node;
-        let (field, outline): (_, Vec<Vec2>) = match (fields.radius, fields.r#box, &fields.outline) {
+        let (field, outline): (_, Vec<Vec2>) = match (fields.radius, fields.r#box, &fields.outline)
+        {
             (_, None, None) => ("radius", Vec::new()),
             (None, Some([x, y]), None) => {
                 let corners = [(-x, -y), (x, -y), (x, y), (-x, y)];
                 ("box", corners.map(|corner| Vec2::from(corner) / 2.0).into())
             }
-            (None, None, Some(corners)) => ("outline", corners.iter().map(|&it| it.into()).collect()),
+            (None, None, Some(corners)) => {
+                ("outline", corners.iter().map(|&it| it.into()).collect())
+            }
             _ => {
                 let message = "give only one of `radius`, `box` and `outline`";
                 self.problems.push(node.key.problem(message, None));

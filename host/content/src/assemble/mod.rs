@@ -93,10 +93,18 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     let mut tables: Vec<Table<'_>> = Vec::new();
     for &input in mods {
         let id = |name: &str| format!("{}:{name}", input.id());
-        content.sheets.extend(input.data.sheets.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
-        content.sounds.extend(input.data.sounds.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
-        content.maps.extend(input.data.rooms.iter().map(|(name, it)| (id_of(&id(name)), it.map.clone())));
-        catalog.assets.extend(input.data.sheets.keys().chain(input.data.sounds.keys()).map(|it| id(it)));
+        content
+            .sheets
+            .extend(input.data.sheets.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
+        content
+            .sounds
+            .extend(input.data.sounds.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
+        content
+            .maps
+            .extend(input.data.rooms.iter().map(|(name, it)| (id_of(&id(name)), it.map.clone())));
+        catalog
+            .assets
+            .extend(input.data.sheets.keys().chain(input.data.sounds.keys()).map(|it| id(it)));
         for (name, node) in &input.data.stats {
             match read_stat(name, node) {
                 Ok(stat) => catalog.stats.push(stat),
@@ -147,12 +155,15 @@ fn undefined_behaviours(input: ModInput<'_>) -> impl Iterator<Item = Problem> {
     let behaviours = input.code.into_iter().flat_map(|code| &code.behaviours);
     behaviours.filter_map(move |it| {
         let (kind, name) = (&it.kind, &it.name);
-        let message = format!("the code registers the {kind} `{name}`, but no data file defines it");
+        let message =
+            format!("the code registers the {kind} `{name}`, but no data file defines it");
         match input.data.definitions.get(name) {
             Some((defined, _)) if defined.table() == kind => None,
             Some((_, node)) => Some(node.key.problem(message, format!("write `[{kind}.{name}]`"))),
             None => {
-                let problem = Problem::new(message).of_mod(input.id()).in_file(input.folder?.path.join("data"));
+                let problem = Problem::new(message)
+                    .of_mod(input.id())
+                    .in_file(input.folder?.path.join("data"));
                 Some(problem.advise(format!("add `[{kind}.{name}]` to a TOML file there")))
             }
         }

@@ -36,7 +36,12 @@ impl<'a> Names<'a> {
             things.extend(all.map(|(name, thing)| (format!("{}:{name}", input.id()), thing)));
             stats.extend(data.stats.keys().map(String::as_str));
         }
-        Self { mods: mods.iter().map(ModInput::id).collect(), things, stats, texts: BTreeSet::new() }
+        Self {
+            mods: mods.iter().map(ModInput::id).collect(),
+            things,
+            stats,
+            texts: BTreeSet::new(),
+        }
     }
 
     pub fn intern(&mut self, text: &str) -> Name {
@@ -63,7 +68,13 @@ impl<'a> Names<'a> {
         self.find(text, node, owner, Some(Thing::Sprite))
     }
 
-    fn find(&self, text: &str, node: &Node, owner: &str, wanted: Option<Thing>) -> Result<Id, Problem> {
+    fn find(
+        &self,
+        text: &str,
+        node: &Node,
+        owner: &str,
+        wanted: Option<Thing>,
+    ) -> Result<Id, Problem> {
         let writer = node.origin.source.mod_id.as_deref().unwrap_or(owner);
         let (mod_id, name) = text.split_once(':').unwrap_or((writer, text));
         let full = format!("{mod_id}:{}", asset_name(name));
@@ -103,7 +114,8 @@ pub fn find_typed(typed: &str, kind: Kind, ids: &[&str]) -> Result<usize, Proble
         [index] => Ok(index),
         [] => {
             let spellings = ids.iter().flat_map(|id| [*id, &id[short(id)..]]);
-            let help = suggest(typed, spellings).unwrap_or_else(|| format!("there are: {}", ids.join(", ")));
+            let help = suggest(typed, spellings)
+                .unwrap_or_else(|| format!("there are: {}", ids.join(", ")));
             Err(Problem::new(format!("no enabled mod defines the {kind} `{typed}`")).advise(help))
         }
         _ => {

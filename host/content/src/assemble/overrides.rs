@@ -22,7 +22,8 @@ impl FromStr for Override {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parts = text.split_once('=').filter(|(key, _)| key.split('.').count() >= 3);
-        let (key, value) = parts.ok_or("expected kind.id.field=value, such as enemy.NAME.health=90")?;
+        let (key, value) =
+            parts.ok_or("expected kind.id.field=value, such as enemy.NAME.health=90")?;
         Ok(Self { key: key.trim().into(), value: value.trim().into() })
     }
 }
@@ -41,7 +42,8 @@ impl Override {
         let index = names::find_typed(id, kind, &ids)?;
         let table = &mut *tables[index];
         let mut tuning = table.input.tuning_of(table.name).into_iter().flat_map(|it| it.fields());
-        if tuning.any(|(_, field)| field.label.name == path[0]) && table.node.get(path[0]).is_none() {
+        if tuning.any(|(_, field)| field.label.name == path[0]) && table.node.get(path[0]).is_none()
+        {
             path.insert(0, "tuning");
         }
         table.node.set(&path, self.node());

@@ -35,7 +35,9 @@ impl Packer<'_, '_> {
         match (schema, &node.value) {
             (Schema::Bool, Value::Bool(value)) => value.write(record),
             (Schema::F64, Value::Number(value)) => value.write(record),
-            (Schema::Seconds, Value::Number(..0.0)) => return wrong("a time cannot be negative".into()),
+            (Schema::Seconds, Value::Number(..0.0)) => {
+                return wrong("a time cannot be negative".into());
+            }
             (Schema::F32 | Schema::Seconds, &Value::Number(value)) => match value as f32 {
                 value if value.is_finite() => value.write(record),
                 _ => return wrong("this is too large".into()),
@@ -71,7 +73,10 @@ impl Packer<'_, '_> {
             }
             (Schema::List(item, capacity), Value::List(items)) => {
                 if items.len() > *capacity as usize {
-                    return wrong(format!("expected {capacity} items at most, not {}", items.len()));
+                    return wrong(format!(
+                        "expected {capacity} items at most, not {}",
+                        items.len()
+                    ));
                 }
                 let items: Vec<_> = items.iter().filter(|it| !self.is_absent(it, item)).collect();
                 record.fill(0);
@@ -95,7 +100,12 @@ impl Packer<'_, '_> {
         matches!((schema, &node.value), (Schema::Id, Value::Text(it)) if self.names.is_of_absent_mod(it))
     }
 
-    fn pack_items<'i>(&mut self, items: impl Iterator<Item = &'i Node>, item: &Schema, record: &mut [u8]) {
+    fn pack_items<'i>(
+        &mut self,
+        items: impl Iterator<Item = &'i Node>,
+        item: &Schema,
+        record: &mut [u8],
+    ) {
         let default = item.default_bytes();
         for (index, node) in items.enumerate() {
             let record = &mut record[index * default.len()..][..default.len()];
@@ -121,7 +131,10 @@ impl Packer<'_, '_> {
                 self.problems.extend(out_of_range(node, field));
             } else if field.required && crate::suggest(name, misspelt.iter().copied()).is_none() {
                 let (kind, def) = (self.table.kind.table(), self.table.name);
-                let help = format!("add `{name} = …`, {}, to `[{kind}.{def}.tuning]`", describe(&field.schema));
+                let help = format!(
+                    "add `{name} = …`, {}, to `[{kind}.{def}.tuning]`",
+                    describe(&field.schema)
+                );
                 self.problems.push(table.key.problem(format!("{subject} needs `{name}`"), help));
             }
         }

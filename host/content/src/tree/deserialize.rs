@@ -133,7 +133,9 @@ impl de::Error for Error {
         Flaw::Other(message.to_string()).into()
     }
     fn invalid_type(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        if let de::Unexpected::Float(_) = found && plainly(expected).starts_with("a whole") {
+        if let de::Unexpected::Float(_) = found
+            && plainly(expected).starts_with("a whole")
+        {
             return Self::invalid_value(found, expected);
         }
         Flaw::WrongType(plainly(expected)).into()
@@ -161,7 +163,9 @@ impl<'de> de::Deserializer<'de> for &'de Node {
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let result = match &self.value {
             Value::Bool(value) => visitor.visit_bool(*value),
-            Value::Number(it) if it.abs() > f32::MAX.into() => Err(de::Error::custom("this is too large")),
+            Value::Number(it) if it.abs() > f32::MAX.into() => {
+                Err(de::Error::custom("this is too large"))
+            }
             Value::Number(it) if *it == f64::from(*it as i32) => visitor.visit_i32(*it as i32),
             Value::Number(it) => visitor.visit_f64(*it),
             Value::Text(text) => visitor.visit_str(text),
@@ -201,7 +205,7 @@ impl<'de> de::Deserializer<'de> for &'de Node {
             Value::Text(text) => visitor.visit_enum(text.as_str().into_deserializer()),
             _ => Err(Flaw::WrongType("text in quotes".into()).into()),
         };
-        result.map_err(|error| error.at(self))
+        result.map_err(|error: Error| error.at(self))
     }
 
     serde::forward_to_deserialize_any! {

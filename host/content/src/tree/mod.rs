@@ -76,7 +76,9 @@ impl Node {
             }
             DeValue::Float(it) => number(it.as_str().parse().ok())?,
             DeValue::Datetime(_) => {
-                return Err(origin.problem("a date has no use here", "put text in quotes".to_owned()));
+                return Err(
+                    origin.problem("a date has no use here", "put text in quotes".to_owned())
+                );
             }
             DeValue::Array(items) => {
                 let items = items.into_iter().map(|it| Self::convert(source, it.span(), it));

@@ -67,9 +67,12 @@ pub fn link(mods: &[(&str, &Declarations)]) -> Result<SharedTypes, LinkError> {
 fn check_references(declarations: &Declarations) -> Result<(), String> {
     if let Some(long) = declarations.types.iter().find(|it| it.schema.size() > MAX_RECORD) {
         let name = &long.name;
-        return Err(format!("`{name}` is over {MAX_RECORD} bytes: keep large data with `cx.store`"));
+        return Err(format!(
+            "`{name}` is over {MAX_RECORD} bytes: keep large data with `cx.store`"
+        ));
     }
-    let has = |key: &u64, role| declarations.types.iter().any(|it| (it.key, it.role) == (*key, role));
+    let has =
+        |key: &u64, role| declarations.types.iter().any(|it| (it.key, it.role) == (*key, role));
     let behaviours_hold = declarations.behaviours.iter().all(|it| {
         it.state.iter().all(|key| has(key, Role::Component))
             && it.tuning.iter().all(|key| has(key, Role::Tuning))

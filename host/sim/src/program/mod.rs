@@ -65,7 +65,8 @@ impl EventType {
     fn new(name: &str, schema: &Schema) -> Self {
         let offset = |wanted| {
             let mut fields = schema.fields();
-            let found = fields.find(|(_, it)| it.label.name == wanted && it.schema == Schema::Entity);
+            let found =
+                fields.find(|(_, it)| it.label.name == wanted && it.schema == Schema::Entity);
             found.map(|(offset, _)| offset)
         };
         let (name, default) = (name.to_owned(), schema.default_bytes());
@@ -124,10 +125,11 @@ impl Program {
                 }
                 components.insert(declared.key, column);
             } else {
-                let index = self.events.iter().position(|it| it.name == name).unwrap_or_else(|| {
-                    self.events.push(EventType::new(&name, schema));
-                    self.events.len() - 1
-                });
+                let index =
+                    self.events.iter().position(|it| it.name == name).unwrap_or_else(|| {
+                        self.events.push(EventType::new(&name, schema));
+                        self.events.len() - 1
+                    });
                 events.insert(declared.key, EventId(index as u32));
             }
         }
@@ -148,7 +150,8 @@ impl Program {
             };
             let kind = Kind::ALL.iter().copied().find(|kind| kind.table() == declared.kind);
             let behaviour = BehaviourId(self.behaviours.len() as u32);
-            let code = Code { behaviour, state, tuning: declared.tuning.map(|key| (mod_index, key)) };
+            let code =
+                Code { behaviour, state, tuning: declared.tuning.map(|key| (mod_index, key)) };
             behaviours.push((kind.unwrap_or_default(), code));
             self.behaviours.insert(name, (kind.unwrap_or_default(), code));
         }
@@ -196,7 +199,11 @@ impl Program {
 }
 
 /// A mod reads its tuning in place, so the catalog must have been packed for this very build.
-fn check_tuning(mod_id: &str, declarations: &Declarations, catalog: &Catalog) -> Result<(), LinkError> {
+fn check_tuning(
+    mod_id: &str,
+    declarations: &Declarations,
+    catalog: &Catalog,
+) -> Result<(), LinkError> {
     for behaviour in &declarations.behaviours {
         let name = qualified(mod_id, &behaviour.name);
         let tuning = declarations.types.iter().find(|it| Some(it.key) == behaviour.tuning);

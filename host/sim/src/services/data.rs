@@ -55,7 +55,8 @@ impl Services<'_> {
     pub(super) fn tuning(&mut self, key: u64, id: u64) -> Place {
         let defs = &self.stage.defs;
         let wanted = Some((self.mod_index, key));
-        let def = defs.find(Id(id)).filter(|&it| defs.traits(it).code.and_then(|it| it.tuning) == wanted);
+        let def =
+            defs.find(Id(id)).filter(|&it| defs.traits(it).code.and_then(|it| it.tuning) == wanted);
         // The API only reads through this pointer.
         let bytes = def.map(|def| defs[def].tuning.as_ptr().cast_mut());
         Place { bytes: bytes.unwrap_or_default(), declared: true }

@@ -30,7 +30,10 @@ impl Stage {
 
 #[inline]
 fn groups(view: &View, wanted: [bool; 2]) -> impl Iterator<Item = &Group> {
-    [&view.bodies, &view.shots].into_iter().zip(wanted).filter_map(|(group, on)| on.then_some(group))
+    [&view.bodies, &view.shots]
+        .into_iter()
+        .zip(wanted)
+        .filter_map(|(group, on)| on.then_some(group))
 }
 
 impl Services<'_> {
@@ -49,9 +52,13 @@ impl Services<'_> {
             };
             ranked.clear();
             group.tree.nearest(center, range, mask, count, distance, &mut ranked);
-            found.extend(ranked.iter().map(|&(index, _)| group.members[index as usize].target(center)));
+            found.extend(
+                ranked.iter().map(|&(index, _)| group.members[index as usize].target(center)),
+            );
         }
-        found.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.entity.cmp(&b.entity)));
+        found.sort_unstable_by(|a, b| {
+            a.distance.total_cmp(&b.distance).then(a.entity.cmp(&b.entity))
+        });
         found.iter().take(count).for_each(|target| answer(&mut sink, target));
         (stage.scratch.ranked, stage.scratch.found) = (ranked, found);
     }
@@ -66,7 +73,8 @@ impl Services<'_> {
         for group in groups(&stage.view, wanted) {
             group.tree.overlapping(collider.bounds(), mask, |index| {
                 let it = &group.members[index as usize];
-                let touch = it.with_collider(&stage.defs, it.body.position, |it| contact(&collider, it));
+                let touch =
+                    it.with_collider(&stage.defs, it.body.position, |it| contact(&collider, it));
                 if touch.is_some() && stage.passes(&filter, it, area.center) {
                     found.push(it.target(area.center));
                 }
@@ -91,11 +99,13 @@ impl Services<'_> {
             let impact = |index: u32| {
                 let it = &group.members[index as usize];
                 let at = it.body.position;
-                let impact = it.with_collider(&stage.defs, at, |it| sweep(&collider, travel, it))?;
+                let impact =
+                    it.with_collider(&stage.defs, at, |it| sweep(&collider, travel, it))?;
                 stage.passes(&filter, it, area.center).then_some((Some(it.entity), impact))
             };
             let fraction = |index| impact(index).map(|(_, impact)| impact.fraction);
-            if let Some((index, fraction)) = group.tree.cast(collider.bounds(), travel, mask, fraction)
+            if let Some((index, fraction)) =
+                group.tree.cast(collider.bounds(), travel, mask, fraction)
                 && first.is_none_or(|(_, earlier)| fraction < earlier.fraction)
             {
                 first = impact(index);
@@ -111,7 +121,9 @@ impl Services<'_> {
 
     fn collider_of<'a>(&mut self, area: &'a Area) -> Option<Collider<'a>> {
         let (shape, sound) = match &*area.corners {
-            [] => (Shape::Circle { radius: area.radius }, (0.0..f32::INFINITY).contains(&area.radius)),
+            [] => {
+                (Shape::Circle { radius: area.radius }, (0.0..f32::INFINITY).contains(&area.radius))
+            }
             corners => (Shape::Polygon(corners), is_convex(corners)),
         };
         if !(sound && area.center.is_finite()) {
@@ -146,12 +158,18 @@ impl Services<'_> {
         places.clear();
         match query.question {
             PlaceQuestion::NearestOpen => {
-                places.extend(level.walls().nearest_open(query.from, query.radius, clearance.mobility));
+                places.extend(level.walls().nearest_open(
+                    query.from,
+                    query.radius,
+                    clearance.mobility,
+                ));
             }
             PlaceQuestion::RandomReachable => {
                 let mesh = level.mesh(clearance);
                 let from = mesh.nearest_point(query.from);
-                places.extend(from.and_then(|it| mesh.random_reachable(it, query.range, query.random)));
+                places.extend(
+                    from.and_then(|it| mesh.random_reachable(it, query.range, query.random)),
+                );
             }
             PlaceQuestion::Path => {
                 let mesh = level.mesh(clearance);
@@ -160,7 +178,8 @@ impl Services<'_> {
                     mesh.nearest_point(place).filter(|it| it.distance(place) <= query.radius + 0.1)
                 };
                 let (Some(from), Some(to)) = (snap(query.from), snap(query.to)) else { return };
-                let result = mesh.find_path(&PathRequest::new(from, to), &mut scratch.search, places);
+                let result =
+                    mesh.find_path(&PathRequest::new(from, to), &mut scratch.search, places);
                 if !matches!(result.outcome, PathOutcome::Found { .. }) {
                     return;
                 }

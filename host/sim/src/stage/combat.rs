@@ -29,7 +29,8 @@ impl Stage {
         self.world.update(victim, |look: &mut Look| look.flash_until = flash_until);
         let push = damage.knockback / self.motion(victim, def).mass;
         self.world.update(victim, |motor: &mut Motor| {
-            motor.push = Some(motor.push + push).filter(|sum| sum.is_finite()).unwrap_or(motor.push);
+            motor.push =
+                Some(motor.push + push).filter(|sum| sum.is_finite()).unwrap_or(motor.push);
         });
         if left == 0.0 {
             let id = self.defs.traits(def).id;

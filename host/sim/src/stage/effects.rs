@@ -79,7 +79,11 @@ impl Stage {
                 factor *= math::pow(each, stacks());
             }
         }
-        if (added, factor) == (0.0, 1.0) { base } else { self.defs.clamp(stat, (base + added) * factor) }
+        if (added, factor) == (0.0, 1.0) {
+            base
+        } else {
+            self.defs.clamp(stat, (base + added) * factor)
+        }
     }
 
     #[inline]

@@ -40,7 +40,8 @@ impl Stage {
 
     fn intern_names(&mut self) {
         let catalog = self.defs.catalog();
-        let of_defs = catalog.definitions.iter().flat_map(|it| [&it.name, &it.title, &it.description]);
+        let of_defs =
+            catalog.definitions.iter().flat_map(|it| [&it.name, &it.title, &it.description]);
         for text in of_defs.chain(&catalog.assets).chain(&catalog.names) {
             if let Err(error) = self.world.names.intern(text) {
                 self.output.notices.problem(None, error.to_string(), None);

@@ -59,7 +59,10 @@ impl Stage {
         self.world.update_global(|global: &mut Checks| *global = checks);
 
         buffers.meetings.sort_unstable_by(|a, b| {
-            a.seeker.cmp(&b.seeker).then(a.fraction.total_cmp(&b.fraction)).then(a.other.cmp(&b.other))
+            a.seeker
+                .cmp(&b.seeker)
+                .then(a.fraction.total_cmp(&b.fraction))
+                .then(a.other.cmp(&b.other))
         });
         for meeting in &buffers.meetings {
             self.meet(buffers.seekers[meeting.seeker as usize], meeting);
@@ -91,7 +94,9 @@ impl Stage {
                 let foes = Filter::hostile_to(it.body.team);
                 if is_shot {
                     seek(Interest::Strike, foes);
-                } else if let damage @ f32::MIN_POSITIVE.. = self.motion(it.entity, it.def).contact_damage {
+                } else if let damage @ f32::MIN_POSITIVE.. =
+                    self.motion(it.entity, it.def).contact_damage
+                {
                     seek(Interest::ContactDamage(damage), foes);
                 }
                 if it.body.senses.0 != 0 {
@@ -114,7 +119,9 @@ impl Stage {
             let b = self.presence(among_shots, pair.item);
             let impact = a.with_collider(&self.defs, a.body.previous, |first| {
                 let relative = a.travel() - b.travel();
-                b.with_collider(&self.defs, b.body.previous, |second| sweep(first, relative, second))
+                b.with_collider(&self.defs, b.body.previous, |second| {
+                    sweep(first, relative, second)
+                })
             });
             let Some(impact) = impact.filter(|_| a.entity != b.entity) else { continue };
             let overlap = (seeker.interest == Interest::Sense).then(|| {
@@ -122,7 +129,8 @@ impl Stage {
                     b.with_collider(&self.defs, b.body.position, |second| contact(first, second))
                 })
             });
-            let contact = overlap.flatten().unwrap_or(Contact { normal: impact.normal, depth: 0.0 });
+            let contact =
+                overlap.flatten().unwrap_or(Contact { normal: impact.normal, depth: 0.0 });
             let (seeker, fraction) = (pair.probe, impact.fraction);
             buffers.meetings.push(Meeting { seeker, fraction, other: b.entity, contact });
         }
@@ -185,7 +193,8 @@ impl Stage {
         });
         if let Some(wall) = wall.filter(|_| self.world.entities.is_alive(entity)) {
             let it = self.view.shots.members[index];
-            let after = if bounced { it.body.velocity.reflect(wall.normal) } else { it.body.velocity };
+            let after =
+                if bounced { it.body.velocity.reflect(wall.normal) } else { it.body.velocity };
             self.hit_wall(&it, wall, after);
         }
         if spent || (wall.is_some() && !bounced) {

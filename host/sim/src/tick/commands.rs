@@ -2,7 +2,8 @@
 
 use crate::Command;
 use crate::stage::Stage;
-use emberkeep_api::{Entity, Id, Room, Run, Vec2};
+use crate::world::{BuiltIn, ColumnId};
+use emberkeep_api::{Effect, Entity, Id, Identity, Room, Run, Vec2};
 use emberkeep_spatial::{Clearance, Mobility};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -13,11 +14,12 @@ const ELBOW_ROOM: f32 = 5.0;
 const TRIES: u64 = 8;
 
 impl Stage {
-    /// `spawned` counts what this tick's commands have added.
+    /// `spawned` counts the spawn points that this tick's commands have used.
     pub(super) fn obey(&mut self, command: &Command, spawned: &mut usize) {
         let outcome = match *command {
             Command::Input(mut input) => {
-                let tame = |it: Vec2| if it.is_finite() { it.clamp_length_max(1.0) } else { Vec2::ZERO };
+                let tame =
+                    |it: Vec2| if it.is_finite() { it.clamp_length_max(1.0) } else { Vec2::ZERO };
                 (input.0.movement, input.0.aim) = (tame(input.0.movement), tame(input.0.aim));
                 self.world.held_input = input;
                 return;
@@ -27,6 +29,17 @@ impl Stage {
                 *spawned += 1;
                 self.spawn(id, place, Entity::NONE).map(drop)
             }),
+            Command::SpawnAt(id, place) => {
+                self.spawn(id, place.max(Vec2::ZERO), Entity::NONE).map(drop)
+            }
+            Command::Edit { entity, ref component, ref bytes } => {
+                // The host's caches are worked out from these two.
+                let editable = |it: &ColumnId| ![Identity::COLUMN, Effect::COLUMN].contains(it);
+                if let Some(column) = self.world.find_column(component).filter(editable) {
+                    self.world[column].overwrite(entity, bytes);
+                }
+                return;
+            }
             Command::Give(id) => {
                 let hero = self.world.global::<Run>().hero;
                 self.attach(hero, id, None, hero).map(drop)

@@ -7,7 +7,9 @@ use crate::program::{EventType, Rows, System};
 use crate::stage::Stage;
 use crate::{Fault, services};
 use emberkeep_abi::{MAX_COLUMNS, Row};
-use emberkeep_api::{Damage, Died, Effect, Entity, Kind, Motor, Outcome, Phase, Run, RunEnded, State};
+use emberkeep_api::{
+    Damage, Died, Effect, Entity, Kind, Motor, Outcome, Phase, Run, RunEnded, State,
+};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 impl Stage {
@@ -28,7 +30,8 @@ impl Stage {
         for (row, &column) in rows.iter_mut().zip(&system.columns) {
             *row = self.world[column].row_of(entity)? as u32;
         }
-        let (tuning, actor_row) = (self.defs[def].tuning.as_ptr(), self.world.row_of(actor)? as u32);
+        let (tuning, actor_row) =
+            (self.defs[def].tuning.as_ptr(), self.world.row_of(actor)? as u32);
         Some(Row { entity: entity.0, actor: actor.0, tuning, actor_row, stacks, rows })
     }
 
@@ -64,7 +67,8 @@ impl Tick<'_> {
         if let (Phase::Think, Rows::Behaviour { kind, .. }) = (phase, system.rows)
             && kind.is_creature()
         {
-            let stun_of = |row: &Row| stage.world.read::<Motor>(row.actor_row as usize).stunned_until;
+            let stun_of =
+                |row: &Row| stage.world.read::<Motor>(row.actor_row as usize).stunned_until;
             rows.retain(|row| stun_of(row).0 <= stage.world.tick);
         }
         self.call(system, 0).map(drop)
@@ -145,7 +149,8 @@ impl Stage {
             Damage::ID => self.take_damage(&Damage::read(event)),
             Died::ID => self.despawn(Died::read(event).entity),
             RunEnded::ID => {
-                self.world.update_global(|run: &mut Run| run.outcome = RunEnded::read(event).outcome);
+                self.world
+                    .update_global(|run: &mut Run| run.outcome = RunEnded::read(event).outcome);
             }
             _ => {}
         }

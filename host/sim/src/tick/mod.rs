@@ -46,8 +46,12 @@ impl Tick<'_> {
             self.stage.capture_view();
         }
         let mut spawned = 0;
-        commands.for_each(|command| self.stage.obey(command, &mut spawned));
-        if spawned > 0 {
+        let mut changed = false;
+        for command in commands {
+            self.stage.obey(command, &mut spawned);
+            changed |= !matches!(command, Command::Input(_));
+        }
+        if changed {
             self.settle()?;
             self.stage.capture_view();
         }

@@ -74,7 +74,8 @@ impl Stage {
             let row = creature.row as usize;
             let mut motor: Motor = self.world.read(row);
             creature.body.velocity = steering.velocity + motor.push;
-            motor.push = if motor.push.length() > STILL { motor.push * PUSH_KEPT } else { Vec2::ZERO };
+            motor.push =
+                if motor.push.length() > STILL { motor.push * PUSH_KEPT } else { Vec2::ZERO };
             motor.progress = progress(steering.progress);
             self.world.write(row, &motor);
 

@@ -124,6 +124,13 @@ impl Column {
         value.write(&mut self.bytes[row * T::SIZE..]);
     }
 
+    /// Replaces the start of an entity's record, if it has one that long.
+    pub fn overwrite(&mut self, entity: Entity, bytes: &[u8]) {
+        if let Some(row) = self.row_of(entity).filter(|_| bytes.len() <= self.stride) {
+            self.bytes[row * self.stride..][..bytes.len()].copy_from_slice(bytes);
+        }
+    }
+
     /// Where the records are, until the next insert.
     #[inline]
     pub fn raw(&mut self) -> emberkeep_abi::Column {
