@@ -147,7 +147,7 @@ impl Renderer {
 
     /// Waits until the GPU has drawn all that it was given.
     pub fn finish(&mut self) -> Result<(), RenderError> {
-        Ok(self.with_graphics(|_, graphics| graphics.gpu.wait())?.0)
+        self.with_graphics(|_, graphics| graphics.gpu.wait()).map(drop)
     }
 
     /// Destroys the device, as a driver's reset would.

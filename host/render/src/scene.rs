@@ -10,7 +10,7 @@ use emberkeep_draw::DrawList;
 use std::sync::Arc;
 
 /// The most quads in a backdrop, and the most in view: they fit the smallest buffer limit.
-const MOST_QUADS: usize = 4_000_000;
+const MOST_QUADS: usize = 1 << 22;
 
 /// The images, and the latest draw list in the form that the GPU takes.
 pub struct Scene {
