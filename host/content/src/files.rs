@@ -11,8 +11,8 @@ const MAX_DEPTH: usize = 8;
 /// How many files one folder of a mod can hold, with its subfolders.
 const MAX_FILES: usize = 10_000;
 
-/// Tells whether a file has changed, without reading it. A missing file has a stamp too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+/// Tells whether a file has changed, without reading it. The default is a missing file's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Stamp(Option<(SystemTime, u64)>);
 
 impl Stamp {
@@ -51,7 +51,7 @@ pub fn child(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// The files with these extensions under a folder of the mod at `root`, in order of path.
-pub(crate) fn list(
+pub fn list(
     root: &Path,
     folder: &str,
     extensions: &[&str],

@@ -19,3 +19,4 @@ pub use manifest::{ModFolder, check_mod_id};
 pub use order::load_order;
 pub use problem::{Problem, printable, suggest};
 pub use sheet::{Clip, Sheet};
+pub use tree::text_at;

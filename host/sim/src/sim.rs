@@ -162,6 +162,11 @@ impl Sim {
         self.stage.output.notices.take()
     }
 
+    /// The entity that carries the rules' state and the globals.
+    pub fn root(&self) -> Entity {
+        self.stage.world.root
+    }
+
     /// Every entity of a definition, with its body.
     pub fn bodies(&self, id: Id) -> Vec<(Entity, Body)> {
         let (world, wanted) = (&self.stage.world, self.stage.defs.find(id));

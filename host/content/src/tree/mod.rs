@@ -135,6 +135,15 @@ impl Node {
     }
 }
 
+/// The text under these keys in a TOML file.
+pub fn text_at(file: &std::path::Path, keys: &[&str]) -> Result<String, Problem> {
+    let tree = Node::parse(&Source::read(file, None)?)?;
+    match keys.iter().try_fold(&tree, |node, key| node.get(key)).map(|node| &node.value) {
+        Some(Value::Text(text)) => Ok(text.clone()),
+        _ => Err(Problem::new(format!("`{}` is missing", keys.join("."))).in_file(file)),
+    }
+}
+
 const DECIMAL_POINT: &str = "write a decimal with a point, such as 1.5";
 
 fn has_decimal_comma(text: &str) -> bool {

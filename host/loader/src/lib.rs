@@ -1,0 +1,18 @@
+//! Builds, watches, checks and loads native mods.
+//!
+//! The front process [builds](Builder) and [watches](Watcher). Only a process that may die
+//! [opens](open) a library, directly or through a [`Reloader`].
+
+mod builder;
+mod cargo;
+mod library;
+mod reloader;
+mod sdk;
+mod watcher;
+
+pub use builder::{Builder, CodeSource, Library, Sources};
+pub use cargo::{Flavour, Progress};
+pub use library::open;
+pub use reloader::{Reloader, stage};
+pub use sdk::Sdk;
+pub use watcher::Watcher;

@@ -1,0 +1,1 @@
+//! The base game, played through its real libraries.

@@ -1,0 +1,244 @@
+//! A run of the real mods in the test's own process.
+
+use emberkeep_api::{Body, Entity, Health, Id, Input, Kind, Player, Run, State, Vec2};
+use emberkeep_content::{Content, FileCache, ModData, ModFolder, ModInput, Override, Problem};
+use emberkeep_loader::{Builder, CodeSource, Flavour, Sdk};
+use emberkeep_sim::{Command, ModCode, ModSlot, Notice, Packed, Setup, Sim};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+struct Loaded {
+    folder: ModFolder,
+    data: ModData,
+    code: Option<Arc<ModCode>>,
+}
+
+fn expect<T>(result: Result<T, Vec<Problem>>) -> T {
+    result.unwrap_or_else(|all| {
+        panic!("{}", all.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+    })
+}
+
+/// Builds and loads each folder once for the whole test program.
+fn load(paths: &[PathBuf]) -> Vec<Arc<Loaded>> {
+    static LOADED: LazyLock<Mutex<HashMap<PathBuf, Arc<Loaded>>>> = LazyLock::new(Mutex::default);
+    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    let new = paths.iter().filter(|path| !loaded.contains_key(*path));
+    let new: Vec<_> = new.map(|path| (path, expect(ModFolder::open(path)))).collect();
+    let is_native = |folder: &ModFolder| CodeSource::of(folder) != CodeSource::None;
+    let native: Vec<_> = new.iter().map(|(_, it)| it).filter(|it| is_native(it)).collect();
+    let builder = Builder::new(Sdk::locate().unwrap());
+    let mut libraries = builder.build(&native, Flavour::Optimised, &|_| {}).into_iter();
+    for (path, folder) in new {
+        let code = is_native(&folder).then(|| {
+            let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+            std::fs::write(&file, expect(libraries.next().unwrap()).bytes).unwrap();
+            Arc::new(expect(emberkeep_loader::open(&file).map_err(Vec::from)))
+        });
+        let data = expect(ModData::read(&folder, &mut FileCache::default()));
+        loaded.insert(path.clone(), Arc::new(Loaded { folder, data, code }));
+    }
+    paths.iter().map(|path| loaded[path].clone()).collect()
+}
+
+/// What a [`Game`] starts with: by default every base mod, seed 1, and a player who does nothing.
+#[derive(Clone)]
+pub struct Plan {
+    rules: String,
+    mods: Vec<PathBuf>,
+    overrides: Vec<Override>,
+    map: Option<PathBuf>,
+    seed: u64,
+    depth: u32,
+    player: Player,
+}
+
+impl Plan {
+    /// A run under these rules.
+    pub fn new(rules: &str) -> Self {
+        let base = std::fs::read_dir(Sdk::locate().unwrap().base_mods()).unwrap();
+        let mods = base.map(|entry| entry.unwrap().path()).collect();
+        let (rules, overrides, player) = (rules.into(), Vec::new(), Player::Human);
+        Self { rules, mods, overrides, map: None, seed: 1, depth: 1, player }
+    }
+
+    /// With this seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// From this depth.
+    pub fn depth(self, depth: u32) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// Played by this player.
+    pub fn player(self, player: Player) -> Self {
+        Self { player, ..self }
+    }
+
+    /// With this map as its first room.
+    pub fn map(self, map: impl Into<PathBuf>) -> Self {
+        Self { map: Some(map.into()), ..self }
+    }
+
+    /// With `kind.id.field=value`, as `--set` gives it.
+    pub fn set(mut self, setting: &str) -> Self {
+        self.overrides.push(setting.parse().unwrap());
+        self
+    }
+
+    /// With one more mod.
+    pub fn with_mod(mut self, folder: impl AsRef<Path>) -> Self {
+        self.mods.push(folder.as_ref().to_owned());
+        self
+    }
+
+    /// Without this base mod, or any that needs it.
+    pub fn without(mut self, mod_id: &str) -> Self {
+        let before = self.mods.len();
+        self.mods.retain(|path| !path.ends_with(mod_id));
+        assert_eq!(self.mods.len(), before - 1, "there is no mod {mod_id}");
+        self
+    }
+
+    /// The run before its first tick.
+    pub fn prepare(&self) -> Game {
+        let loaded = load(&self.mods);
+        let (order, _) = emberkeep_content::load_order(loaded.iter().map(|it| &it.folder));
+        let find = |folder: &ModFolder| loaded.iter().find(|it| it.folder.id == folder.id).unwrap();
+        let loaded: Vec<_> = order.into_iter().map(find).collect();
+        let room = self.map.as_ref().map(|it| expect(ModData::of_map(it, &mut FileCache::default())));
+        let inputs = loaded.iter().map(|it| {
+            let code = it.code.as_ref().map(|code| code.declarations());
+            ModInput { folder: Some(&it.folder), data: &it.data, code }
+        });
+        let room_input = room.iter().map(|data| ModInput { folder: None, data, code: None });
+        let inputs: Vec<_> = inputs.chain(room_input).collect();
+        let content = expect(emberkeep_content::assemble(&inputs, &self.overrides));
+        let slot = |it: &&Arc<Loaded>| Some(ModSlot { id: it.folder.id.clone(), code: it.code.clone()? });
+        let mods: Vec<_> = loaded.iter().filter_map(slot).collect();
+        let rules = content.find(&self.rules, &[Kind::Rules]).unwrap().id();
+        let room = room.map(|_| emberkeep_sim::catalog::id_of(ModData::LOOSE_ROOM));
+        let setup = Setup { seed: self.seed, rules, player: self.player, depth: self.depth, room };
+        let sim = Sim::new(setup, &mods, content.catalog.clone()).unwrap();
+        Game { sim, content, mods, logs: Vec::new(), commands: Vec::new() }
+    }
+
+    /// The run after its first tick, with the hero in a room.
+    pub fn start(&self) -> Game {
+        let mut game = self.prepare();
+        game.run(1);
+        game
+    }
+}
+
+/// A run. A panic or a problem in any mod fails the test.
+pub struct Game {
+    /// The simulation.
+    pub sim: Sim,
+    /// Its data.
+    pub content: Content,
+    /// Its code.
+    pub mods: Vec<ModSlot>,
+    /// What the mods have logged.
+    pub logs: Vec<String>,
+    commands: Vec<Command>,
+}
+
+impl Game {
+    /// The id of any definition, with or without `mod:`.
+    pub fn id(&self, name: &str) -> Id {
+        self.content.find(name, Kind::ALL).unwrap().id()
+    }
+
+    /// Queues a command for the next tick.
+    pub fn command(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    /// Runs some ticks.
+    pub fn run(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.sim.tick(&self.commands).unwrap();
+            self.commands.clear();
+            for notice in self.sim.take_notices() {
+                match notice {
+                    Notice::Log { message, .. } => self.logs.push(message),
+                    problem => panic!("{problem:?}"),
+                }
+            }
+        }
+    }
+
+    /// Runs until `done`, for `limit` ticks at most, and returns whether it came to be.
+    #[must_use]
+    pub fn run_until(&mut self, limit: u32, mut done: impl FnMut(&mut Self) -> bool) -> bool {
+        (0..limit).any(|_| {
+            self.run(1);
+            done(self)
+        })
+    }
+
+    /// Spawns something, which takes a tick.
+    pub fn spawn(&mut self, name: &str, place: Vec2) -> Entity {
+        let before = self.bodies(name);
+        self.command(Command::SpawnAt(self.id(name), place));
+        self.run(1);
+        let mut entities = self.bodies(name).into_iter().map(|(entity, _)| entity);
+        entities.find(|it| before.iter().all(|(old, _)| old != it)).expect("it outlives a tick")
+    }
+
+    /// Gives the hero an upgrade, which takes a tick.
+    pub fn give(&mut self, upgrade: &str) {
+        self.command(Command::Give(self.content.find(upgrade, &[Kind::Upgrade]).unwrap().id()));
+        self.run(1);
+    }
+
+    /// Holds this input from the next tick on.
+    pub fn input(&mut self, press: impl FnOnce(&mut Input)) {
+        let mut input = Input::default();
+        press(&mut input);
+        self.command(Command::Input(Packed(input)));
+    }
+
+    /// Changes the component `mod:Type` of an entity at the start of the next tick.
+    pub fn edit<T: State>(&mut self, entity: Entity, component: &str, change: impl FnOnce(&mut T)) {
+        let mut value = self.sim.inspect(entity, component).expect("it has that component");
+        change(&mut value);
+        let mut bytes = vec![0; T::SIZE];
+        value.write(&mut bytes);
+        self.command(Command::Edit { entity, component: component.into(), bytes });
+    }
+
+    /// Moves an entity at the start of the next tick.
+    pub fn place(&mut self, entity: Entity, place: Vec2) {
+        self.edit(entity, "emberkeep:Body", |body: &mut Body| body.position = place);
+    }
+
+    /// The run so far.
+    pub fn progress(&self) -> Run {
+        self.sim.inspect(self.sim.root(), "emberkeep:Run").unwrap()
+    }
+
+    /// The hero.
+    pub fn hero(&self) -> Entity {
+        self.progress().hero
+    }
+
+    /// Every entity of a definition.
+    pub fn bodies(&self, name: &str) -> Vec<(Entity, Body)> {
+        self.sim.bodies(self.id(name))
+    }
+
+    /// An entity's body, while it exists.
+    pub fn body(&self, entity: Entity) -> Option<Body> {
+        self.sim.inspect(entity, "emberkeep:Body")
+    }
+
+    /// An entity's health, while it exists.
+    pub fn health(&self, entity: Entity) -> Option<Health> {
+        self.sim.inspect(entity, "emberkeep:Health")
+    }
+}
