@@ -109,7 +109,8 @@ impl Plan {
         let (order, _) = emberkeep_content::load_order(loaded.iter().map(|it| &it.folder));
         let find = |folder: &ModFolder| loaded.iter().find(|it| it.folder.id == folder.id).unwrap();
         let loaded: Vec<_> = order.into_iter().map(find).collect();
-        let room = self.map.as_ref().map(|it| expect(ModData::of_map(it, &mut FileCache::default())));
+        let room =
+            self.map.as_ref().map(|it| expect(ModData::of_map(it, &mut FileCache::default())));
         let inputs = loaded.iter().map(|it| {
             let code = it.code.as_ref().map(|code| code.declarations());
             ModInput { folder: Some(&it.folder), data: &it.data, code }
@@ -117,7 +118,8 @@ impl Plan {
         let room_input = room.iter().map(|data| ModInput { folder: None, data, code: None });
         let inputs: Vec<_> = inputs.chain(room_input).collect();
         let content = expect(emberkeep_content::assemble(&inputs, &self.overrides));
-        let slot = |it: &&Arc<Loaded>| Some(ModSlot { id: it.folder.id.clone(), code: it.code.clone()? });
+        let slot =
+            |it: &&Arc<Loaded>| Some(ModSlot { id: it.folder.id.clone(), code: it.code.clone()? });
         let mods: Vec<_> = loaded.iter().filter_map(slot).collect();
         let rules = content.find(&self.rules, &[Kind::Rules]).unwrap().id();
         let room = room.map(|_| emberkeep_sim::catalog::id_of(ModData::LOOSE_ROOM));

@@ -54,8 +54,10 @@ impl Running {
     }
 
     fn next(&mut self, deadline: Instant) -> Option<Value> {
-        let line = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()?;
-        let event: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON: {line}"));
+        let line =
+            self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()?;
+        let event: Value =
+            serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON: {line}"));
         self.seen.push(event.clone());
         Some(event)
     }
@@ -85,7 +87,8 @@ impl Running {
     /// The next `log` event whose message starts with `start`, less that start.
     pub fn expect_log(&mut self, start: &str) -> String {
         let message = |event: &Value| event["message"].as_str().unwrap().to_owned();
-        message(&self.expect_where("log", |it| message(it).starts_with(start))).split_off(start.len())
+        message(&self.expect_where("log", |it| message(it).starts_with(start)))
+            .split_off(start.len())
     }
 
     /// Sends a signal, such as `TERM`.

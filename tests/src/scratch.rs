@@ -50,7 +50,10 @@ impl Scratch {
     /// Makes the mod `id`, with one data file, and returns its folder.
     pub fn data_mod(&self, id: &str, data: &str) -> PathBuf {
         self.write(&format!("{id}/data/{id}.toml"), data);
-        self.write(&format!("{id}/mod.toml"), format!("[mod]\nid = \"{id}\"\nversion = \"1.0.0\"\n"));
+        self.write(
+            &format!("{id}/mod.toml"),
+            format!("[mod]\nid = \"{id}\"\nversion = \"1.0.0\"\n"),
+        );
         self.path(id)
     }
 

@@ -12,7 +12,9 @@ const MAX_DEPTH: usize = 8;
 const MAX_FILES: usize = 10_000;
 
 /// Tells whether a file has changed, without reading it. The default is a missing file's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Stamp(Option<(SystemTime, u64)>);
 
 impl Stamp {
@@ -51,11 +53,7 @@ pub fn child(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// The files with these extensions under a folder of the mod at `root`, in order of path.
-pub fn list(
-    root: &Path,
-    folder: &str,
-    extensions: &[&str],
-) -> Result<Vec<PathBuf>, Problem> {
+pub fn list(root: &Path, folder: &str, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
     let mut found = Vec::new();
     let mut folders: Vec<_> = child(root, folder).map(|folder| (folder, 0)).into_iter().collect();
     let mut seen = 0;

@@ -1,7 +1,7 @@
 //! Getting a mod's library: from its folder, from the last build, or from cargo.
 
-use crate::cargo::{self, Flavour, Package, Progress};
 use crate::Sdk;
+use crate::cargo::{self, Flavour, Package, Progress};
 use emberkeep_content::files::{self, Stamp};
 use emberkeep_content::{ModFolder, Problem};
 use serde::{Deserialize, Serialize};
@@ -63,6 +63,12 @@ impl Sources {
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.0.keys()
     }
+
+    /// These, and any file that only `other` knows of.
+    pub fn or(self, mut other: Self) -> Self {
+        other.0.extend(self.0);
+        other
+    }
 }
 
 /// What is kept of a mod's last good build, beside a copy of the library.
@@ -94,11 +100,16 @@ impl Builder {
             CodeSource::Crate => {
                 let mut paths = files::list(&folder.path, "src", &["rs"]).unwrap_or_default();
                 paths.extend([folder.path.join("Cargo.toml"), self.sdk.profile()]);
-                paths.extend(self.record(folder).into_iter().flat_map(|it| it.sources.0.into_keys()));
+                paths.extend(self.last_built_from(folder).0.into_keys());
                 paths
             }
         };
         Sources(paths.into_iter().map(|path| (path.clone(), Stamp::of(&path))).collect())
+    }
+
+    /// The files that a mod's last good build read, as they were then.
+    pub fn last_built_from(&self, folder: &ModFolder) -> Sources {
+        self.record(folder).map(|record| record.sources).unwrap_or_default()
     }
 
     /// The library of a mod, if getting it needs no compiler.
@@ -133,7 +144,9 @@ impl Builder {
         for (index, folder) in mods.iter().enumerate() {
             if results[index].is_none() {
                 match package_of(folder) {
-                    Ok(it) => workspaces.entry(self.workspace_of(folder)).or_default().push((index, it)),
+                    Ok(it) => {
+                        workspaces.entry(self.workspace_of(folder)).or_default().push((index, it))
+                    }
                     Err(problem) => results[index] = Some(Err(problem.into())),
                 }
             }
@@ -141,13 +154,15 @@ impl Builder {
         for (workspace, members) in workspaces {
             // Held until the libraries are copied, since another mod may have the same crate name.
             let _lock = self.lock();
-            let before: Vec<_> = members.iter().map(|(index, _)| self.sources(mods[*index])).collect();
+            let before: Vec<_> =
+                members.iter().map(|(index, _)| self.sources(mods[*index])).collect();
             let packages: Vec<_> = members.iter().map(|(_, package)| package).collect();
             packages.iter().for_each(|package| self.claim_name(workspace, package, flavour));
             let started = SystemTime::now();
             let built = cargo::build(&self.sdk, workspace, &packages, flavour, progress);
             for (((index, _), before), built) in members.iter().zip(before).zip(built) {
-                let keep = |path: PathBuf| Ok(self.keep(mods[*index], &path, flavour, before, started)?);
+                let keep =
+                    |path: PathBuf| Ok(self.keep(mods[*index], &path, flavour, before, started)?);
                 results[*index] = Some(built.and_then(keep));
             }
         }
@@ -158,8 +173,17 @@ impl Builder {
     }
 
     /// The bare cargo command that [`build`](Self::build) would run for one mod.
-    pub fn command(&self, folder: &ModFolder, flavour: Flavour) -> Result<std::process::Command, Problem> {
-        Ok(cargo::build_command(&self.sdk, self.workspace_of(folder), &[&package_of(folder)?], flavour))
+    pub fn command(
+        &self,
+        folder: &ModFolder,
+        flavour: Flavour,
+    ) -> Result<std::process::Command, Problem> {
+        Ok(cargo::build_command(
+            &self.sdk,
+            self.workspace_of(folder),
+            &[&package_of(folder)?],
+            flavour,
+        ))
     }
 
     /// The folder that the paths in a mod's panics and errors are relative to.
@@ -192,7 +216,9 @@ impl Builder {
         let note = self.store().join(format!("{}.owner", package.name));
         let (owner, claim) = (fs::read_to_string(&note), package.folder.to_string_lossy());
         let owner = owner.as_ref().ok().and_then(|owner| owner.split_once(' '));
-        if owner.is_some_and(|(made, by)| by != claim || (made == "Quick" && flavour != Flavour::Quick)) {
+        if owner
+            .is_some_and(|(made, by)| by != claim || (made == "Quick" && flavour != Flavour::Quick))
+        {
             cargo::clean(&self.sdk, workspace, package);
         }
         if owner.is_none_or(|(_, by)| by != claim) {
@@ -204,7 +230,9 @@ impl Builder {
 
     fn forget_vanished_mods(&self) {
         for path in fs::read_dir(self.store()).into_iter().flatten().flatten().map(|it| it.path()) {
-            if files::has_extension(&path, &["json"]) && read_record(&path).is_some_and(|it| !it.folder.exists()) {
+            if files::has_extension(&path, &["json"])
+                && read_record(&path).is_some_and(|it| !it.folder.exists())
+            {
                 let _ = fs::remove_file(path.with_extension("library"));
                 let _ = fs::remove_file(path);
             }
@@ -254,9 +282,11 @@ fn inputs_of(library: &Path) -> Vec<PathBuf> {
     let listing = fs::read_to_string(library.with_extension("d")).unwrap_or_default();
     let (_, inputs) = listing.lines().next().and_then(|it| it.split_once(": ")).unwrap_or_default();
     let inputs = inputs.replace("\\ ", "\0");
-    let mut paths: Vec<PathBuf> = inputs.split(' ').map(|it| it.replace('\0', " ").into()).collect();
+    let mut paths: Vec<PathBuf> =
+        inputs.split(' ').map(|it| it.replace('\0', " ").into()).collect();
     paths.retain(|path| path.is_file());
-    let manifest_of = |path: &PathBuf| path.ancestors().map(|it| it.join("Cargo.toml")).find(|it| it.is_file());
+    let manifest_of =
+        |path: &PathBuf| path.ancestors().map(|it| it.join("Cargo.toml")).find(|it| it.is_file());
     let manifests: Vec<_> = paths.iter().filter_map(manifest_of).collect();
     paths.into_iter().chain(manifests).map(|path| path.canonicalize().unwrap_or(path)).collect()
 }

@@ -32,8 +32,16 @@ pub struct Package {
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
 enum Message {
-    CompilerArtifact { manifest_path: PathBuf, target: Target, filenames: Vec<PathBuf>, fresh: bool },
-    CompilerMessage { manifest_path: PathBuf, message: Diagnostic },
+    CompilerArtifact {
+        manifest_path: PathBuf,
+        target: Target,
+        filenames: Vec<PathBuf>,
+        fresh: bool,
+    },
+    CompilerMessage {
+        manifest_path: PathBuf,
+        message: Diagnostic,
+    },
 }
 
 #[derive(Deserialize)]
@@ -69,7 +77,12 @@ fn cargo(sdk: &Sdk, workspace: &Path, verb: &str) -> Command {
 }
 
 /// The command that builds `packages`, all of which are in `workspace`.
-pub fn build_command(sdk: &Sdk, workspace: &Path, packages: &[&Package], flavour: Flavour) -> Command {
+pub fn build_command(
+    sdk: &Sdk,
+    workspace: &Path,
+    packages: &[&Package],
+    flavour: Flavour,
+) -> Command {
     let mut command = cargo(sdk, workspace, "build");
     command.args(["--lib", "--keep-going"]);
     for Package { name, .. } in packages {
@@ -102,12 +115,14 @@ pub fn build(
     let mut child = match command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() {
         Ok(child) => child,
         Err(error) => {
-            let problem = Problem::new(format!("its code needs cargo, which did not start: {error}"))
-                .advise("install Rust from https://rustup.rs");
+            let problem =
+                Problem::new(format!("its code needs cargo, which did not start: {error}"))
+                    .advise("install Rust from https://rustup.rs");
             return packages.iter().map(|_| Err(problem.clone().into())).collect();
         }
     };
-    let (stdout, mut stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+    let (stdout, mut stderr) =
+        child.stdout.take().zip(child.stderr.take()).expect("both are piped");
     let (mut libraries, mut errors) = (HashMap::new(), Vec::new());
     let mut complaint = Vec::new();
     std::thread::scope(|scope| {
@@ -119,10 +134,13 @@ pub fn build(
                         progress(&target.name);
                     }
                     if target.kind.iter().any(|kind| kind == "cdylib") {
-                        libraries.insert(manifest_path, filenames.into_iter().find(|it| is_library(it)));
+                        libraries
+                            .insert(manifest_path, filenames.into_iter().find(|it| is_library(it)));
                     }
                 }
-                Ok(Message::CompilerMessage { manifest_path, message }) if message.level == "error" => {
+                Ok(Message::CompilerMessage { manifest_path, message })
+                    if message.level == "error" =>
+                {
                     errors.push((manifest_path, message.into_problem(workspace)));
                 }
                 _ => {}

@@ -40,7 +40,8 @@ pub fn open(path: &Path) -> Result<ModCode, Problem> {
 
 /// abi_stable's own loader would cache the first library for good, so this takes its steps by hand.
 fn root_of(library: &Library) -> Result<ModRoot_Ref, Problem> {
-    let mismatch = || Problem::new("its library was built for a different boundary").advise(REBUILD);
+    let mismatch =
+        || Problem::new("its library was built for a different boundary").advise(REBUILD);
     // SAFETY: abi_stable gives this symbol this type, and `upgrade` checks its magic and version.
     let header = *unsafe { library.get::<AbiHeaderRef>(ROOT_MODULE_LOADER_NAME_WITH_NUL) }
         .map_err(|_| {

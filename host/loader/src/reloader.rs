@@ -51,13 +51,18 @@ impl Reloader {
         crate::open(self.shadow_copy(mod_id, is_that_build).as_deref().unwrap_or(library))
     }
 
-    fn shadow_copy(&mut self, mod_id: &str, is_wanted: impl Fn(&PathBuf) -> bool) -> Option<PathBuf> {
+    fn shadow_copy(
+        &mut self,
+        mod_id: &str,
+        is_wanted: impl Fn(&PathBuf) -> bool,
+    ) -> Option<PathBuf> {
         let watched = match self.watched.entry(mod_id.to_owned()) {
             Entry::Occupied(watched) => watched.into_mut(),
             Entry::Vacant(place) => {
                 // No mod's id has a `+`, so a shadow copy never takes another mod's name.
                 let template = Some("{lib_name}+{load_counter}".to_owned());
-                let mut reloader = LibReloader::new(&self.staging, mod_id, Some(DEBOUNCE), template).ok()?;
+                let mut reloader =
+                    LibReloader::new(&self.staging, mod_id, Some(DEBOUNCE), template).ok()?;
                 let changes = reloader.subscribe_to_file_changes();
                 place.insert(Watched { reloader, changes, loads: 0 })
             }
@@ -68,7 +73,10 @@ impl Reloader {
             if let Some(shadow) = Some(self.staging.join(name)).filter(&is_wanted) {
                 return Some(shadow);
             }
-            watched.changes.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()?;
+            watched
+                .changes
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+                .ok()?;
             // It counts a load even if that fails.
             watched.loads += usize::from(watched.reloader.update().unwrap_or(true));
         }

@@ -64,7 +64,11 @@ fn add_tree(folder: &Path, depth: usize, folders: &mut BTreeSet<PathBuf>) {
     folders.insert(folder.to_owned());
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let (path, is_folder) = (entry.path(), entry.file_type().is_ok_and(|it| it.is_dir()));
-        if is_folder && depth < MAX_DEPTH && !files::is_litter(&path) && entry.file_name() != "target" {
+        if is_folder
+            && depth < MAX_DEPTH
+            && !files::is_litter(&path)
+            && entry.file_name() != "target"
+        {
             add_tree(&path, depth + 1, folders);
         }
     }
