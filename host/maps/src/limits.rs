@@ -24,6 +24,8 @@ pub const TILESETS: u64 = 256;
 pub const PICTURE_SIDE: u32 = 8192;
 /// Pictures in a map.
 pub const PICTURES: u64 = 4096;
+/// Missing or damaged pictures that image collections may have, among tiles the map does not use.
+pub const UNUSED_BAD_PICTURES: u32 = 64;
 /// Pixels in all of a map's pictures together.
 pub const PICTURE_PIXELS: u64 = 1 << 27;
 /// Tiles and pictures drawn.

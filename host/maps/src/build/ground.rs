@@ -73,6 +73,7 @@ pub struct Ground {
     /// Pixels in a cell.
     cell: Vec2,
     obstacles: Budget,
+    filled_cells: Budget,
     zone_work: Budget,
     pub corners: Budget,
 }
@@ -83,6 +84,7 @@ impl Ground {
             terrain: Terrain::open(width, height),
             cell,
             obstacles: Budget::new(limits::OBSTACLES, "obstacles that are not whole cells"),
+            filled_cells: Budget::new(limits::CELLS, "cells that tiles block, in all its layers"),
             zone_work: Budget::new(ZONE_WORK, "for the cells times the corners of all zones"),
             corners: Budget::new(limits::OBSTACLES, "corners of walls, doors and pits"),
         }
@@ -116,6 +118,7 @@ impl Ground {
         let Some(Aabb { min, max }) = whole_cells(&outline) else {
             return self.push(Obstacle { outline, barrier, solid: true });
         };
+        self.filled_cells.spend((max - min).element_product() as u64)?;
         let max = max.min(self.terrain.size());
         for y in min.y as usize..max.y as usize {
             for x in min.x as usize..max.x as usize {

@@ -134,7 +134,7 @@ fn numbers(text: &str, data: &Element, count: usize) -> Result<Vec<u32>> {
         None | Some("csv") => {
             let words = text.split(|c: char| c == ',' || c.is_whitespace());
             let words = words.filter(|word| !word.is_empty()).take(count + 1);
-            words.map(|word| cell(word)).collect()
+            words.map(cell).collect()
         }
         Some("base64") => {
             let bytes = unpack(from_base64(text)?, data.get("compression"), 4 * (count + 1))?;

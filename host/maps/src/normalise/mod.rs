@@ -105,6 +105,7 @@ struct Normaliser<'a> {
     tileset_count: Budget,
     picture_count: Budget,
     picture_pixels: Budget,
+    faults_to_overlook: u32,
 }
 
 /// Adds each file that it reads or seeks to `sources`, the map's own first.
@@ -125,6 +126,7 @@ pub fn normalise(path: &Path, files: &dyn Files, sources: &mut Vec<PathBuf>) -> 
         tileset_count: Budget::new(limits::TILESETS, "tilesets"),
         picture_count: Budget::new(limits::PICTURES, "pictures"),
         picture_pixels: Budget::new(limits::PICTURE_PIXELS, "pixels in all its pictures"),
+        faults_to_overlook: limits::UNUSED_BAD_PICTURES,
     };
     let (path, bytes) = normaliser.read("map", path)?;
     let (map, bounds) = normaliser.map(&Element::parse(&bytes, "map")?, &path)?;

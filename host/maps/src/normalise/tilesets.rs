@@ -35,11 +35,16 @@ pub struct TilesetFacts {
     sheet_tiles: Option<u32>,
     /// Where each tile that exists and has an element of its own starts.
     lines: BTreeMap<u32, u32>,
+    /// Why a tile of a collection has no picture. That matters only if the tile is used.
+    faults: BTreeMap<u32, MapError>,
 }
 
 impl TilesetFacts {
     /// Refuses an id that names no tile. `written` is that id as the file has it.
     pub fn check_id(&self, id: u32, written: u32) -> Result<()> {
+        if let Some(fault) = self.faults.get(&id) {
+            return Err(fault.clone());
+        }
         let why = match self.sheet_tiles {
             Some(count) if id >= count => format!("has {count} tiles"),
             None if !self.lines.contains_key(&id) => format!("has no image for its tile {id}"),
@@ -118,8 +123,13 @@ impl Normaliser<'_> {
     fn tileset(&mut self, tileset: &Element, file: &Path) -> Result<usize> {
         self.tileset_count.spend(1)?;
         let name = excerpt(tileset.get("name").unwrap_or_default());
-        let mut facts =
-            TilesetFacts { file: file.into(), name, sheet_tiles: None, lines: BTreeMap::new() };
+        let mut facts = TilesetFacts {
+            file: file.into(),
+            name,
+            sheet_tiles: None,
+            lines: BTreeMap::new(),
+            faults: BTreeMap::new(),
+        };
         // The crate would allocate an entry for each tile counted, whether it has any data or not.
         let mut out = tileset.copy_as("tileset", TILESET)?.with("tilecount", 0);
         let (mut size, mut columns) = ([0; 2], 0);
@@ -145,9 +155,21 @@ impl Normaliser<'_> {
         for tile in tileset.children_named("tile") {
             let id = tile.required("id", 0)?;
             let mut out_tile = self.tile(tile, file)?.with("id", id);
-            if facts.sheet_tiles.is_some() || self.add_own_picture(tile, file, &mut out_tile)? {
-                facts.lines.insert(id, tile.line);
-                out.children.push(out_tile);
+            let has_picture = match facts.sheet_tiles {
+                Some(_) => Ok(true),
+                None => self.add_own_picture(tile, file, &mut out_tile),
+            };
+            match has_picture {
+                Ok(true) => {
+                    facts.lines.insert(id, tile.line);
+                    out.children.push(out_tile);
+                }
+                Ok(false) => {}
+                Err(fault) if self.faults_to_overlook == 0 => return Err(fault),
+                Err(fault) => {
+                    self.faults_to_overlook -= 1;
+                    facts.faults.insert(id, fault.in_file(file));
+                }
             }
         }
         let index = self.tables.tilesets.len();

@@ -99,6 +99,16 @@ fn missing_files_are_named_and_watched() {
 }
 
 #[test]
+fn a_collections_missing_image_matters_only_if_used() {
+    let tileset = r#"<tileset firstgid="1"><tile id="0"><image source="tall.png"/></tile>
+        <tile id="1"><image source="gone.png"/></tile></tileset>
+        "#;
+    let using = |cell| tmx([1, 1], 2, "", &(tileset.to_owned() + &layer("", &[cell])));
+    assert_eq!(drawn(using(1)), "uv wx");
+    refused(using(2), 3, "the image `gone.png` is missing");
+}
+
+#[test]
 fn pictures_that_cannot_be_used() {
     let sheet = png(SHEET);
     let mut vast = encode(&image::RgbaImage::new(1, 1), ImageFormat::Bmp);
