@@ -202,6 +202,9 @@ fn files_that_refer_to_each_other_load() {
     assert_eq!(boxes(&map), [[0.0, 0.0, 1.0, 1.0]]);
 }
 
+/// Keeps the points that are probed off every edge between two corners.
+const OFF_GRID: Vec2 = vec2(std::f32::consts::FRAC_1_PI, 0.5772);
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 400,
@@ -224,7 +227,7 @@ proptest! {
             prop_assert!(turns(&obstacle.outline, None).all(|turn| turn > -1e-5));
         }
         for index in 0..144 {
-            let point = vec2((index % 12) as f32 + 0.3183, (index / 12) as f32 + 0.5772) * step / 2.0;
+            let point = (vec2((index % 12) as f32, (index / 12) as f32) + OFF_GRID) * step / 2.0;
             let edges = corners.iter().zip(corners.iter().cycle().skip(1));
             let crossed = edges.filter(|(a, b)| {
                 (a.x < point.x) != (b.x < point.x) && (**b - **a).perp_dot(point - **a) * (b.x - a.x) > 0.0
