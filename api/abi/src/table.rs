@@ -35,6 +35,9 @@ pub struct HostTable {
     /// Sends a `Definition`.
     pub describe: extern "C" fn(Context, id: u64, Sink<'_>),
     pub tuning: extern "C" fn(Context, key: u64, id: u64) -> Place,
+    /// The one definition of a `Kind` whose id is `name`, or ends in `:name`.
+    pub find: extern "C" fn(Context, kind: u8, name: RStr<'_>) -> u64,
+    pub base_stat: extern "C" fn(Context, id: u64, name: u64) -> f32,
     pub has_tag: extern "C" fn(Context, entity: u64, tag: u64) -> bool,
     /// Sends each `PoolEntry`.
     pub pool: extern "C" fn(Context, name: u64, Sink<'_>),

@@ -2,7 +2,7 @@
 
 use super::{Cx, IntoId, all};
 use crate::glue::call;
-use crate::{Body, Damage, Effect, Entity, Health, Motor, Name, Seconds, Vec2};
+use crate::{Body, Damage, Effect, Entity, Health, Motor, Name, Positioned, Seconds, Vec2};
 
 /// # Combat
 impl Cx {
@@ -10,7 +10,19 @@ impl Cx {
     #[track_caller]
     pub fn fire(&mut self, shot: impl IntoId, direction: Vec2) -> Entity {
         let Some(from) = self.position_of(self.me()) else { return Entity::NONE };
-        let shot = self.spawn_for(self.me(), shot, from);
+        self.fire_from(self.me(), shot, from, direction)
+    }
+
+    /// Fires a shot that belongs to `owner` from any place.
+    #[track_caller]
+    pub fn fire_from(
+        &mut self,
+        owner: Entity,
+        shot: impl IntoId,
+        place: impl Positioned,
+        direction: Vec2,
+    ) -> Entity {
+        let shot = self.spawn_for(owner, shot, place);
         let velocity = direction.normalize_or(Vec2::X) * self.stat(shot, "speed");
         self.update(shot, |body: &mut Body| body.velocity = velocity);
         shot

@@ -2,7 +2,7 @@
 
 use super::{Cx, all, one, text};
 use crate::glue::call;
-use crate::{Definition, Entity, Id, Identity, Name, PoolEntry, Tuning};
+use crate::{Definition, Entity, Id, Identity, Kind, Name, PoolEntry, Tuning};
 
 /// An [`Id`], or its text: `"mod:name"`, or `"name"` for the mod's own.
 pub trait IntoId {
@@ -32,6 +32,16 @@ impl Cx {
 
     fn resolve(&self, name: &str, needed: bool) -> Option<Id> {
         Some(Id(call!(self.host, resolve(name.into(), needed)))).filter(|id| id.0 != 0)
+    }
+
+    /// A definition of any mod, named as a person would: `mod:name`, or `name` if only one has it.
+    pub fn find(&self, kind: Kind, name: &str) -> Option<Id> {
+        Some(Id(call!(self.host, find(kind as u8, name.into())))).filter(|id| id.0 != 0)
+    }
+
+    /// The [`stat`](Self::stat) that an entity of this definition starts with.
+    pub fn base_stat(&self, id: impl IntoId, stat: impl Into<Name>) -> f32 {
+        id.into_id(self).map_or(0.0, |id| call!(self.host, base_stat(id.0, stat.into().0)))
     }
 
     /// The definition that an entity was made from.

@@ -3,7 +3,7 @@
 use super::{Cx, IntoId, all};
 use crate::glue::{call, expect_declared};
 use crate::state::Access;
-use crate::{Body, Component, Entity, Identity, Name, Positioned, Vec2};
+use crate::{Body, Component, Entity, Identity, Name, Positioned, Seconds, Vec2};
 use std::panic::Location;
 
 /// # Entities
@@ -87,6 +87,11 @@ impl Cx {
     /// Who fired, summoned or inflicted an entity, or [`Entity::NONE`].
     pub fn owner_of(&self, entity: Entity) -> Entity {
         self.get::<Identity>(entity).unwrap_or_default().owner
+    }
+
+    /// How long ago an entity was spawned or given.
+    pub fn age_of(&self, entity: Entity) -> Seconds {
+        self.get::<Identity>(entity).map_or(Seconds(0.0), |identity| self.since(identity.born))
     }
 
     /// Whether an entity's definition lists a tag.

@@ -2,7 +2,7 @@
 
 use super::{Cx, IntoId, packed};
 use crate::glue::call;
-use crate::{Actor, Area, Color, Figure, FigureKind, Filter, Plane, Positioned, Vec2};
+use crate::{Actor, Area, Color, Figure, FigureKind, Filter, Plane, Positioned, Telegraph, Vec2};
 
 const WARNING: Color = Color::hex(0xff3b5c);
 
@@ -46,12 +46,15 @@ impl Cx {
         let end = body.position + travel * hit.map_or(1.0, |hit| hit.fraction);
         let line = Figure::line(me, end, 2.0 * body.radius);
         self.draw(line.color(self.warning_color()).on(Plane::Ground));
+        self.emit(Telegraph { by: self.me(), from: body.position, to: end, radius: body.radius });
     }
 
     /// For this tick, marks a circle of ground as dangerous.
     pub fn telegraph_circle(&mut self, center: impl Positioned, radius: f32) {
         self.draw(Figure::disc(&center, radius).color(self.warning_color()).on(Plane::Ground));
         self.draw(Figure::ring(&center, radius).color(WARNING).on(Plane::Ground));
+        let center = center.position();
+        self.emit(Telegraph { by: self.me(), from: center, to: center, radius });
     }
 
     fn warning_color(&self) -> Color {

@@ -37,4 +37,9 @@ impl Cx {
         let offer = Offer { title: self.name(title), options: options.iter().copied().collect() };
         self.set(self.world, offer);
     }
+
+    /// Whether an [`offer`](Self::offer) waits for its answer.
+    pub fn is_offering(&self) -> bool {
+        !self.global::<Offer>().options.is_empty()
+    }
 }

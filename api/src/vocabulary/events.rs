@@ -135,3 +135,21 @@ pub struct Chosen {
     /// The option taken.
     pub option: Id,
 }
+
+/// Ground is marked as dangerous for this tick: all within `radius` of the line between two places.
+///
+/// [`Cx::telegraph_line`](crate::Cx::telegraph_line) and its kin send it, so that a bot or an ally
+/// can heed the same warnings as the player.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:Telegraph")]
+#[non_exhaustive]
+pub struct Telegraph {
+    /// Who gives the warning.
+    pub by: Entity,
+    /// One end of the line.
+    pub from: Vec2,
+    /// The other; for a circle, the same place.
+    pub to: Vec2,
+    /// How far the danger reaches from the line.
+    pub radius: f32,
+}

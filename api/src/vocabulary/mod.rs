@@ -14,7 +14,8 @@ pub use body::{Body, Intent, Layers, Look, Mobility, Motor, Progress, Team};
 pub use combat::{Effect, Health, Shot};
 pub use definition::{Definition, Identity, Kind, PoolEntry};
 pub use events::{
-    Chosen, Damage, Despawned, Died, HitWall, RoomEntered, RunEnded, RunStarted, Spawned, Touch,
+    Chosen, Damage, Despawned, Died, HitWall, RoomEntered, RunEnded, RunStarted, Spawned,
+    Telegraph, Touch,
 };
 pub use figure::{Align, Figure, FigureKind, Plane};
 pub use run::{Checks, Input, Offer, Outcome, Player, Room, Run};
@@ -27,6 +28,6 @@ pub(crate) fn register(game: &mut crate::Registry) {
     }
     each!(component: Identity, Body, Motor, Look, Health, Shot, Effect);
     each!(component: Run, Input, Offer, Room, Checks);
-    each!(event: Spawned, Despawned, HitWall, Touch, Damage, Died);
+    each!(event: Spawned, Despawned, HitWall, Touch, Damage, Died, Telegraph);
     each!(event: RunStarted, RunEnded, RoomEntered, Chosen);
 }

@@ -62,6 +62,18 @@ impl Services<'_> {
         Place { bytes: bytes.unwrap_or_default(), declared: true }
     }
 
+    pub(super) fn find(&mut self, kind: u8, name: &str) -> u64 {
+        let is_named = |id: &str| id == name || id.split_once(':').is_some_and(|it| it.1 == name);
+        let definitions = self.stage.defs.catalog().definitions.iter();
+        let mut found = definitions.filter(|def| def.kind as u8 == kind && is_named(&def.name));
+        found.next().filter(|_| found.next().is_none()).map_or(0, |def| def.id().0)
+    }
+
+    pub(super) fn base_stat(&mut self, id: u64, name: u64) -> f32 {
+        let defs = &self.stage.defs;
+        defs.find(Id(id)).map_or(0.0, |def| defs.base(def, Name(name)))
+    }
+
     pub(super) fn has_tag(&mut self, entity: u64, tag: u64) -> bool {
         let def = self.stage.def_of(Entity(entity));
         def.is_some_and(|def| self.stage.defs[def].tags.contains(&Name(tag)))

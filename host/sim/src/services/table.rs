@@ -73,6 +73,8 @@ static TABLE: WithMetadata<HostTable> = WithMetadata::new(table! {
     text(name: u64, sink: Sink<'_>);
     describe(id: u64, sink: Sink<'_>);
     tuning(key: u64, id: u64) -> Place;
+    find(kind: u8, name: RStr<'_>) -> u64;
+    base_stat(id: u64, name: u64) -> f32;
     has_tag(entity: u64, tag: u64) -> bool;
     pool(name: u64, sink: Sink<'_>);
     attach(holder: u64, id: u64, ticks: u32, by: u64) -> u64;

@@ -1,0 +1,229 @@
+//! Filling a room with enemies, and seeing that the fight ends.
+
+use crate::{Dungeon, DungeonTuning};
+use emberkeep_api::prelude::*;
+
+#[derive(Tuning)]
+pub struct WaveTuning {
+    /// How many waves a room has.
+    #[tuning(max = 100)]
+    count: u32,
+    /// A wave's budget in the first room, spent on enemies by their `threat`.
+    #[tuning(min = 0)]
+    threat: f32,
+    /// What each further room of a floor adds to it.
+    #[tuning(min = 0)]
+    threat_per_room: f32,
+    /// What each further floor adds to it.
+    #[tuning(min = 0)]
+    threat_per_floor: f32,
+    /// The largest budget, however deep.
+    #[tuning(min = 0, max = 1000)]
+    most_threat: f32,
+    /// The next wave comes when only this many enemies are left.
+    stragglers: u32,
+    /// It comes after this long in any case.
+    interval: Seconds,
+    /// The calm before a room's first wave.
+    first_delay: Seconds,
+    /// How many tiles from the hero enemies appear, if the room allows.
+    #[tuning(min = 0, max = 100)]
+    elbow_room: f32,
+    /// When nobody has been hurt for this long, the enemies are brought to the hero.
+    #[tuning(min = 1)]
+    recall_after: Seconds,
+    /// When nobody has been hurt for this long, they are sent away, so that no room traps a run.
+    #[tuning(min = 1)]
+    banish_after: Seconds,
+}
+
+#[derive(Tuning)]
+struct SummoningTuning {
+    /// How long the warning shows before the enemy appears.
+    #[tuning(max = 10)]
+    delay: Seconds,
+}
+
+#[derive(State, Default)]
+pub struct Fight {
+    /// How many waves have come.
+    wave: u32,
+    next_wave: Timer,
+    last_blow: Timer,
+    recall: Timer,
+}
+
+/// Marks what must go before the room is clear: enemies, and the warnings of those to come.
+#[derive(State, Default)]
+struct Foe {}
+
+#[derive(State, Default)]
+struct Summoning {
+    enemy: Id,
+}
+
+/// How many random places are tried for one that is far enough from the hero.
+const TRIES: usize = 12;
+/// The radius that a random place has room for.
+const CLEARANCE: f32 = 0.45;
+const MAGIC: Color = Color::hex(0xff78b8);
+
+pub fn register(game: &mut Registry) {
+    game.component::<Foe>();
+    game.prop::<Summoning, SummoningTuning>("summoning").think(appear);
+}
+
+impl Fight {
+    pub fn new(cx: &Cx, tuning: &WaveTuning) -> Self {
+        let (next_wave, recall) = (cx.after(tuning.first_delay), cx.after(tuning.recall_after));
+        Self { wave: 0, next_wave, last_blow: cx.now(), recall }
+    }
+}
+
+/// Runs the fight for a tick, and returns whether it is over.
+pub fn fight(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) -> bool {
+    let (foes, waves) = (cx.entities_with::<Foe>(), &tuning.waves);
+    let count = if dungeon.is_in_lair(tuning) { 1 } else { waves.count };
+    if dungeon.fight.wave >= count {
+        break_stalemate(cx, &mut dungeon.fight, &foes, waves);
+        return foes.is_empty();
+    }
+    let is_thin = dungeon.fight.wave > 0 && foes.len() <= waves.stragglers as usize;
+    if is_thin || cx.is_due(dungeon.fight.next_wave) {
+        send_wave(cx, dungeon, tuning);
+        dungeon.fight.wave += 1;
+        dungeon.fight.next_wave = cx.after(waves.interval);
+    }
+    false
+}
+
+fn send_wave(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
+    let mut places = Vec::new();
+    let mut budget = budget(cx, dungeon, &tuning.waves);
+    for marker in cx.markers("spawn") {
+        let name = cx.property::<String>(&marker, "enemy").filter(|_| dungeon.fight.wave == 0);
+        match name.and_then(|name| cx.find(Kind::Enemy, &name)) {
+            Some(enemy) => budget -= summon(cx, enemy, marker.center),
+            None if is_clear_of_hero(cx, marker.center, &tuning.waves) => {
+                places.push(marker.center);
+            }
+            None => {}
+        }
+    }
+    cx.shuffle(&mut places);
+    let mut place = |cx: &mut Cx| places.pop().unwrap_or_else(|| anywhere(cx, &tuning.waves));
+
+    let floor = tuning.floor(cx);
+    if let Some(boss) = dungeon.is_in_lair(tuning).then(|| draw_boss(cx, floor)).flatten() {
+        let place = place(cx);
+        summon(cx, boss, place);
+    } else {
+        let pool = [cx.pool(&*format!("floor{floor}")), cx.pool("enemies")].concat();
+        while let Some(enemy) = cx.take_from(&mut pool.clone()).filter(|_| budget > 0.0) {
+            let place = place(cx);
+            budget -= summon(cx, enemy, place);
+        }
+    }
+    cx.play_sound("sounds/summon.wav");
+    if dungeon.fight.wave > 0 {
+        dungeon.doors.open_gates(cx);
+    }
+}
+
+fn budget(cx: &Cx, dungeon: &Dungeon, tuning: &WaveTuning) -> f32 {
+    let by_room = tuning.threat_per_room * dungeon.room as f32;
+    let by_floor = tuning.threat_per_floor * cx.run().depth.saturating_sub(1) as f32;
+    (tuning.threat + by_room + by_floor).min(tuning.most_threat)
+}
+
+/// This floor's boss, or failing that the nearest floor's.
+fn draw_boss(cx: &mut Cx, floor: u32) -> Option<Id> {
+    let mut floors = (1..=floor).rev().chain(floor + 1..=16);
+    floors.find_map(|floor| cx.draw_from(&*format!("boss{floor}")))
+}
+
+fn hero_position(cx: &Cx) -> Vec2 {
+    cx.position_of(cx.run().hero).unwrap_or(cx.room().start)
+}
+
+fn is_clear_of_hero(cx: &Cx, place: Vec2, tuning: &WaveTuning) -> bool {
+    place.distance(hero_position(cx)) >= tuning.elbow_room
+}
+
+/// A place that the hero can walk to, not far off and if possible not too near.
+fn anywhere(cx: &mut Cx, tuning: &WaveTuning) -> Vec2 {
+    let hero = hero_position(cx);
+    let mut best = hero;
+    for _ in 0..TRIES {
+        let place = cx.random_reachable(hero, 2.0 * tuning.elbow_room + 1.0, CLEARANCE);
+        best = place.filter(|it| it.distance(hero) > best.distance(hero)).unwrap_or(best);
+        if is_clear_of_hero(cx, best, tuning) {
+            break;
+        }
+    }
+    best
+}
+
+/// Returns what it cost.
+fn summon(cx: &mut Cx, enemy: Id, place: Vec2) -> f32 {
+    let warning = cx.spawn("summoning", place);
+    cx.set(warning, Summoning { enemy });
+    cx.set(warning, Foe {});
+    cx.base_stat(enemy, "threat")
+}
+
+fn appear(cx: &mut Cx, me: &mut Actor, summoning: &mut Summoning, tuning: &SummoningTuning) {
+    let radius = cx.definition(summoning.enemy).map_or(0.0, |it| it.radius);
+    cx.telegraph_circle(&*me, radius + 0.3);
+    if cx.age_of(me.entity()) >= tuning.delay {
+        cx.spawn(summoning.enemy, &*me);
+        cx.draw(Figure::burst(&*me, 10, 4.0).color(MAGIC));
+        cx.despawn(me.entity());
+    }
+}
+
+/// Every enemy counts and is toughened, whoever spawned it.
+pub fn enlist(cx: &mut Cx, new: &Spawned, _: &mut Dungeon, _: &DungeonTuning) {
+    let is_hostile = |body: Body| matches!(body.team, Team::Monsters | Team::Wild);
+    if cx.get::<Health>(new.entity).is_some() && cx.get(new.entity).is_some_and(is_hostile) {
+        cx.set(new.entity, Foe {});
+        let most = cx.definition("toughened").map_or(0, |it| it.max_stacks);
+        for _ in 0..most.min(cx.run().depth.saturating_sub(1)) {
+            cx.give(new.entity, "toughened");
+        }
+    }
+}
+
+pub fn note_blow(cx: &mut Cx, _: &Damage, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
+    dungeon.fight.last_blow = cx.now();
+    dungeon.fight.recall = cx.after(tuning.waves.recall_after);
+}
+
+/// What a boss summoned falls with it.
+pub fn rout(cx: &mut Cx, death: &Died, _: &mut Dungeon, _: &DungeonTuning) {
+    if cx.has_tag(death.entity, "boss") {
+        for foe in cx.entities_with::<Foe>() {
+            if cx.owner_of(foe) == death.entity {
+                dismiss(cx, foe);
+            }
+        }
+    }
+}
+
+fn dismiss(cx: &mut Cx, foe: Entity) {
+    cx.draw(Figure::burst(cx.position_of(foe).unwrap_or_default(), 10, 4.0).color(MAGIC));
+    cx.despawn(foe);
+}
+
+fn break_stalemate(cx: &mut Cx, fight: &mut Fight, foes: &[Entity], tuning: &WaveTuning) {
+    if cx.since(fight.last_blow) >= tuning.banish_after {
+        foes.iter().for_each(|&foe| dismiss(cx, foe));
+    } else if cx.every(&mut fight.recall, tuning.recall_after) {
+        for &foe in foes {
+            let (place, radius) = (anywhere(cx, tuning), cx.get(foe).map(|it: Body| it.radius));
+            let place = cx.nearest_open(place, radius.unwrap_or(0.0)).unwrap_or(place);
+            cx.update(foe, |body: &mut Body| body.position = place);
+            cx.draw(Figure::burst(place, 10, 4.0).color(MAGIC));
+        }
+    }
+}
