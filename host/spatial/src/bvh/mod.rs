@@ -3,6 +3,8 @@
 //! Items are sorted along a Hilbert curve and packed bottom-up, so the tree needs no pointers:
 //! lane `l` of node `n` is node `8n + l` of the level below, or that slot of the sorted items.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod curve;
 mod node;
 mod pairs;
@@ -117,6 +119,11 @@ struct Tree {
     levels: Vec<Level>,
     /// The caller's index for each lane of the leaves.
     items: Vec<u32>,
+    /// Every layer that an item is on.
+    layers: u32,
+    /// For each of those, the level and index of the lowest node that holds all its items. A
+    /// search for the only item on a layer thereby starts at its leaf.
+    homes: [(usize, usize); u32::BITS as usize],
 }
 
 impl Tree {
@@ -130,22 +137,46 @@ impl Tree {
     fn pack(&mut self, kernel: impl Kernel, proxies: &[Proxy]) {
         self.nodes.clear();
         self.levels.clear();
+        self.layers = 0;
         if proxies.is_empty() {
             return;
         }
         self.levels.push(Level { first_node: 0, boxes: proxies.len() });
         for items in self.items.chunks(LANES) {
-            self.nodes.push(kernel.gather(items.len(), |lane| proxies[items[lane] as usize]));
+            self.nodes.push(kernel.gather(items, |&item| proxies[item as usize]));
         }
         let mut below = 0..self.nodes.len();
         while below.len() > 1 {
             self.levels.push(Level { first_node: below.end, boxes: below.len() });
             for first in below.clone().step_by(LANES) {
                 let children = &self.nodes[first..below.end.min(first + LANES)];
-                let parent = kernel.gather(children.len(), |lane| kernel.summary(&children[lane]));
+                let parent = kernel.gather(
+                    children,
+                    #[inline(always)]
+                    |child| kernel.summary(child),
+                );
                 self.nodes.push(parent);
             }
             below = below.end..self.nodes.len();
+        }
+        self.layers = self.nodes[below.start].all_layers();
+        self.find_homes(kernel);
+    }
+
+    #[inline(always)]
+    fn find_homes(&mut self, kernel: impl Kernel) {
+        let mut layers = self.layers;
+        while layers != 0 {
+            let layer = layers.ilog2();
+            layers ^= 1 << layer;
+            let (mut level, mut node) = (self.levels.len() - 1, 0);
+            while level > 0
+                && let lanes = kernel.on_layers(self.node(level, node), 1 << layer).0
+                && lanes.is_power_of_two()
+            {
+                (level, node) = (level - 1, node * LANES + lanes.ilog2() as usize);
+            }
+            self.homes[layer as usize] = (level, node);
         }
     }
 }

@@ -40,8 +40,12 @@ impl Node {
     pub fn summary(&self) -> Proxy {
         let min = Vec2::new(least(self.min_x), least(self.min_y));
         let max = Vec2::new(greatest(self.max_x), greatest(self.max_y));
-        let layers = self.layers.iter().fold(0, |all, layers| all | layers);
-        Proxy { bounds: Aabb { min, max }, layers }
+        Proxy { bounds: Aabb { min, max }, layers: self.all_layers() }
+    }
+
+    #[inline(always)]
+    pub fn all_layers(&self) -> u32 {
+        self.layers.iter().fold(0, |all, layers| all | layers)
     }
 }
 

@@ -125,8 +125,7 @@ impl Pipeline {
         let roots = &mut self.queues[0];
         roots.waiting = 0..batch.len().div_ceil(LANES);
         for (index, members) in batch.chunks(LANES).enumerate() {
-            let member = |lane: usize| as_query(probes[members[lane] as usize]);
-            self.packets[index] = kernel.gather(members.len(), member);
+            self.packets[index] = kernel.gather(members, |&probe| as_query(probes[probe as usize]));
             self.packet_bounds[index] = kernel.summary(&self.packets[index]);
             (roots.queries[index], roots.targets[index]) = (index as u32, 0);
         }
@@ -233,13 +232,13 @@ impl Queue {
 /// The indices, in the level below, of the lanes of `node` that are in `set`, moved to the front.
 #[inline(always)]
 fn lanes_of(node: usize, set: LaneSet) -> [u32; LANES] {
-    static MEMBERS: [[u8; LANES]; 256] = {
+    static MEMBERS: [[u32; LANES]; 256] = {
         let mut members = [[0; LANES]; 256];
         let mut set = 0;
         while set < members.len() {
             let (mut rest, mut count) = (set, 0);
             while rest != 0 {
-                members[set][count] = rest.trailing_zeros() as u8;
+                members[set][count] = rest.trailing_zeros();
                 rest &= rest - 1;
                 count += 1;
             }
@@ -249,7 +248,7 @@ fn lanes_of(node: usize, set: LaneSet) -> [u32; LANES] {
     };
     let mut indices = [(node * LANES) as u32; LANES];
     for (index, lane) in indices.iter_mut().zip(MEMBERS[usize::from(set.0)]) {
-        *index |= u32::from(lane);
+        *index |= lane;
     }
     indices
 }

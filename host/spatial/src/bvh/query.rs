@@ -9,6 +9,7 @@ use glam::Vec2;
 /// Boxes count as this much nearer, relative to the coordinates, so that a caller's exact answer
 /// is never pruned for having been rounded differently.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
+const LANE_BITS: u32 = LANES as u32 - 1;
 
 impl Bvh {
     /// Visits each item that overlaps `bounds` and is on a layer in `mask`.
@@ -36,6 +37,9 @@ impl Bvh {
             let slack = point.abs().max_element() * ROUNDING;
             let mut search = Nearest { point, slack, worst: max_distance, k, distance, found: out };
             with_kernel!(self.simd, |kernel| self.tree.search(kernel, mask, &mut search));
+            if out.len() < k {
+                sort_nearest_first(out);
+            }
         }
     }
 
@@ -72,9 +76,9 @@ impl Tree {
         query: Proxy,
         mut visit: impl FnMut(u32),
     ) -> u64 {
-        let Some(root) = self.levels.len().checked_sub(1) else { return 0 };
+        let Some((mut level, mut node)) = self.start_for(query.layers) else { return 0 };
         let mut unvisited = [LaneSet(0); MAX_LEVELS];
-        let (mut level, mut node, mut checks) = (root, 0, 0);
+        let (top, mut checks) = (level, 0);
         loop {
             checks += self.levels[level].boxes_in(node);
             let mut lanes = kernel.overlaps(self.node(level, node), query);
@@ -86,7 +90,7 @@ impl Tree {
             let lane = loop {
                 match lanes.next() {
                     Some(lane) => break lane,
-                    None if level == root => return checks,
+                    None if level == top => return checks,
                     None => (level, node) = (level + 1, node / LANES),
                 }
                 lanes = unvisited[level];
@@ -99,40 +103,53 @@ impl Tree {
     /// Goes depth first, the most promising lane first, past whatever cannot beat the best so far.
     #[inline(always)]
     fn search(&self, kernel: impl Kernel, mask: u32, search: &mut impl Search) {
-        let Some(root) = self.levels.len().checked_sub(1) else { return };
-        let mut unvisited = [LaneSet(0); MAX_LEVELS];
-        let mut costs = [[0.0; LANES]; MAX_LEVELS];
-        let (mut level, mut node) = (root, 0);
+        let Some((mut level, mut node)) = self.start_for(mask) else { return };
+        // A key is a cost's bits, which sort as the cost does, with the lane in the lowest three.
+        // At each level, the lanes with keys under the floor have been visited.
+        let (mut keys, mut floors) = ([[0; LANES]; MAX_LEVELS], [0; MAX_LEVELS]);
+        let top = level;
         loop {
             let boxes = self.node(level, node);
-            costs[level] = search.least_costs(boxes);
-            unvisited[level] = kernel.within(boxes, mask, &costs[level], search.limit());
+            let costs = search.least_costs(boxes);
+            for (lane, key) in keys[level].iter_mut().enumerate() {
+                let unseen = if boxes.layers[lane] & mask == 0 { u32::MAX } else { 0 };
+                *key = costs[lane].to_bits() & !LANE_BITS | lane as u32 | unseen;
+            }
+            floors[level] = 0;
             loop {
-                let cost = &costs[level];
-                let best = unvisited[level].reduce(|a, b| if cost[b] < cost[a] { b } else { a });
-                match best.filter(|&lane| cost[lane] <= search.limit()) {
-                    Some(lane) => {
-                        unvisited[level].0 &= !(1 << lane);
-                        if level > 0 {
-                            (level, node) = (level - 1, node * LANES + lane);
-                            break;
-                        }
-                        search.consider(self.items[node * LANES + lane]);
+                let key = kernel.least_from(&keys[level], floors[level]);
+                if key & !LANE_BITS <= search.limit().to_bits() {
+                    floors[level] = key + 1;
+                    let child = node * LANES + (key & LANE_BITS) as usize;
+                    if level > 0 {
+                        (level, node) = (level - 1, child);
+                        break;
                     }
-                    None if level == root => return,
-                    None => (level, node) = (level + 1, node / LANES),
+                    search.consider(self.items[child]);
+                } else if level == top {
+                    return;
+                } else {
+                    (level, node) = (level + 1, node / LANES);
                 }
             }
         }
     }
 
+    /// The lowest node known to hold everything on the layers in `mask`, as its level and index.
     #[inline(always)]
-    fn node(&self, level: usize, node: usize) -> &Node {
+    fn start_for(&self, mask: u32) -> Option<(usize, usize)> {
+        let wanted = std::num::NonZero::new(mask & self.layers)?;
+        let root = (self.levels.len() - 1, 0);
+        Some(if wanted.is_power_of_two() { self.homes[wanted.ilog2() as usize] } else { root })
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, level: usize, node: usize) -> &Node {
         &self.nodes[self.levels[level].first_node + node]
     }
 }
 
-/// A hunt for the items of least cost.
+/// A hunt for the items of least cost. No cost is negative or NaN.
 trait Search {
     /// For each lane, a cost that nothing in its box is under.
     fn least_costs(&self, node: &Node) -> [f32; LANES];
@@ -173,15 +190,31 @@ impl<F: FnMut(u32) -> Option<f32>> Search for Nearest<'_, F> {
     #[inline(always)]
     fn consider(&mut self, item: u32) {
         let Some(distance) = (self.distance)(item).filter(|&it| it <= self.worst) else { return };
-        let place = self.found.partition_point(|&(other, far)| (far, other) < (distance, item));
-        if place < self.k {
-            self.found.truncate(self.k - 1);
-            self.found.insert(place, (item, distance));
-            if let Some(&(_, last)) = self.found.get(self.k - 1) {
-                self.worst = last;
+        if self.found.len() < self.k {
+            self.found.push((item, distance));
+            if self.found.len() < self.k {
+                return;
+            }
+            sort_nearest_first(self.found);
+        } else {
+            let is_behind = |&(other, far): &(u32, f32)| (far, other) > (distance, item);
+            let mut place = self.k;
+            while place > 0 && is_behind(&self.found[place - 1]) {
+                if place < self.k {
+                    self.found[place] = self.found[place - 1];
+                }
+                place -= 1;
+                self.found[place] = (item, distance);
             }
         }
+        self.worst = self.found[self.k - 1].1;
     }
+}
+
+#[inline]
+fn sort_nearest_first(found: &mut [(u32, f32)]) {
+    // Adding zero makes the two zeros equal.
+    found.sort_unstable_by(|a, b| (a.1 + 0.0).total_cmp(&(b.1 + 0.0)).then(a.0.cmp(&b.0)));
 }
 
 struct Cast<F> {

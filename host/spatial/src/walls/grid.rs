@@ -45,8 +45,8 @@ pub struct Grid {
     pub size: UVec2,
     tiles: Vec<Option<Barrier>>,
     solids: Vec<Solid>,
-    /// Indices into `solids`, cell by cell, and where each cell's share begins.
-    binned: Vec<u32>,
+    /// Each cell with each of the `solids` that touch it, in order, and where each cell's begin.
+    binned: Vec<(usize, usize)>,
     bin_starts: Vec<u32>,
     /// For each mobility and cell, the king's moves to the nearest cell that is off the map or
     /// holds something in the way.
@@ -76,7 +76,7 @@ impl Grid {
 
     fn bin_solids(&mut self) {
         let mut entries = Vec::new();
-        for (index, solid) in (0..).zip(&self.solids) {
+        for (index, solid) in self.solids.iter().enumerate() {
             let outline = solid.placed();
             let (min, max) = outline.bounds();
             let cells = self.cells_under(min - SKIN, max + SKIN).iter();
@@ -84,31 +84,40 @@ impl Grid {
             entries.extend(touched.map(|cell| (self.index(cell), index)));
         }
         entries.sort_unstable();
-        self.binned = entries.iter().map(|&(_, solid)| solid).collect();
+
         self.bin_starts = vec![0; self.tiles.len() + 1];
-        for (cell, _) in entries {
+        for &(cell, _) in &entries {
             self.bin_starts[cell + 1] += 1;
         }
         for cell in 0..self.tiles.len() {
             self.bin_starts[cell + 1] += self.bin_starts[cell];
         }
+        self.binned = entries;
     }
 
     /// A distance transform: one pass from the top left, and one back.
     fn measure_clearance(&self, mobility: Mobility) -> Vec<u8> {
-        let is_open =
-            |cell| !self.tile_stops(cell, mobility) && self.solids_in(cell, mobility).count() == 0;
-        let cells = Cells { first: UVec2::ZERO, end: self.size }.iter();
-        let mut clearance: Vec<_> = cells.map(|cell| u8::MAX * u8::from(is_open(cell))).collect();
+        let clear = |tile: &Option<Barrier>| !tile.is_some_and(|barrier| barrier.stops(mobility));
+        let mut clearance: Vec<_> =
+            self.tiles.iter().map(|it| u8::MAX * u8::from(clear(it))).collect();
+        for &(cell, solid) in &self.binned {
+            if self.solids[solid].barrier.stops(mobility) {
+                clearance[cell] = 0;
+            }
+        }
         let width = self.size.x as usize;
         for _ in 0..2 {
-            let mut above = vec![0; width + 2];
+            let mut above = vec![0u8; width + 2];
             for row in clearance.chunks_mut(width.max(1)) {
+                for (((cell, a), b), c) in
+                    row.iter_mut().zip(&above).zip(&above[1..]).zip(&above[2..])
+                {
+                    *cell = a.min(b).min(c).saturating_add(1).min(*cell);
+                }
                 let mut left = 0;
-                for (cell, above) in row.iter_mut().zip(above.windows(3)) {
-                    let nearest: u8 = above[0].min(above[1]).min(above[2]).min(left);
-                    *cell = nearest.saturating_add(1).min(*cell);
-                    left = *cell;
+                for cell in row.iter_mut() {
+                    left = u32::from(*cell).min(left + 1);
+                    *cell = left as u8;
                 }
                 above[1..=width].copy_from_slice(row);
             }
@@ -137,7 +146,7 @@ impl Grid {
     ) -> impl Iterator<Item = (ObstacleId, Placed<'_>)> {
         let cell = self.index(cell);
         let bin = &self.binned[self.bin_starts[cell] as usize..self.bin_starts[cell + 1] as usize];
-        let solids = bin.iter().map(|&solid| &self.solids[solid as usize]);
+        let solids = bin.iter().map(|&(_, solid)| &self.solids[solid]);
         solids.filter(move |solid| solid.barrier.stops(mobility)).map(|it| (it.id, it.placed()))
     }
 

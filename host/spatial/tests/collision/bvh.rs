@@ -206,6 +206,22 @@ fn one_item_on_its_own_layer_is_found_without_trying_others() {
 }
 
 #[test]
+fn a_layer_with_few_items_is_searched_from_lower_down() {
+    let mut items = field(5000, 0.0);
+    for (index, item) in items.iter_mut().enumerate() {
+        // Layer n holds the items within n of a point, and the last is one item alone.
+        let distance = item.bounds.min.distance(Vec2::splat(100.0)) as u32;
+        item.layers =
+            if index == 77 { 1 << 31 } else { u32::MAX.unbounded_shl(distance) << 1 >> 1 };
+    }
+    let everywhere = Aabb::around(Vec2::ZERO, Vec2::splat(1e4));
+    let probes: Vec<_> =
+        (0..32).map(|layer| Probe { bounds: everywhere, mask: 1 << layer }).collect();
+    assert!(check_overlaps(&items, &probes) > 1000);
+    assert_eq!(pairs_of(&mut built(Simd::default(), &items), &probes[31..]).1.bvh, 8);
+}
+
+#[test]
 fn the_overlay_has_each_node_inside_one_above_it() {
     assert_eq!(Bvh::default().node_bounds().count(), 0);
     let nodes: Vec<_> = built(Simd::default(), &field(100, 0.0)).node_bounds().collect();

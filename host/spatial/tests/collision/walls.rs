@@ -216,6 +216,49 @@ fn bodies_pressed_to_a_wall_keep_their_speed_along_it() {
 }
 
 #[test]
+fn a_slanted_wall_of_many_pieces_is_as_smooth() {
+    let along = Vec2::from_angle(0.01);
+    for x in [2.0, 3000.0] {
+        let corner =
+            |n: u8, depth: f32| Vec2::new(x, 3.0) + along.rotate(Vec2::new(n.into(), depth));
+        let pieces = (0..40).map(|n| Obstacle {
+            outline: vec![corner(n, 0.0), corner(n + 1, 0.0), corner(n + 1, 1.0), corner(n, 1.0)],
+            barrier: Barrier::Wall,
+            solid: true,
+        });
+        let walls = Walls::new(&Terrain { obstacles: pieces.collect(), ..Terrain::open(3100, 6) });
+        for shape in [Shape::Circle { radius: 0.4 }, Shape::Box { half_size: Vec2::splat(0.4) }] {
+            let mut body = Collider { shape, position: corner(1, -0.41), angle: 0.01 };
+            for _ in 0..300 {
+                let delta = along.rotate(Vec2::new(0.1, 0.07));
+                body.position = walls.slide(&body, delta, Mobility::Walking).position;
+            }
+            assert!(body.position.abs_diff_eq(corner(31, -0.4), 0.06), "{body:?}");
+        }
+    }
+}
+
+#[test]
+fn a_body_pressed_into_a_corner_comes_to_rest() {
+    for slope in [0.1, 1.0, 5.0] {
+        let outline = vec![Vec2::ZERO, Vec2::new(20.0, 20.0 * slope), Vec2::new(0.0, 20.0 * slope)];
+        let obstacles = vec![Obstacle { outline, barrier: Barrier::Wall, solid: true }];
+        let walls = Walls::new(&Terrain { obstacles, ..Terrain::open(20, 20) });
+        let mut body = Collider::circle(Vec2::new(15.0, 0.5), 0.3);
+        let path = [(); 400].map(|()| {
+            body.position = walls.slide(&body, Vec2::new(-0.1, 0.0), Mobility::Walking).position;
+            body.position
+        });
+        let wedged = Vec2::new(0.3 / (f32::atan(slope) / 2.0).tan(), 0.3);
+        assert!(
+            path[398] == path[399] && path[399].abs_diff_eq(wedged, 0.05),
+            "{:?}",
+            &path[397..]
+        );
+    }
+}
+
+#[test]
 fn a_touching_body_is_stopped_only_when_it_moves_inwards() {
     let (walls, body) = (long_wall(40, None), Collider::circle(Vec2::new(3.5, 1.7), 0.3));
     assert_eq!(walls.sweep(&body, Vec2::new(30.0, 0.0), Mobility::Walking), None);
