@@ -144,9 +144,10 @@ fn approach_polygon(start: DVec2, radius: f64, delta: DVec2, corners: &[Vec2]) -
     let touches = sides(corners).flat_map(|(from, to)| {
         let (side, offset) = (to - from, start - from);
         let outward = side.perp() * -winding;
-        let on_side = (outward.dot(delta) < 0.0).then(|| outward.normalize()).and_then(|normal| {
-            let above = offset.dot(normal);
-            let fraction = ((radius - above) / normal.dot(delta)).max(0.0);
+        let closing = -outward.dot(delta);
+        let on_side = (closing > 0.0).then(|| outward.length()).and_then(|length| {
+            let (normal, above) = (outward / length, offset.dot(outward));
+            let fraction = ((above - radius * length) / closing).max(0.0);
             let along = (offset + delta * fraction).dot(side) / side.length_squared();
             let met = above >= 0.0 && fraction <= 1.0 && (along - 0.5).abs() <= 0.5 + OVERHANG;
             met.then_some(Touch { fraction, normal })

@@ -123,7 +123,7 @@ impl Walls {
 
     /// Moves up to each wall in turn, and keeps the part of the move that runs along it.
     fn glide(&self, mover: &mut Placed, delta: DVec2, mobility: Mobility) -> Option<WallHit> {
-        let (mut first, mut rest) = (None, delta);
+        let (mut first, mut rest, mut last_normal) = (None, delta, DVec2::ZERO);
         for _ in 0..MAX_DEFLECTIONS {
             let Some(stop) = self.trace(mover, rest, mobility, SKIN) else {
                 mover.position += rest;
@@ -133,10 +133,12 @@ impl Walls {
             mover.position += rest * stop.fraction;
             let along = stop.normal.perp();
             rest = along * along.dot(rest) * (1.0 - stop.fraction);
-            // In a corner the second wall turns the move back on itself.
-            if rest.dot(delta) <= 0.0 {
+            // In a corner the second wall turns the move back on itself, or into the first wall.
+            let is_wedged = stop.fraction == 0.0 && rest.dot(last_normal) < 0.0;
+            if is_wedged || rest.dot(delta) <= 0.0 {
                 break;
             }
+            last_normal = stop.normal;
         }
         first
     }

@@ -133,6 +133,20 @@ proptest! {
     }
 
     #[test]
+    fn a_slide_keeps_the_part_of_its_move_that_is_free(
+        terrain in terrain(), body in mover(), delta in point(4.0),
+    ) {
+        let (walls, walking) = (Walls::new(&terrain), Mobility::Walking);
+        let slide = walls.slide(&body.collider(), delta, walking);
+        if let Some(hit) = slide.hit.filter(|_| walls.is_clear(&body.collider(), walking)) {
+            let stopped = Body { position: body.position + delta * hit.fraction, ..body };
+            let rest = (delta * (1.0 - hit.fraction)).reject_from(hit.normal);
+            let is_free = Surroundings::new(&stopped, &terrain, walking).least_gap(rest.as_dvec2()) > 1e-5;
+            prop_assert!(!is_free || slide.position.abs_diff_eq(stopped.position + rest, 0.01), "{slide:?}");
+        }
+    }
+
+    #[test]
     fn sight_equals_brute_force(terrain in terrain(), a in inside(), b in inside()) {
         let walls = Walls::new(&terrain);
         let eye = Body::upright(Outline::Circle(0.0), a);
