@@ -3,6 +3,7 @@
 mod broad_phase;
 mod crowd;
 mod dodgy_crowd;
+mod paths;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -25,6 +26,8 @@ enum Benchmark {
     BroadPhase,
     /// ORCA beside dodgy_2d with a grid.
     Crowd,
+    /// Paths on the nav mesh, beside polyanya.
+    Paths(paths::Options),
 }
 
 fn main() -> Result<()> {
@@ -33,5 +36,6 @@ fn main() -> Result<()> {
     match arguments.benchmark {
         Benchmark::BroadPhase => broad_phase::run(&report),
         Benchmark::Crowd => crowd::run(&report),
+        Benchmark::Paths(options) => paths::run(&options, &report),
     }
 }

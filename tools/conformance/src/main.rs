@@ -1,6 +1,7 @@
 //! Checks the host against outside test data: `cargo xtask conformance DIR`.
 
 mod orca;
+mod paths;
 mod tiled;
 
 use anyhow::{Context, Result, ensure};
@@ -17,7 +18,8 @@ struct Tally {
 type Suite = fn(&Path) -> Result<Tally>;
 
 /// Each suite runs if the folder of its name is there.
-const SUITES: &[(&str, Suite)] = &[("orca", orca::run), ("tiled", tiled::run)];
+const SUITES: &[(&str, Suite)] =
+    &[("paths", paths::run), ("orca", orca::run), ("tiled", tiled::run)];
 
 fn main() -> Result<()> {
     let dir: PathBuf = std::env::args_os().nth(1).context("name the folder of test data")?.into();

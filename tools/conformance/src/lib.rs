@@ -1,0 +1,3 @@
+//! Readers of outside test data, shared by the conformance suites and the benchmarks.
+
+pub mod path_maps;
