@@ -4,7 +4,7 @@
 //! points in any direction, not just eight. It spreads a band of cost at a time, in an order that
 //! does not depend on who asks; a cell behind the front never changes again.
 
-use super::{NavGrid, STEPS, centre, steps_in};
+use super::{NavGrid, STEPS, centre};
 use glam::Vec2;
 
 /// How many bands the queue tells apart. A later one waits in its slot for the next time round.
@@ -179,15 +179,19 @@ impl FlowField {
     #[inline]
     fn spread_from(&mut self, grid: &NavGrid, index: usize, cost: f32) {
         let cell = grid.cells[index];
-        for step in steps_in(cell.moves & 15) {
+        for step in 0..4 {
             let next = grid.neighbour(index, step);
-            let known = self.costs[next];
-            if known <= cost {
+            if cell.moves >> step & 1 == 0 || self.costs[next] <= cost {
                 continue;
             }
-            let beyond = grid.cells[next];
-            let along = cost + NavGrid::toll(cell, beyond, step);
-            let across = self.cost_by(grid, next, step ^ 1).min(self.cost_by(grid, next, step ^ 3));
+            let (known, beyond) = (self.costs[next], grid.cells[next]);
+            let (along, sides) = if beyond.moves == u8::MAX && beyond.door_moves == 0 {
+                (cost, [step ^ 1, step ^ 3].map(|side| self.costs[grid.neighbour(next, side)]))
+            } else {
+                let sides = [step ^ 1, step ^ 3].map(|side| self.cost_by(grid, next, side));
+                (cost + NavGrid::toll(cell, beyond, step), sides)
+            };
+            let across = if sides[0] < sides[1] { sides[0] } else { sides[1] };
             let (gap, pace) = (along - across, beyond.impedance);
             let arrival = if gap.abs() < pace {
                 (along + across + (2.0 * pace * pace - gap * gap).sqrt()) * 0.5
@@ -195,7 +199,7 @@ impl FlowField {
                 along + pace
             };
             // Costs must rise even where rounding swallows a step, or agents would find no slope.
-            let arrival = arrival.max(cost.next_up());
+            let arrival = if arrival > cost { arrival } else { cost.next_up() };
             if arrival < known {
                 self.lower(next, arrival);
             }

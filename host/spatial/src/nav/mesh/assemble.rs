@@ -1,5 +1,6 @@
 //! From triangles to the mesh: convex polygons, their vertices, and what is connected.
 
+use super::pockets::Goals;
 use super::triangulate::{HalfEdge, Triangles};
 use super::{Edge, NONE, NavMesh, Polygon, Surface, Vertex, VertexKind, run};
 use glam::DVec2;
@@ -18,6 +19,7 @@ pub(super) fn assemble(triangles: &Triangles) -> NavMesh {
     }
     let impedances = mesh.polygons.iter().map(|polygon| polygon.surface.impedance);
     mesh.least_impedance = impedances.fold(f32::INFINITY, f32::min).into();
+    mesh.has_seams = mesh.vertices.iter().any(|v| matches!(v.kind, VertexKind::Seam { .. }));
     mesh
 }
 
@@ -80,13 +82,13 @@ fn add_polygons(mesh: &mut NavMesh, triangles: &Triangles, merged: &[HalfEdge]) 
                 next: if next == first { start } else { id + 1 },
                 twin: old as u32 ^ 1,
                 polygon: mesh.polygons.len() as u32,
-                is_clear: surface(old ^ 1) == Some(own),
+                goals: if surface(old ^ 1) == Some(own) { Goals::ALL } else { Goals::NONE },
                 ends_at_pivot: false,
             });
             old = next;
         }
         let edges = start..mesh.edges.len() as u32;
-        mesh.polygons.push(Polygon { edges, surface: own, island: NONE, room: NONE });
+        mesh.polygons.push(Polygon { edges, surface: own, island: NONE, room: NONE, rank: 0 });
     }
     for edge in &mut mesh.edges {
         edge.twin = renumbered[edge.twin as usize];
@@ -121,7 +123,7 @@ fn add_vertices(mesh: &mut NavMesh) {
         let position = mesh.edge(previous(mesh, seed)).end;
         let last = previous(mesh, previous(mesh, fan[fan.len() - 1]));
         let walls = (spoke == NONE).then(|| [fan[0], last].map(|e| mesh.edge(e).end - position));
-        let kind = kind_of_vertex(mesh, &fan, walls);
+        let kind = kind_of_vertex(mesh, position, &fan, walls);
         let (id, start) = (mesh.vertices.len() as u32, mesh.rims.len() as u32);
         for &spoke in &fan {
             let into = previous(mesh, spoke);
@@ -134,15 +136,28 @@ fn add_vertices(mesh: &mut NavMesh) {
                 far = mesh.edge(far).next;
             }
         }
-        mesh.vertices.push(Vertex { position, rim: start..mesh.rims.len() as u32, kind });
+        let in_door = fan.iter().all(|&e| mesh.polygon(mesh.edge(e).polygon).surface.is_door);
+        mesh.vertices.push(Vertex { position, rim: start..mesh.rims.len() as u32, kind, in_door });
     }
 }
 
-fn kind_of_vertex(mesh: &NavMesh, fan: &[u32], walls: Option<[DVec2; 2]>) -> VertexKind {
+fn kind_of_vertex(
+    mesh: &NavMesh,
+    position: DVec2,
+    fan: &[u32],
+    walls: Option<[DVec2; 2]>,
+) -> VertexKind {
     let surfaces = || fan.iter().map(|&spoke| mesh.polygon(mesh.edge(spoke).polygon).surface);
     let any = mesh.polygon(mesh.edge(fan[0]).polygon).surface;
     if surfaces().any(|surface| surface != any) {
-        return VertexKind::Seam { on_doorstep: surfaces().any(|s| s.is_door != any.is_door) };
+        let spokes = fan.iter().map(|&spoke| mesh.edge(spoke));
+        let mut seams =
+            spokes.filter(|spoke| spoke.goals == Goals::NONE).map(|spoke| spoke.end - position);
+        let is_straight = match [seams.next(), seams.next(), seams.next()] {
+            [Some(a), Some(b), None] => walls.is_none() && a.perp_dot(b) == 0.0,
+            _ => false,
+        };
+        return VertexKind::Seam { is_straight };
     }
     match walls {
         // A straight wall counts too: a path that hugs it goes from vertex to vertex.

@@ -1,9 +1,12 @@
 //! The nav mesh: convex polygons that cover wherever an agent's centre may be.
 
 mod assemble;
+mod landmarks;
 mod locate;
 mod outline;
+mod path;
 mod plugs;
+mod pockets;
 mod pull;
 mod ray;
 mod roam;
@@ -15,7 +18,9 @@ pub(super) use search::MeshSearch;
 use super::ground::{Clearance, Ground};
 use crate::Terrain;
 use glam::{DVec2, Vec2};
+use landmarks::Landmarks;
 use locate::Buckets;
+use pockets::Goals;
 use std::ops::Range;
 
 /// No edge, vertex or root.
@@ -31,8 +36,10 @@ pub struct NavMesh {
     /// The runs that [`Vertex::rim`] names.
     rims: Vec<u32>,
     buckets: Buckets,
+    landmarks: Landmarks,
     radius: f64,
     least_impedance: f64,
+    has_seams: bool,
 }
 
 /// What walking across a polygon costs.
@@ -51,6 +58,8 @@ struct Polygon {
     island: u32,
     /// Shared by polygons with a way between them that passes no closed door.
     room: u32,
+    /// Its place in an order that keeps each dead end together.
+    rank: u32,
 }
 
 /// One polygon's side.
@@ -64,8 +73,7 @@ struct Edge {
     /// The neighbour's side along this one, or `NONE` at a wall.
     twin: u32,
     polygon: u32,
-    /// Whether the same surface goes on across it.
-    is_clear: bool,
+    goals: Goals,
     /// Whether a path may bend at `to`.
     ends_at_pivot: bool,
 }
@@ -78,6 +86,8 @@ struct Vertex {
     /// The far edges of the polygons round it, anticlockwise from wall to wall.
     rim: Range<u32>,
     kind: VertexKind,
+    /// Whether it has door all round it.
+    in_door: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,8 +96,8 @@ enum VertexKind {
     Plain,
     /// A wall's corner, with the directions in which the rim starts and ends.
     Corner { first: Vec2, last: Vec2 },
-    /// Where surfaces meet.
-    Seam { on_doorstep: bool },
+    /// Where surfaces meet; if straight, along one line with no wall.
+    Seam { is_straight: bool },
 }
 
 impl NavMesh {
@@ -101,6 +111,8 @@ impl NavMesh {
         let mut mesh = assemble::assemble(&triangulate::triangulate(&outline));
         mesh.radius = ground.radius;
         mesh.buckets = Buckets::new(&mesh, ground.size());
+        pockets::mark(&mut mesh);
+        mesh.landmarks = Landmarks::new(&mesh);
         mesh
     }
 
@@ -123,6 +135,7 @@ impl NavMesh {
             + size_of_val(&self.vertices[..])
             + size_of_val(&self.rims[..])
             + self.buckets.memory_bytes()
+            + self.landmarks.memory_bytes()
     }
 
     fn polygon(&self, id: u32) -> &Polygon {
@@ -143,13 +156,6 @@ impl NavMesh {
 
     fn start_of(&self, edge: &Edge) -> DVec2 {
         self.vertex(edge.from).position
-    }
-
-    /// Whether a vertex at which paths bend has door all round it.
-    fn is_inside_door(&self, vertex: u32) -> bool {
-        let Vertex { rim, kind, .. } = self.vertex(vertex);
-        let any = self.edge(self.rims[rim.start as usize]).polygon;
-        self.polygon(any).surface.is_door && *kind != VertexKind::Seam { on_doorstep: true }
     }
 
     /// The polygon on the other side of `edge`.

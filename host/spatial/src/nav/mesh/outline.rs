@@ -8,6 +8,12 @@ use std::f64::consts::SQRT_2;
 /// Every vertex is a multiple of this, so that which side of a line it is on is computed exactly.
 pub(super) const GRAIN: f64 = 1.0 / 16384.0;
 
+/// A search crosses a seam only at a vertex, but its work grows with the square of their number.
+/// So a straight seam has one at every tile up to this many...
+const SEAM_PIECES: i32 = 12;
+/// ...and past that, one about every this many tiles at least.
+const LONGEST_PIECE: i32 = 8;
+
 pub(super) fn snap(point: DVec2) -> DVec2 {
     // Adding zero turns -0 into 0.
     (point / GRAIN).round() * GRAIN + 0.0
@@ -85,8 +91,21 @@ impl Outline {
         } else if self.is_wall(cell - axis) {
             self.trace_wall(cell - axis, axis, segments);
         } else {
-            segments.push([cell.as_dvec2(), (cell + IVec2::ONE - axis).as_dvec2()]);
+            self.trace_seam(cell, axis, segments);
         }
+    }
+
+    /// If a straight border between two impedances starts at `first`, traces it in pieces.
+    fn trace_seam(&self, first: IVec2, axis: IVec2, segments: &mut Vec<[DVec2; 2]>) {
+        let along = IVec2::ONE - axis;
+        let sides = |step: i32| [first, first - axis].map(|cell| self.tile(cell + along * step));
+        if sides(-1) == sides(0) {
+            return;
+        }
+        let length = (0..).take_while(|&step| sides(step) == sides(0)).count() as i32;
+        let pieces = length.min(SEAM_PIECES).max(length / LONGEST_PIECE);
+        let at = |piece: i32| (first + along * (piece * length / pieces)).as_dvec2();
+        segments.extend((0..pieces).map(|piece| [at(piece), at(piece + 1)]));
     }
 
     /// If a straight wall that faces `out` starts at `first`, traces it and the corner at its end.

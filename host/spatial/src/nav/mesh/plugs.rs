@@ -59,6 +59,10 @@ impl Plugs {
         probe.work
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// What the segment pays.
     #[inline]
     pub fn toll(&self, from: DVec2, to: DVec2) -> f64 {

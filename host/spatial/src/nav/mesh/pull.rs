@@ -10,7 +10,7 @@ use crate::DOOR_COST;
 use glam::DVec2;
 
 /// How far a bend is slid at a try.
-const SLIDES: [f64; 3] = [0.5, 0.25, 0.125];
+const SLIDES: [f64; 6] = [4.0, 2.0, 1.0, 0.5, 0.25, 0.125];
 /// How far a leg is lifted off a seam, so that it is plainly on the cheaper side...
 const LIFT: f64 = 1.0 / 256.0;
 /// ...and what that may cost.
@@ -66,7 +66,8 @@ impl Puller<'_> {
         if !bends[1].on_seam {
             return;
         }
-        for distance in SLIDES {
+        let span = bends[0].point.distance(bends[2].point);
+        for distance in SLIDES.into_iter().filter(|&distance| distance <= span.max(0.5)) {
             for direction in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
                 let point = bends[1].point + direction * distance;
                 if let Some(legs @ [into, out]) = self.prices_via(bends, point)

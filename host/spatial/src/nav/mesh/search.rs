@@ -5,12 +5,14 @@
 //! does. A corner that a cone reaches becomes a root, for the shadow behind it. So the cost that A*
 //! compares is that of the pulled path, and not of a detour by the middles of edges.
 
+use super::landmarks::Bearings;
 use super::locate::Spot;
 use super::plugs::Plugs;
-use super::pull::{Bend, Puller};
-use super::{Edge, NONE, NavMesh, Surface, VertexKind, run};
-use crate::{DOOR_COST, PathOutcome, PathRequest, PathResult, Search};
-use glam::{DVec2, Vec2};
+use super::pockets::Goals;
+use super::pull::Bend;
+use super::{Edge, NONE, NavMesh, VertexKind, run};
+use crate::DOOR_COST;
+use glam::DVec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -21,18 +23,22 @@ const GREED: f64 = 1.02;
 const ROOT_TASK: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
-struct Root {
-    point: DVec2,
-    cost: f64,
+pub(super) struct Root {
+    pub point: DVec2,
+    pub cost: f64,
+    /// No path through it is estimated at less.
+    pub estimate: f64,
     /// `NONE` for the start and the goal.
-    vertex: u32,
-    parent: u32,
-    bend: Turn,
+    pub vertex: u32,
+    pub parent: u32,
+    /// The polygon across which the parent sees it.
+    pub polygon: u32,
+    pub bend: Turn,
 }
 
 /// Which way paths go on from a root.
 #[derive(Clone, Copy, PartialEq)]
-enum Turn {
+pub(super) enum Turn {
     Left,
     Right,
     Any,
@@ -40,72 +46,83 @@ enum Turn {
 
 /// The lines from a root that enter a polygon by `edge`, between two directions.
 #[derive(Clone, Copy)]
-struct Cone {
-    right: DVec2,
-    left: DVec2,
-    edge: u32,
-    root: u32,
+pub(super) struct Cone {
+    pub right: DVec2,
+    pub left: DVec2,
+    pub edge: u32,
+    pub root: u32,
 }
 
 /// The scratch memory of a search.
 #[derive(Default)]
 pub(in crate::nav) struct MeshSearch {
-    roots: Vec<Root>,
-    cones: Vec<Cone>,
+    pub(super) roots: Vec<Root>,
+    /// Those that have been queued.
+    pub(super) cones: Vec<Cone>,
+    pub(super) plugs: Plugs,
+    pub(super) path: Vec<Bend>,
     /// An estimate's bits above a task, so that ties go by task.
     queue: BinaryHeap<Reverse<u64>>,
     /// Cones of the root in hand that have not been followed or queued yet.
     fresh: Vec<Cone>,
-    /// The cheapest way yet to each vertex; infinite but for those of `roots`.
+    /// The cheapest way yet to each vertex. Short of a flood, finite only for those of `roots`.
     costs: Vec<f64>,
-    plugs: Plugs,
-    path: Vec<Bend>,
 }
 
-impl NavMesh {
-    /// Finds a path, and leaves its points in `points`, both ends included.
-    pub fn find_path(
-        &self,
-        request: &PathRequest,
-        search: &mut Search,
-        points: &mut Vec<Vec2>,
-    ) -> PathResult {
-        points.clear();
-        let (Some(start), Some(goal)) = (self.locate(request.from), self.locate(request.to)) else {
-            return PathResult::UNREACHABLE;
-        };
-        if self.polygon(start.polygon).island != self.polygon(goal.polygon).island {
-            return PathResult::UNREACHABLE;
-        }
-        let memory = &mut search.mesh;
-        let work = 1 + memory.plugs.find(self, request.crowding);
-        let mut explorer = Explorer::new(self, memory, goal, work);
-        let Some((end, arrived)) = explorer.explore(start, request.work_limit) else {
-            return PathResult { work: explorer.work, ..PathResult::UNREACHABLE };
-        };
-        let work = explorer.trace_back(start, end);
+impl MeshSearch {
+    /// Searches between two spots of one island. `None` if that fails all the same.
+    pub(super) fn run(
+        &mut self,
+        mesh: &NavMesh,
+        ends: [Spot; 2],
+        work_limit: u32,
+    ) -> Option<Ending> {
+        Explorer::<false>::new(mesh, self, ends[1]).explore(ends[0], work_limit)
+    }
 
-        points.extend(memory.path.iter().map(|bend| bend.point.as_vec2()));
-        points[0] = request.from;
-        if !arrived {
-            return PathResult { outcome: PathOutcome::OutOfWork, work };
+    /// The cost and work of a search, which is cut short, at infinite cost, if it is very long.
+    pub(super) fn trial(&mut self, mesh: &NavMesh, from: Spot, to: Spot) -> (f64, u32) {
+        match self.run(mesh, [from, to], 2 * mesh.polygons.len() as u32 + 64) {
+            Some(Ending { goal: Some(root), work }) => (self.roots[root as usize].cost, work),
+            unfinished => (f64::INFINITY, unfinished.map_or(0, |ending| ending.work)),
         }
-        points[memory.path.len() - 1] = request.to;
-        PathResult::found(points, memory.path.iter().map(|bend| bend.cost).sum(), work)
+    }
+
+    /// The exact cost from `start` to every vertex, and the work done, if that is within the limit.
+    pub(super) fn flood(
+        &mut self,
+        mesh: &NavMesh,
+        start: Spot,
+        work_limit: u32,
+    ) -> Option<(&[f64], u32)> {
+        self.costs.clear();
+        self.roots.clear();
+        let mut explorer = Explorer::<true>::new(mesh, self, Spot { polygon: NONE, ..start });
+        let (is_finished, work) = (explorer.explore(start, work_limit).is_none(), explorer.work);
+        is_finished.then_some((&self.costs, work))
     }
 }
 
-/// One search under way.
-struct Explorer<'a> {
+/// How a search stopped.
+pub(super) struct Ending {
+    /// The root at the goal; `None` if work ran out.
+    pub goal: Option<u32>,
+    pub work: u32,
+}
+
+/// One search under way. A flood has no goal, and runs until it has costed every vertex.
+struct Explorer<'a, const IS_FLOOD: bool> {
     mesh: &'a NavMesh,
     memory: &'a mut MeshSearch,
     goal: Spot,
+    goal_rank: u32,
     goal_cost: f64,
+    bearings: Bearings,
     work: u32,
 }
 
-impl<'a> Explorer<'a> {
-    fn new(mesh: &'a NavMesh, memory: &'a mut MeshSearch, goal: Spot, work: u32) -> Self {
+impl<'a, const IS_FLOOD: bool> Explorer<'a, IS_FLOOD> {
+    fn new(mesh: &'a NavMesh, memory: &'a mut MeshSearch, goal: Spot) -> Self {
         for root in memory.roots.drain(..).filter(|root| root.vertex != NONE) {
             memory.costs[root.vertex as usize] = f64::INFINITY;
         }
@@ -115,35 +132,28 @@ impl<'a> Explorer<'a> {
         memory.cones.clear();
         memory.queue.clear();
         memory.fresh.clear();
-        Self { mesh, memory, goal, goal_cost: f64::INFINITY, work }
+        let (goal_rank, bearings) = match IS_FLOOD {
+            true => (0, Bearings::UNKNOWN),
+            false => (mesh.polygon(goal.polygon).rank, mesh.landmarks.bearings(mesh, goal)),
+        };
+        Self { mesh, memory, goal, goal_rank, goal_cost: f64::INFINITY, bearings, work: 1 }
     }
 
-    /// Returns the root where the path ends, and whether that is the goal.
-    fn explore(&mut self, start: Spot, work_limit: u32) -> Option<(u32, bool)> {
+    /// `None` if there is nowhere left to go.
+    fn explore(&mut self, start: Spot, work_limit: u32) -> Option<Ending> {
         self.leave_start(start);
         let mut bar = 0.0;
         loop {
-            while let Some(cone) = self.memory.fresh.pop() {
-                let estimate = self.estimate_cone(&cone);
-                if estimate <= bar && self.work < work_limit {
-                    self.follow(cone);
-                } else {
-                    self.enqueue(estimate, self.memory.cones.len() as u32);
-                    self.memory.cones.push(cone);
-                }
-            }
-            let Reverse(key) = *self.memory.queue.peek()?;
+            self.follow_fresh_cones(bar, work_limit);
+            let Reverse(key) = self.memory.queue.pop()?;
             let task = key as u32;
             let is_root = task & ROOT_TASK != 0;
             let id = if is_root { task ^ ROOT_TASK } else { self.memory.cones[task as usize].root };
-            let root = self.memory.roots[id as usize];
-            if is_root && root.vertex == NONE {
-                return Some((id, true));
+            let root = &self.memory.roots[id as usize];
+            let has_arrived = is_root && root.vertex == NONE;
+            if has_arrived || self.work >= work_limit {
+                return Some(Ending { goal: has_arrived.then_some(id), work: self.work });
             }
-            if self.work >= work_limit {
-                return Some((self.most_promising(), false));
-            }
-            self.memory.queue.pop();
             if root.vertex != NONE && root.cost > self.memory.costs[root.vertex as usize] {
                 continue;
             }
@@ -156,13 +166,35 @@ impl<'a> Explorer<'a> {
         }
     }
 
+    /// Follows the cones that are estimated at no more than `bar`, and queues the others.
+    #[inline]
+    fn follow_fresh_cones(&mut self, bar: f64, work_limit: u32) {
+        while let Some(cone) = self.memory.fresh.pop() {
+            let estimate = if IS_FLOOD { 0.0 } else { self.estimate_cone(&cone) };
+            if estimate <= bar && self.work < work_limit {
+                self.follow(cone);
+            } else {
+                self.enqueue(estimate, self.memory.cones.len() as u32);
+                self.memory.cones.push(cone);
+            }
+        }
+    }
+
     fn enqueue(&mut self, estimate: f64, task: u32) {
         let key = u64::from((estimate as f32).to_bits()) << 32 | u64::from(task);
         self.memory.queue.push(Reverse(key));
     }
 
     fn leave_start(&mut self, Spot { polygon, point }: Spot) {
-        let root = Root { point, cost: 0.0, vertex: NONE, parent: NONE, bend: Turn::Any };
+        let root = Root {
+            point,
+            cost: 0.0,
+            estimate: 0.0,
+            vertex: NONE,
+            parent: NONE,
+            polygon,
+            bend: Turn::Any,
+        };
         self.memory.roots.push(root);
         let mesh = self.mesh;
         for edge in mesh.edges_of(polygon) {
@@ -187,9 +219,15 @@ impl<'a> Explorer<'a> {
         let in_shadow = |direction: DVec2| side * ahead.perp_dot(direction) >= 0.0;
         let rim = run(&mesh.rims, &mesh.vertex(root.vertex).rim);
         let is_left = root.bend == Turn::Left;
+        // A path that has reached a straight seam gains nothing by turning back from it.
+        let is_straight = mesh.vertex(root.vertex).kind == VertexKind::Seam { is_straight: true };
+        let behind = is_straight.then(|| mesh.polygon(root.polygon).surface);
         let mut polygon = NONE;
         for step in 0..rim.len() {
             let edge = mesh.edge(rim[if is_left { rim.len() - 1 - step } else { step }]);
+            if behind.is_some_and(|behind| behind == mesh.polygon(edge.polygon).surface) {
+                continue;
+            }
             let (near, far) = if is_left { (edge.to, edge.from) } else { (edge.from, edge.to) };
             if polygon != edge.polygon {
                 polygon = edge.polygon;
@@ -216,7 +254,9 @@ impl<'a> Explorer<'a> {
 
     #[inline]
     fn open_cone(&mut self, root: u32, edge: &Edge, right: DVec2, left: DVec2) {
-        if edge.is_clear && right.perp_dot(left) > 0.0 {
+        let may_cross =
+            if IS_FLOOD { edge.goals != Goals::NONE } else { edge.goals.include(self.goal_rank) };
+        if may_cross && right.perp_dot(left) > 0.0 {
             self.memory.fresh.push(Cone { right, left, edge: edge.twin, root });
         }
     }
@@ -227,6 +267,9 @@ impl<'a> Explorer<'a> {
         let origin = self.memory.roots[cone.root as usize].point;
         let entry = mesh.edge(cone.edge);
         self.work += 1;
+        if self.is_outdone(&cone) {
+            return;
+        }
         if entry.polygon == self.goal.polygon {
             let to_goal = self.goal.point - origin;
             if cone.right.perp_dot(to_goal) >= 0.0 && to_goal.perp_dot(cone.left) >= 0.0 {
@@ -246,71 +289,107 @@ impl<'a> Explorer<'a> {
                 return self.open_cone(cone.root, edge, right, cone.left);
             }
             self.open_cone(cone.root, edge, right, end);
-            if edge.ends_at_pivot && next != cone.edge {
+            if (IS_FLOOD || edge.ends_at_pivot) && next != cone.edge {
                 self.reach_vertex(cone.root, edge.to, entry.polygon);
             }
             right = end;
         }
     }
 
+    /// Whether all of a cone's mouth is cheaper to reach by way of one end of its edge.
+    #[inline]
+    fn is_outdone(&self, cone: &Cone) -> bool {
+        let entry = self.mesh.edge(cone.edge);
+        let (root, surface) =
+            (&self.memory.roots[cone.root as usize], self.mesh.polygon(entry.polygon).surface);
+        if !self.mesh.has_seams || surface.is_door || !self.memory.plugs.is_empty() {
+            return false;
+        }
+        let (right, left) = (entry.end - root.point, self.mesh.start_of(entry) - root.point);
+        [(entry.to, right, cone.left), (entry.from, left, cone.right)].into_iter().any(
+            |(vertex, end, ray)| {
+                let handicap = self.memory.costs[vertex as usize] - root.cost + 1e-6;
+                handicap.is_finite() && {
+                    let furthest = ray * (right.perp_dot(left) / ray.perp_dot(left - right));
+                    handicap
+                        < (furthest.length() - furthest.distance(end))
+                            * f64::from(surface.impedance)
+                }
+            },
+        )
+    }
+
     /// Makes a root of a vertex that `parent` sees across `polygon`, if a path could bend there.
-    fn reach_vertex(&mut self, parent: u32, vertex: u32, polygon: u32) {
-        let point = self.mesh.vertex(vertex).position;
-        let kind = self.mesh.vertex(vertex).kind;
-        let bend = match kind {
-            VertexKind::Plain => return,
-            VertexKind::Seam { .. } => Turn::Any,
+    #[inline]
+    fn reach_vertex(&mut self, parent: u32, id: u32, polygon: u32) {
+        let vertex = self.mesh.vertex(id);
+        let point = vertex.position;
+        let bend = match vertex.kind {
+            VertexKind::Plain => None,
+            VertexKind::Seam { .. } => Some(Turn::Any),
             VertexKind::Corner { first, last } => {
                 let ahead = point - self.memory.roots[parent as usize].point;
-                let Some(turn) = turn_round(ahead, first.as_dvec2(), last.as_dvec2()) else {
-                    return;
-                };
-                turn
+                turn_round(ahead, first.as_dvec2(), last.as_dvec2())
             }
         };
-        let cost = self.cost_via(parent, point, kind, self.mesh.polygon(polygon).surface);
-        if cost < self.memory.costs[vertex as usize] - 1e-9 {
-            self.memory.costs[vertex as usize] = cost;
-            let estimate = cost + self.rate() * point.distance(self.goal.point);
-            self.add_root(Root { point, cost, vertex, parent, bend }, estimate);
+        if bend.is_none() && !IS_FLOOD {
+            return;
         }
+        let cost = self.cost_via(parent, polygon, point, vertex.in_door);
+        if cost >= self.memory.costs[id as usize] - 1e-9 {
+            return;
+        }
+        self.memory.costs[id as usize] = cost;
+        let Some(bend) = bend else { return };
+        let mut estimate = cost;
+        if !IS_FLOOD {
+            let straight = self.mesh.least_impedance * point.distance(self.goal.point);
+            estimate += GREED * straight.max(self.mesh.landmarks.least_cost(id, &self.bearings));
+        }
+        self.add_root(Root { point, cost, estimate, vertex: id, parent, polygon, bend });
     }
 
     fn reach_goal(&mut self, parent: u32) {
         let Spot { polygon, point } = self.goal;
-        let surface = self.mesh.polygon(polygon).surface;
-        let cost = self.cost_via(parent, point, VertexKind::Plain, surface);
+        let cost = self.cost_via(parent, polygon, point, true);
         if cost < self.goal_cost {
             self.goal_cost = cost;
-            self.add_root(Root { point, cost, vertex: NONE, parent, bend: Turn::Any }, cost);
+            self.add_root(Root {
+                point,
+                cost,
+                estimate: cost,
+                vertex: NONE,
+                parent,
+                polygon,
+                bend: Turn::Any,
+            });
         }
     }
 
-    fn add_root(&mut self, root: Root, estimate: f64) {
-        self.enqueue(estimate, self.memory.roots.len() as u32 | ROOT_TASK);
+    #[inline]
+    fn add_root(&mut self, root: Root) {
+        self.enqueue(root.estimate, self.memory.roots.len() as u32 | ROOT_TASK);
         self.memory.roots.push(root);
     }
 
-    /// The cost of the path to `parent` and then straight across `surface` to `point`.
+    /// The cost of the path to `parent` and then straight to `point` on the surface of `polygon`.
+    /// If that is a door, `stays_inside` tells whether the leg ends short of the doorstep.
     #[inline]
-    fn cost_via(&self, parent: u32, point: DVec2, kind: VertexKind, surface: Surface) -> f64 {
-        let root = &self.memory.roots[parent as usize];
+    fn cost_via(&self, parent: u32, polygon: u32, point: DVec2, stays_inside: bool) -> f64 {
+        let (root, surface) =
+            (&self.memory.roots[parent as usize], self.mesh.polygon(polygon).surface);
         let mut cost = root.cost + root.point.distance(point) * f64::from(surface.impedance);
         if surface.is_door {
             // Half is paid on the way in, and half on the way out.
-            let left = (root.vertex != NONE).then(|| self.mesh.vertex(root.vertex).kind);
-            let doorstep = Some(VertexKind::Seam { on_doorstep: true });
-            let halves = u8::from(left == doorstep) + u8::from(Some(kind) == doorstep);
-            cost += f64::from(halves) * f64::from(DOOR_COST) / 2.0;
+            let enters = root.vertex != NONE && !self.mesh.vertex(root.vertex).in_door;
+            cost +=
+                f64::from(u8::from(enters) + u8::from(!stays_inside)) * f64::from(DOOR_COST) / 2.0;
         }
         cost + self.memory.plugs.toll(root.point, point)
     }
 
-    /// What a tile of the remaining distance is estimated to cost.
-    fn rate(&self) -> f64 {
-        self.mesh.least_impedance * GREED
-    }
-
+    /// By the shortest line from the root through the cone's mouth to the goal.
+    #[inline]
     fn estimate_cone(&self, cone: &Cone) -> f64 {
         let root = &self.memory.roots[cone.root as usize];
         let entry = self.mesh.edge(cone.edge);
@@ -321,56 +400,15 @@ impl<'a> Explorer<'a> {
             // A path to a goal on this side of the edge is as long as one to its mirror image.
             goal -= along.perp() * (2.0 * behind / along.length_squared());
         }
-        let ray = if cone.right.perp_dot(goal) < 0.0 {
-            cone.right
-        } else if goal.perp_dot(cone.left) < 0.0 {
-            cone.left
+        let (is_right, is_left) = (cone.right.perp_dot(goal) < 0.0, goal.perp_dot(cone.left) < 0.0);
+        let length = if is_right || is_left {
+            let ray = if is_right { cone.right } else { cone.left };
+            let via = ray * (near.perp_dot(along) / ray.perp_dot(along));
+            via.length() + via.distance(goal)
         } else {
-            return root.cost + self.rate() * goal.length();
+            goal.length()
         };
-        let via = ray * (near.perp_dot(along) / ray.perp_dot(along));
-        root.cost + self.rate() * (via.length() + via.distance(goal))
-    }
-
-    /// The root nearest to the goal, counting the mouths of the waiting cones.
-    fn most_promising(&mut self) -> u32 {
-        let MeshSearch { roots, cones, .. } = &mut *self.memory;
-        let mouths = cones.iter().map(|cone| {
-            let (root, entry) = (roots[cone.root as usize], self.mesh.edge(cone.edge));
-            let along = self.mesh.start_of(entry) - entry.end;
-            let depth = (entry.end - root.point).perp_dot(along);
-            let [a, b] = [cone.right, cone.left].map(|ray| ray * (depth / ray.perp_dot(along)));
-            let point = root.point + (a + b) * 0.5;
-            let cost = root.cost + point.distance(root.point) * self.mesh.least_impedance;
-            Root { point, cost, vertex: NONE, parent: cone.root, bend: Turn::Any }
-        });
-        let remaining = |root: &Root| root.point.distance_squared(self.goal.point);
-        let places = roots[1..].iter().copied().chain(mouths).filter(|r| r.point.is_finite());
-        let best = places.min_by(|a, b| remaining(a).total_cmp(&remaining(b)));
-        roots.extend(best);
-        roots.len() as u32 - 1
-    }
-
-    /// Leaves the path to root `end` in the memory, and returns all the work done.
-    fn trace_back(self, start: Spot, end: u32) -> u32 {
-        let MeshSearch { roots, path, plugs, .. } = self.memory;
-        path.clear();
-        let mut next = roots.get(end as usize);
-        while let Some(root) = next {
-            next = roots.get(root.parent as usize);
-            let cost = root.cost - next.map_or(0.0, |parent| parent.cost);
-            let on_seam = root.vertex != NONE && root.bend == Turn::Any;
-            let in_door = match root.vertex {
-                NONE if next.is_none() => self.mesh.polygon(start.polygon).surface.is_door,
-                NONE => self.mesh.polygon(self.goal.polygon).surface.is_door,
-                vertex => self.mesh.is_inside_door(vertex),
-            };
-            path.push(Bend { point: root.point, cost, on_seam, in_door });
-        }
-        path.reverse();
-        let mut puller = Puller { mesh: self.mesh, plugs, work: self.work };
-        puller.pull(path);
-        puller.work
+        root.estimate.max(root.cost + GREED * self.mesh.least_impedance * length)
     }
 }
 
