@@ -14,7 +14,7 @@ use std::time::Instant;
 /// About how many scenarios are taken from a map that has no any-angle cases.
 const SAMPLE: usize = 300;
 /// Every map gets this many rounds, and a small one as many more as fit in a second.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -77,14 +77,14 @@ fn measure(map: &PathMap, cases: &[Case]) -> Result<Measurement> {
     let mut excess = [0.0; 2];
     let started = Instant::now();
     for _ in (0..).take_while(|&round| round < ROUNDS || started.elapsed().as_secs() < 1) {
+        let ((), ms) = timed(|| {
+            for case in cases {
+                let request = PathRequest::new(case.from, case.to);
+                black_box(mesh.find_path(&request, &mut search, &mut points));
+            }
+        });
+        ours_ms = ours_ms.min(ms);
         for (peer, peer_ms) in peers.iter().zip(&mut peers_ms) {
-            let ((), ms) = timed(|| {
-                for case in cases {
-                    let request = PathRequest::new(case.from, case.to);
-                    black_box(mesh.find_path(&request, &mut search, &mut points));
-                }
-            });
-            ours_ms = ours_ms.min(ms);
             let (optima, ms) = timed(|| peer.lengths());
             *peer_ms = peer_ms.min(ms);
             excess = compare(cases, &lengths, &optima).context(peer.name)?;

@@ -145,3 +145,9 @@ fn round_corner(before: DVec2, after: DVec2, widest_turn: f64, emit: &mut impl F
 pub(super) fn nearest_on_segment(a: DVec2, b: DVec2, point: DVec2) -> DVec2 {
     a + (b - a) * ((point - a).dot(b - a) / (b - a).length_squared()).clamp(0.0, 1.0)
 }
+
+/// The same bits as `DVec2::length`, which makes a call into `libm` for its square root.
+#[inline]
+pub(super) fn length(vector: DVec2) -> f64 {
+    vector.length_squared().sqrt()
+}

@@ -1,6 +1,6 @@
 //! What a search is asked, and what it answers.
 
-use super::{grid::GridSearch, mesh::MeshSearch};
+use super::{convex::length, grid::GridSearch, mesh::MeshSearch};
 use glam::Vec2;
 
 /// A standing creature. A route goes through it only when the way round costs more.
@@ -71,7 +71,7 @@ impl PathResult {
     pub(super) const UNREACHABLE: Self = Self { outcome: PathOutcome::Unreachable, work: 1 };
 
     pub(super) fn found(points: &[Vec2], cost: f64, work: u32) -> Self {
-        let legs = points.windows(2).map(|leg| leg[0].as_dvec2().distance(leg[1].as_dvec2()));
+        let legs = points.windows(2).map(|leg| length((leg[1] - leg[0]).as_dvec2()));
         let length = legs.sum::<f64>() as f32;
         Self { outcome: PathOutcome::Found { length, cost: cost as f32 }, work }
     }

@@ -186,10 +186,11 @@ impl FlowField {
             }
             let (known, beyond) = (self.costs[next], grid.cells[next]);
             let (along, sides) = if beyond.moves == u8::MAX && beyond.door_moves == 0 {
-                (cost, [step ^ 1, step ^ 3].map(|side| self.costs[grid.neighbour(next, side)]))
+                let side = |side| self.costs[grid.neighbour(next, side)];
+                (cost, [side(step ^ 1), side(step ^ 3)])
             } else {
-                let sides = [step ^ 1, step ^ 3].map(|side| self.cost_by(grid, next, side));
-                (cost + NavGrid::toll(cell, beyond, step), sides)
+                let side = |side| self.cost_by(grid, next, side);
+                (cost + NavGrid::toll(cell, beyond, step), [side(step ^ 1), side(step ^ 3)])
             };
             let across = if sides[0] < sides[1] { sides[0] } else { sides[1] };
             let (gap, pace) = (along - across, beyond.impedance);

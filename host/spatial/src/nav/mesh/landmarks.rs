@@ -6,6 +6,7 @@
 use super::NavMesh;
 use super::locate::Spot;
 use super::search::MeshSearch;
+use crate::nav::convex::length;
 
 const COUNT: usize = 8;
 /// A mesh with fewer polygons, such as a room's, is quick to search and often rebuilt.
@@ -70,7 +71,7 @@ impl Landmarks {
             return bearings;
         }
         for edge in mesh.edges_of(goal.polygon) {
-            let gap = edge.end.distance(goal.point) as f32 * surface.impedance;
+            let gap = length(edge.end - goal.point) as f32 * surface.impedance;
             for (i, cost) in self.0[edge.to as usize].into_iter().enumerate() {
                 bearings.least[i] = greater(cost - gap, bearings.least[i]);
                 bearings.most[i] = -greater(-cost - gap, -bearings.most[i]);
@@ -83,11 +84,12 @@ impl Landmarks {
     #[inline]
     pub fn least_cost(&self, vertex: u32, goal: &Bearings) -> f64 {
         let Some(row) = self.0.get(vertex as usize) else { return 0.0 };
-        let each: [f32; COUNT] = std::array::from_fn(|i| {
-            greater(greater(row[i] - goal.most[i], goal.least[i] - row[i]), 0.0)
-        });
-        let [a, b, c, d] = std::array::from_fn(|i| greater(each[i], each[i + 4]));
-        greater(greater(a, c), greater(b, d)).into()
+        let mut lanes = [0.0; COUNT / 2];
+        for (i, &cost) in row.iter().enumerate() {
+            let least = greater(cost - goal.most[i], goal.least[i] - cost);
+            lanes[i % (COUNT / 2)] = greater(least, lanes[i % (COUNT / 2)]);
+        }
+        greater(greater(lanes[0], lanes[2]), greater(lanes[1], lanes[3])).into()
     }
 
     pub fn memory_bytes(&self) -> usize {

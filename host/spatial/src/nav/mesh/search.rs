@@ -12,6 +12,7 @@ use super::pockets::Goals;
 use super::pull::Bend;
 use super::{Edge, NONE, NavMesh, VertexKind, run};
 use crate::DOOR_COST;
+use crate::nav::convex::length;
 use glam::DVec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -240,7 +241,8 @@ impl<'a, const IS_FLOOD: bool> Explorer<'a, IS_FLOOD> {
                     self.reach_goal(id);
                 }
             }
-            let [to_near, to_far] = [near, far].map(|v| mesh.vertex(v).position - root.point);
+            let to_near = mesh.vertex(near).position - root.point;
+            let to_far = mesh.vertex(far).position - root.point;
             let goes_on = in_shadow(to_far);
             let limit = if goes_on { to_far } else { ahead };
             let (right, left) = if is_left { (limit, to_near) } else { (to_near, limit) };
@@ -312,8 +314,7 @@ impl<'a, const IS_FLOOD: bool> Explorer<'a, IS_FLOOD> {
                 handicap.is_finite() && {
                     let furthest = ray * (right.perp_dot(left) / ray.perp_dot(left - right));
                     handicap
-                        < (furthest.length() - furthest.distance(end))
-                            * f64::from(surface.impedance)
+                        < (length(furthest) - length(furthest - end)) * f64::from(surface.impedance)
                 }
             },
         )
@@ -343,7 +344,7 @@ impl<'a, const IS_FLOOD: bool> Explorer<'a, IS_FLOOD> {
         let Some(bend) = bend else { return };
         let mut estimate = cost;
         if !IS_FLOOD {
-            let straight = self.mesh.least_impedance * point.distance(self.goal.point);
+            let straight = self.mesh.least_impedance * length(point - self.goal.point);
             estimate += GREED * straight.max(self.mesh.landmarks.least_cost(id, &self.bearings));
         }
         self.add_root(Root { point, cost, estimate, vertex: id, parent, polygon, bend });
@@ -378,7 +379,7 @@ impl<'a, const IS_FLOOD: bool> Explorer<'a, IS_FLOOD> {
     fn cost_via(&self, parent: u32, polygon: u32, point: DVec2, stays_inside: bool) -> f64 {
         let (root, surface) =
             (&self.memory.roots[parent as usize], self.mesh.polygon(polygon).surface);
-        let mut cost = root.cost + root.point.distance(point) * f64::from(surface.impedance);
+        let mut cost = root.cost + length(point - root.point) * f64::from(surface.impedance);
         if surface.is_door {
             // Half is paid on the way in, and half on the way out.
             let enters = root.vertex != NONE && !self.mesh.vertex(root.vertex).in_door;
@@ -401,14 +402,14 @@ impl<'a, const IS_FLOOD: bool> Explorer<'a, IS_FLOOD> {
             goal -= along.perp() * (2.0 * behind / along.length_squared());
         }
         let (is_right, is_left) = (cone.right.perp_dot(goal) < 0.0, goal.perp_dot(cone.left) < 0.0);
-        let length = if is_right || is_left {
+        let distance = if is_right || is_left {
             let ray = if is_right { cone.right } else { cone.left };
             let via = ray * (near.perp_dot(along) / ray.perp_dot(along));
-            via.length() + via.distance(goal)
+            length(via) + length(goal - via)
         } else {
-            goal.length()
+            length(goal)
         };
-        root.estimate.max(root.cost + GREED * self.mesh.least_impedance * length)
+        root.estimate.max(root.cost + GREED * self.mesh.least_impedance * distance)
     }
 }
 
