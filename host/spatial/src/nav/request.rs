@@ -29,7 +29,8 @@ pub struct PathRequest<'a> {
     pub from: Vec2,
     /// The goal.
     pub to: Vec2,
-    /// Creatures that may be in the way.
+    /// Creatures that may be in the way, those that matter most first: a mesh spends at most half
+    /// of the work limit on them.
     pub crowding: &'a [Crowding],
     /// The search stops soon after [`PathResult::work`] reaches this.
     pub work_limit: u32,

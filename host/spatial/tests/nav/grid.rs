@@ -12,7 +12,8 @@ fn grid_paths_are_the_cheapest_with_eight_neighbours_and_no_corner_cutting() {
     for seed in seeds(60) {
         let mut dice = Dice::new(seed);
         let radius = dice.pick(&[0.0, 0.4, 0.5, 0.9]);
-        let mut terrain = dice.clutter(20, 15, if radius > 0.5 { 0.03 } else { 0.25 });
+        let density = if radius > 0.5 { 0.03 } else { dice.pick(&[0.05, 0.15, 0.3]) };
+        let mut terrain = dice.clutter(20, 15, density);
         dice.add_zones(&mut terrain, seed as usize % 2 * 5);
         let (walls, finder) = (Walls::of(&terrain), Finder::grid(&terrain, walker(radius)));
         let centre = |cell: usize| IVec2::new(cell as i32 % 20, cell as i32 / 20).as_vec2() + 0.5;

@@ -60,7 +60,8 @@ fn paths_keep_their_radius_from_tiles_and_turned_obstacles() {
     assert!(found > 1000);
 }
 
-/// Large enough for every shortcut that the search takes on large maps.
+/// Too large for the visibility graph, so paths are held against each other.
+
 #[test]
 fn whatever_is_connected_has_a_path_and_the_same_cost_both_ways() {
     let mut found = 0;

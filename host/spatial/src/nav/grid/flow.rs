@@ -4,7 +4,7 @@
 //! points in any direction, not just eight. It spreads a band of cost at a time, in an order that
 //! does not depend on who asks; a cell behind the front never changes again.
 
-use super::{NavGrid, STEPS, centre};
+use super::{NavGrid, STEPS, centre, diagonal_between};
 use glam::Vec2;
 
 /// How many bands the queue tells apart. A later one waits in its slot for the next time round.
@@ -92,7 +92,7 @@ impl FlowField {
         let (along_x, along_y) = (STEPS[step_x].as_vec2(), STEPS[step_y].as_vec2());
         let slope = along_x * fall_x + along_y * fall_y;
         let is_open = |x: usize, y: usize| {
-            let diagonal = 4 + if (x + 1) % 4 == y { x } else { y };
+            let diagonal = diagonal_between(x, y);
             ((cell.moves & !cell.door_moves) >> diagonal & 1 == 1).then_some(diagonal)
         };
         // On a ridge between two routes, the cell between the two steps is no nearer.

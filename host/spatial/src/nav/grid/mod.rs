@@ -1,6 +1,7 @@
 //! The tile grid as a graph: cell centres, each joined to up to eight neighbours.
 
 mod flow;
+mod jump;
 mod queue;
 mod search;
 
@@ -42,6 +43,8 @@ pub struct NavGrid {
     strides: [i32; 8],
     radius: f32,
     least_impedance: f32,
+    /// Whether it has one impedance, and no door or obstacle.
+    is_uniform: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +76,11 @@ impl NavGrid {
         };
         let mut fits = grid.cells_clear_of_tiles();
         let mut cut = vec![0; fits.len()];
-        for solid in ground.solids() {
+        let solids = ground.solids();
+        let is_usual =
+            |&impedance: &f32| impedance == grid.least_impedance || impedance.is_infinite();
+        grid.is_uniform = solids.is_empty() && impedances.iter().all(is_usual);
+        for solid in solids {
             grid.add_solid(solid, &mut fits, &mut cut);
         }
         grid.join_cells(&fits, &cut);
@@ -261,6 +268,12 @@ fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
 
 fn centre(cell: IVec2) -> Vec2 {
     cell.as_vec2() + 0.5
+}
+
+/// The sum of two straight steps at a right angle.
+#[inline]
+fn diagonal_between(a: usize, b: usize) -> usize {
+    4 + if (a + 1) % 4 == b { a } else { b }
 }
 
 /// The steps whose bits are set.

@@ -1,4 +1,4 @@
-//! A* over the grid. Costs are integers, so that equal routes tie exactly.
+//! A* over the grid, by jumps where it can. Costs are integers, so that equal routes tie exactly.
 
 use super::queue::RisingQueue;
 use super::{NavGrid, STEPS, centre, steps_in};
@@ -20,12 +20,14 @@ struct Label {
     cost: u64,
     /// One more than the index of the creature that stands here; 0 for none.
     creature: u32,
-    /// The step that led here.
+    /// The step that led here...
     step: u8,
+    /// ...and how many times it was taken.
+    steps: u8,
     is_closed: bool,
 }
 
-const UNSEEN: Label = Label { cost: u64::MAX, creature: 0, step: 0, is_closed: false };
+const UNSEEN: Label = Label { cost: u64::MAX, creature: 0, step: 0, steps: 0, is_closed: false };
 
 /// The scratch memory of a search.
 #[derive(Default)]
@@ -55,8 +57,11 @@ impl NavGrid {
         let mut cell = end;
         points.push(centre(self.cell_of(cell)));
         while cell != start {
-            cell = self.neighbour(cell, usize::from(memory.labels[cell].step ^ 2));
-            points.push(centre(self.cell_of(cell)));
+            let Label { step, steps, .. } = memory.labels[cell];
+            for _ in 0..steps {
+                cell = self.neighbour(cell, usize::from(step ^ 2));
+                points.push(centre(self.cell_of(cell)));
+            }
         }
         let stub = |point: Vec2, cell: usize| {
             f64::from(point.distance(centre(self.cell_of(cell))) * self.cells[cell].impedance)
@@ -122,6 +127,7 @@ impl GridSearch {
             let (long, short) = (gap.max_element() as u64, gap.min_element() as u64);
             (long * STRAIGHT + short * (DIAGONAL - STRAIGHT)) * least
         };
+        let jumps = grid.is_uniform && request.crowding.is_empty();
         labels[start].cost = 0;
         touched.push(start as u32);
         queue.push(estimate(grid.cell_of(start)), start as u32);
@@ -135,10 +141,20 @@ impl GridSearch {
                 break;
             }
             labels[index].is_closed = true;
-            for step in steps_in(cell.moves) {
-                let next = grid.neighbour(index, step);
+            let moves = if jumps && index != start {
+                grid.onward_moves(index, label.step.into())
+            } else {
+                cell.moves
+            };
+            for step in steps_in(moves) {
+                let landing = if jumps {
+                    grid.jump(index, step, goal)
+                } else {
+                    Some((grid.neighbour(index, step), 1))
+                };
+                let Some((next, steps)) = landing else { continue };
                 let (beyond, known) = (grid.cells[next], &mut labels[next]);
-                let length = if step < 4 { STRAIGHT } else { DIAGONAL };
+                let length = if step < 4 { STRAIGHT * u64::from(steps) } else { DIAGONAL };
                 let mut cost =
                     label.cost + length * (scaled(cell.impedance) + scaled(beyond.impedance));
                 if cost >= known.cost {
@@ -156,8 +172,9 @@ impl GridSearch {
                     if known.cost == u64::MAX {
                         touched.push(next as u32);
                     }
-                    (known.cost, known.step) = (cost, step as u8);
-                    queue.push(cost + estimate(place + STEPS[step]), next as u32);
+                    (known.cost, known.step, known.steps) = (cost, step as u8, steps);
+                    queue
+                        .push(cost + estimate(place + STEPS[step] * i32::from(steps)), next as u32);
                 }
             }
         }

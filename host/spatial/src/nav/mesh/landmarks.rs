@@ -123,3 +123,45 @@ fn is_hard_to_search(mesh: &NavMesh, trials: Vec<Spot>, search: &mut MeshSearch)
     }
     cost > straight * WINDING && work > LABORIOUS * TRIALS as u32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Barrier, Clearance, Terrain, Tile};
+
+    /// Rooms of six by six with a few gaps, doors, pillars and swamps.
+    fn warren() -> Terrain {
+        let mut terrain = Terrain::open(90, 90);
+        for (index, tile) in (0_u64..).zip(&mut terrain.tiles) {
+            let (x, y, dice) = (index % 90, index / 90, index.pow(3) % 1009);
+            match (x % 6 == 0 || y % 6 == 0, dice) {
+                (true, 0..15) => tile.barrier = Some(Barrier::Door),
+                (true, 170..) | (false, 0..40) => *tile = Tile::WALL,
+                (false, 40..50) => tile.impedance = 3.0,
+                _ => {}
+            }
+        }
+        terrain
+    }
+
+    #[test]
+    fn estimates_beat_the_straight_line_and_never_exceed_the_cost() {
+        for radius in [0.0, 0.3] {
+            let mesh = NavMesh::build(&warren(), Clearance { radius, ..Clearance::default() });
+            let (mut estimated, mut straight) = (0.0, 0.0);
+            for polygon in largest_island(&mesh).into_iter().step_by(50) {
+                let goal = Spot { polygon, point: mesh.middle_of(polygon) };
+                let (bearings, mut search) =
+                    (mesh.landmarks.bearings(&mesh, goal), MeshSearch::default());
+                let (costs, _) = search.flood(&mesh, goal, u32::MAX).expect("no limit");
+                for (vertex, &cost) in (0..).zip(costs).filter(|(_, cost)| cost.is_finite()) {
+                    let estimate = mesh.landmarks.least_cost(vertex, &bearings);
+                    assert!(estimate <= cost + 1e-3, "{estimate} for {cost}, radius {radius}");
+                    estimated += estimate;
+                    straight += mesh.vertex(vertex).position.distance(goal.point);
+                }
+            }
+            assert!(estimated > straight * 1.05, "{estimated} against {straight}");
+        }
+    }
+}

@@ -23,7 +23,7 @@ impl NavMesh {
             return PathResult::UNREACHABLE;
         }
         let memory = &mut search.mesh;
-        let probing = memory.plugs.find(self, request.crowding);
+        let probing = memory.plugs.find(self, request.crowding, request.work_limit / 2);
         let work_limit = request.work_limit.saturating_sub(probing);
         let Some(Ending { goal: arrival, work }) = memory.run(self, [start, goal], work_limit)
         else {

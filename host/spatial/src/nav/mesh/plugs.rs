@@ -13,6 +13,9 @@ const TOO_TIGHT: f64 = 0.05;
 /// The most creatures that can close a passage between them, on each side of the first.
 const LONGEST_CHAIN: u32 = 6;
 
+/// Looking at this many creatures takes about as long as crossing a polygon.
+const CREATURES_PER_WORK: usize = 16;
+
 const DIAGONAL: f64 = std::f64::consts::FRAC_1_SQRT_2;
 const SHALLOW: DVec2 = DVec2::new(0.923_879_532_511_286_7, 0.382_683_432_365_089_8);
 /// Every sixteenth of a turn, over half a turn.
@@ -37,11 +40,14 @@ struct Plug {
 pub(super) struct Plugs(Vec<Plug>);
 
 impl Plugs {
-    /// Finds the plugs among `crowding`, and returns the work that took.
-    pub fn find(&mut self, mesh: &NavMesh, crowding: &[Crowding]) -> u32 {
+    /// Finds the plugs among `crowding`, first to last until `work_limit`, and returns the work done.
+    pub fn find(&mut self, mesh: &NavMesh, crowding: &[Crowding], work_limit: u32) -> u32 {
         self.0.clear();
         let mut probe = Probe { mesh, crowding, work: 0 };
         for creature in crowding.iter().filter(|creature| creature.counts()) {
+            if probe.work >= work_limit {
+                break;
+            }
             let reach = probe.reach_of(creature);
             let Some(centre) = mesh.nearest_spot(creature.position.as_dvec2(), reach) else {
                 continue;
@@ -107,7 +113,7 @@ impl Probe<'_> {
             }
             covered = further;
             let walk = self.mesh.walk(origin, origin.point + direction * covered);
-            self.work += walk.polygons;
+            self.work += walk.polygons + (self.crowding.len() / CREATURES_PER_WORK) as u32;
             if walk.reached < 1.0 {
                 return Some(origin.point + direction * (covered * walk.reached + 1e-5));
             }
