@@ -44,9 +44,15 @@ impl Cx {
         let travel = heading.normalize_or_zero() * LONGEST_LINE;
         let hit = self.cast(Filter::NOTHING, Area::circle(me, body.radius), travel, body.mobility);
         let end = body.position + travel * hit.map_or(1.0, |hit| hit.fraction);
-        let line = Figure::line(me, end, 2.0 * body.radius);
+        self.telegraph_between(me, end, body.radius);
+    }
+
+    /// For this tick, marks the ground within `radius` of the line between two places.
+    pub fn telegraph_between(&mut self, from: impl Positioned, to: impl Positioned, radius: f32) {
+        let (from, to) = (from.position(), to.position());
+        let line = Figure::line(from, to, 2.0 * radius);
         self.draw(line.color(self.warning_color()).on(Plane::Ground));
-        self.emit(Telegraph { by: self.me(), from: body.position, to: end, radius: body.radius });
+        self.emit(Telegraph { by: self.me(), from, to, radius });
     }
 
     /// For this tick, marks a circle of ground as dangerous.

@@ -85,7 +85,6 @@ fn register(game: &mut Registry) {
         .on(arrive)
         .on(waves::enlist)
         .on(waves::note_blow)
-        .on(waves::rout)
         .on(|cx, new, _, _| ground::weigh_down(cx, new))
         .on(hud::report)
         .during(Phase::Resolve, advance)

@@ -199,25 +199,12 @@ pub fn note_blow(cx: &mut Cx, _: &Damage, dungeon: &mut Dungeon, tuning: &Dungeo
     dungeon.fight.recall = cx.after(tuning.waves.recall_after);
 }
 
-/// What a boss summoned falls with it.
-pub fn rout(cx: &mut Cx, death: &Died, _: &mut Dungeon, _: &DungeonTuning) {
-    if cx.has_tag(death.entity, "boss") {
-        for foe in cx.entities_with::<Foe>() {
-            if cx.owner_of(foe) == death.entity {
-                dismiss(cx, foe);
-            }
-        }
-    }
-}
-
-fn dismiss(cx: &mut Cx, foe: Entity) {
-    cx.draw(Figure::burst(cx.position_of(foe).unwrap_or_default(), 10, 4.0).color(MAGIC));
-    cx.despawn(foe);
-}
-
 fn break_stalemate(cx: &mut Cx, fight: &mut Fight, foes: &[Entity], tuning: &WaveTuning) {
     if cx.since(fight.last_blow) >= tuning.banish_after {
-        foes.iter().for_each(|&foe| dismiss(cx, foe));
+        for &foe in foes {
+            cx.draw(Figure::burst(cx.position_of(foe).unwrap_or_default(), 10, 4.0).color(MAGIC));
+            cx.despawn(foe);
+        }
     } else if cx.every(&mut fight.recall, tuning.recall_after) {
         for &foe in foes {
             let (place, radius) = (anywhere(cx, tuning), cx.get(foe).map(|it: Body| it.radius));

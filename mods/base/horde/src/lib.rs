@@ -1,0 +1,162 @@
+//! An endless flood, which is also the game's stress test.
+
+mod hud;
+mod stress;
+
+use emberkeep_api::prelude::*;
+
+#[derive(Tuning)]
+struct HordeTuning {
+    /// Where it is played.
+    room: Id,
+    /// How many enemies come each second at first.
+    #[tuning(min = 0, max = 10_000)]
+    rate: f32,
+    /// What each minute adds to that.
+    #[tuning(min = 0, max = 10_000)]
+    growth: f32,
+    /// No more come while this many live.
+    most_alive: u32,
+    /// How many tiles from the hero they appear.
+    #[tuning(min = 0, max = 1000)]
+    distance: f32,
+    /// Each time this has passed, newcomers have one more stack of `hardened`.
+    #[tuning(min = 1)]
+    toughen_every: Seconds,
+    /// How long the run goes on after the hero has fallen.
+    #[tuning(max = 60)]
+    ending: Seconds,
+    /// For a stress test: how many enemies to keep alive, in a room made to fit them.
+    #[tuning(default = 0, max = 250_000)]
+    enemies: u32,
+    /// For a stress test: how many of the hero's side's shots to keep in the air.
+    #[tuning(default = 0, max = 250_000)]
+    shots: u32,
+    /// The shot that a stress test uses.
+    shot: Id,
+}
+
+#[derive(State, Default)]
+struct Horde {
+    /// How many of the enemies that it spawned are alive.
+    enemies: u32,
+    /// The same for shots.
+    shots: u32,
+    /// Enemies that are due, with the fraction of one.
+    owed: f32,
+    /// When the hero was last alive.
+    survived: Timer,
+}
+
+/// Marks the enemies and shots that the horde counts.
+#[derive(State, Default)]
+struct Member {}
+
+/// Marks the enemies that always know where the hero is.
+#[derive(State, Default)]
+struct Hunter {}
+
+#[derive(Event)]
+#[event(name = "gems:Spend")]
+struct Spend {}
+
+/// How many directions are tried for a place that is inside the room.
+const TRIES: usize = 8;
+
+impl HordeTuning {
+    fn is_stress_test(&self) -> bool {
+        self.enemies > 0 || self.shots > 0
+    }
+}
+
+#[emberkeep_api::main]
+fn register(game: &mut Registry) {
+    game.component::<Member>();
+    game.event::<Spend>();
+    game.rules::<Horde, HordeTuning>("horde")
+        .on(start)
+        .on(count_loss)
+        .on(hud::report)
+        .modify(stress::revive_hero)
+        .modify(stress::withhold_loot)
+        .during(Phase::Resolve, advance)
+        .during(Phase::Draw, hud::draw);
+    game.system(Phase::Steer, hunt);
+}
+
+fn start(cx: &mut Cx, _: &RunStarted, _: &mut Horde, tuning: &HordeTuning) {
+    if tuning.is_stress_test() {
+        stress::enter_room(cx, tuning);
+    } else {
+        cx.enter_room(tuning.room);
+    }
+    if let Some(hero) = cx.draw_from("heroes") {
+        cx.spawn(hero, cx.room().start);
+    }
+}
+
+fn advance(cx: &mut Cx, horde: &mut Horde, tuning: &HordeTuning) {
+    match cx.hero().and_then(|hero| cx.position_of(hero)) {
+        Some(hero) => {
+            horde.survived = cx.now();
+            if tuning.is_stress_test() {
+                return stress::top_up(cx, horde, tuning);
+            }
+            flood(cx, hero, horde, tuning);
+            cx.emit(Spend {});
+        }
+        None if cx.since(horde.survived) >= tuning.ending => cx.end_run(Outcome::Lost),
+        None => {}
+    }
+}
+
+fn flood(cx: &mut Cx, hero: Vec2, horde: &mut Horde, tuning: &HordeTuning) {
+    let time = Seconds::from_ticks(cx.tick());
+    horde.owed += (tuning.rate + tuning.growth * time.0 / 60.0) * Seconds::TICK.0;
+    let due = (horde.owed as u32).min(tuning.most_alive.saturating_sub(horde.enemies));
+    horde.owed = horde.owed.fract();
+    for _ in 0..due {
+        let place = place_around(cx, hero, tuning.distance);
+        let Some(enemy) = recruit(cx, horde, place) else { return };
+        cx.set(enemy, Hunter {});
+        cx.draw(Figure::burst(place, 8, 3.0).color(Color::hex(0xff78b8)));
+        let most = cx.definition("hardened").map_or(0, |it| it.max_stacks);
+        let stacks = (time.0 / tuning.toughen_every.0) as u32;
+        for _ in 0..stacks.saturating_add(cx.run().depth.saturating_sub(1)).min(most) {
+            cx.give(enemy, "hardened");
+        }
+    }
+}
+
+/// A place this far from `center` that the room holds, or in a small room its furthest corner.
+fn place_around(cx: &mut Cx, center: Vec2, distance: f32) -> Vec2 {
+    let size = cx.room().size;
+    let mut places = (0..TRIES).map(|_| center + cx.random_direction() * distance);
+    let inside = places.find(|place| place.cmpgt(Vec2::ZERO).all() && place.cmplt(size).all());
+    inside.unwrap_or(Vec2::select(center.cmplt(size / 2.0), size, Vec2::ZERO))
+}
+
+/// Spawns an enemy, unless the pool is empty or the world is full.
+fn recruit(cx: &mut Cx, horde: &mut Horde, place: Vec2) -> Option<Entity> {
+    let id = cx.draw_from("horde")?;
+    let enemy = Some(cx.spawn(id, place)).filter(|&enemy| enemy != Entity::NONE)?;
+    cx.set(enemy, Member {});
+    horde.enemies += 1;
+    Some(enemy)
+}
+
+fn count_loss(cx: &mut Cx, gone: &Despawned, horde: &mut Horde, _: &HordeTuning) {
+    if cx.get::<Member>(gone.entity).is_some() {
+        let is_shot = cx.get::<Shot>(gone.entity).is_some();
+        *(if is_shot { &mut horde.shots } else { &mut horde.enemies }) -= 1;
+    }
+}
+
+/// A flood does not stroll: those that would wander make for the hero.
+fn hunt(cx: &mut Cx, me: &mut Actor, _: &Hunter) {
+    if me.motor().intent == Intent::Wander
+        && let Some(prey) = cx.nearest_foe(me, cx.room().size.length())
+    {
+        me.chase(prey);
+    }
+}
