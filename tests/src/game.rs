@@ -124,7 +124,7 @@ impl Plan {
         let rules = content.find(&self.rules, &[Kind::Rules]).unwrap().id();
         let room = room.map(|_| emberkeep_sim::catalog::id_of(ModData::LOOSE_ROOM));
         let setup = Setup { seed: self.seed, rules, player: self.player, depth: self.depth, room };
-        let sim = Sim::new(setup, &mods, content.catalog.clone()).unwrap();
+        let sim = Sim::new(setup, &mods, content.catalog.clone(), Arc::new(())).unwrap();
         Game { sim, content, mods, logs: Vec::new(), commands: Vec::new() }
     }
 

@@ -11,6 +11,7 @@ pub struct Declarations {
     pub behaviours: Vec<BehaviourDeclaration>,
     /// A system's index here is its number in [`crate::ModRoot::run`].
     pub systems: Vec<SystemDeclaration>,
+    pub migrations: Vec<MigrationDeclaration>,
     /// Messages to log at each load.
     pub logs: Vec<String>,
 }
@@ -45,6 +46,14 @@ pub struct BehaviourDeclaration {
     pub tuning: Option<u64>,
 }
 
+/// A system that is given a component's new records, and its old ones if they are of this schema.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MigrationDeclaration {
+    pub key: u64,
+    pub from: Schema,
+    pub system: u32,
+}
+
 /// One function that the host calls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SystemDeclaration {
@@ -59,6 +68,8 @@ pub enum Trigger {
     Modify(u64),
     /// After it has.
     Observe(u64),
+    /// When a [`MigrationDeclaration`] calls for it.
+    Migration,
 }
 
 /// The rows that a system is given.

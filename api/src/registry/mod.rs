@@ -1,6 +1,7 @@
 //! What a mod adds to the game.
 
 mod behaviour;
+mod migration;
 mod system;
 
 pub use behaviour::{Behaviour, Rules};

@@ -27,6 +27,8 @@ pub enum Command {
     Spawn(Id, u32),
     /// Gives the hero an upgrade.
     Give(Id),
+    /// Hands the game to another player.
+    Player(Player),
     /// Spawns one of a definition at a place.
     SpawnAt(Id, Vec2),
     /// Writes over the start of a component that an entity has, as an inspector does.

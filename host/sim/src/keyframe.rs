@@ -1,49 +1,86 @@
-//! Copies of the world, and the commands since.
+//! Copies of the world: in a quick form for this program, and a lasting one for files.
 
-use crate::Command;
+use crate::stage::{MAX_ROOM_SIDE, Stage};
+use crate::world::World;
+use emberkeep_spatial::{Terrain, Traffic, TrafficMemory};
 use serde::{Deserialize, Serialize};
 
 /// The whole world between two ticks, with the schemas needed to read it under other code.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Keyframe {
     /// How many ticks had run.
     pub tick: u32,
-    /// The encoded world.
-    #[serde(with = "serde_bytes")]
+    /// The world, encoded by position. Only this very program can read it.
     pub bytes: Vec<u8>,
 }
 
-/// The latest keyframe and the commands since it: enough to rebuild any moment after it.
-#[derive(Clone, Debug)]
-pub struct History {
-    keyframe: Keyframe,
-    log: Vec<(u32, Command)>,
+/// Everything that can affect a later tick.
+#[derive(Serialize, Deserialize)]
+struct Parts<W, T, M> {
+    world: W,
+    terrain: T,
+    traffic: M,
 }
 
-impl History {
-    /// A history that starts at `keyframe`.
-    pub fn new(keyframe: Keyframe) -> Self {
-        Self { keyframe, log: Vec::new() }
+type Owned = Parts<World, Terrain, TrafficMemory>;
+
+/// How deep a stored world's values can nest. Only schemas nest at all.
+const MAX_DEPTH: usize = 128;
+
+/// A stored world that no run could have left.
+#[derive(Debug, thiserror::Error)]
+#[error("its world is not sound: {0}")]
+pub struct Unsound(String);
+
+impl Keyframe {
+    pub(crate) fn of(stage: &Stage) -> Self {
+        let (world, terrain, traffic) =
+            (&stage.world, stage.level.terrain(), stage.traffic.memory());
+        Self::encode(world.tick, &Parts { world, terrain, traffic })
     }
 
-    /// Where it starts.
-    pub fn keyframe(&self) -> &Keyframe {
-        &self.keyframe
+    fn encode(tick: u32, parts: &impl Serialize) -> Self {
+        Self { tick, bytes: postcard::to_stdvec(parts).expect("plain data always encodes") }
     }
 
-    /// Each command with its tick, in order.
-    pub fn log(&self) -> &[(u32, Command)] {
-        &self.log
+    fn parts(&self) -> Owned {
+        postcard::from_bytes(&self.bytes).expect("a keyframe of our own making")
     }
 
-    /// Notes a command that `tick` is given.
-    pub fn record(&mut self, tick: u32, command: Command) {
-        self.log.push((tick, command));
+    pub(crate) fn stage(&self) -> Stage {
+        let Parts { mut world, terrain, traffic } = self.parts();
+        world.reindex();
+        Stage::of(world, terrain, Traffic::restore(traffic))
     }
 
-    /// Moves the start up to `keyframe`, dropping the commands before it.
-    pub fn advance(&mut self, keyframe: Keyframe) {
-        self.log.retain(|(tick, _)| *tick >= keyframe.tick);
-        self.keyframe = keyframe;
+    /// The same as MessagePack with named fields, which later versions can read.
+    pub fn to_stored(&self) -> Vec<u8> {
+        rmp_serde::to_vec_named(&self.parts()).expect("plain data always encodes")
     }
+
+    /// Reads what [`to_stored`](Self::to_stored) wrote, trusting none of it.
+    pub fn from_stored(bytes: &[u8]) -> Result<Self, Unsound> {
+        let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
+        reader.set_max_depth(MAX_DEPTH);
+        let mut parts = Owned::deserialize(&mut reader).map_err(|it| Unsound(it.to_string()))?;
+        let checked =
+            check_terrain(&parts.terrain).and_then(|()| parts.world.accept(&parts.terrain));
+        checked.map_err(|flaw| Unsound(flaw.into()))?;
+        Ok(Self::encode(parts.world.tick, &parts))
+    }
+
+    /// How the run began.
+    pub fn setup(&self) -> crate::Setup {
+        self.parts().world.setup
+    }
+}
+
+fn check_terrain(terrain: &Terrain) -> Result<(), &'static str> {
+    let Terrain { width, height, tiles, obstacles } = terrain;
+    let is_near = |corner: &glam::Vec2| corner.abs().cmple(glam::Vec2::splat(1e6)).all();
+    let sound = [width, height].iter().all(|side| (1..=4 * MAX_ROOM_SIDE).contains(side))
+        && tiles.len() as u64 == u64::from(*width) * u64::from(*height)
+        && tiles.iter().all(|tile| (1e-6..=1e6).contains(&tile.impedance))
+        && obstacles.iter().all(|it| it.outline.len() >= 3 && it.outline.iter().all(is_near));
+    sound.then_some(()).ok_or("the room is misshapen")
 }

@@ -3,17 +3,19 @@
 use crate::catalog::Catalog;
 use crate::definitions::Definitions;
 use crate::frame::{Scene, Sprite};
-use crate::program::Program;
+use crate::program::{Due, Program};
 use crate::stage::Stage;
 use crate::tick::{Buffers, Tick};
-use crate::world::World;
 use crate::{Command, Fault, Keyframe, LinkError, ModSlot, Notice, Setup};
 use emberkeep_api::{Body, Checks, Entity, Id, Outcome, Run};
-use emberkeep_spatial::{Terrain, Traffic, TrafficMemory};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// The name and hash of each part of the world.
+pub type Digest = Vec<(String, u64)>;
 
 /// Is told whose code is running, so that a crash or a hang can be blamed.
 pub trait Witness: Send + Sync {
@@ -49,46 +51,82 @@ pub struct Sim {
 
 impl Sim {
     /// A run before its first tick. `mods` are in load order.
-    pub fn new(setup: Setup, mods: &[ModSlot], catalog: Arc<Catalog>) -> Result<Self, LinkError> {
-        Self::on(Stage::new(setup), mods, catalog)
+    pub fn new(
+        setup: Setup,
+        mods: &[ModSlot],
+        catalog: Arc<Catalog>,
+        witness: Arc<dyn Witness>,
+    ) -> Result<Self, LinkError> {
+        Self::on(Stage::new(setup), mods, catalog, witness)
     }
 
     /// The run as it was at a keyframe, migrated if the mods have changed since.
-    ///
-    /// # Panics
-    /// If the keyframe's bytes did not come from [`Sim::keyframe`] of this same program.
     pub fn restore(
         keyframe: &Keyframe,
         mods: &[ModSlot],
         catalog: Arc<Catalog>,
+        witness: Arc<dyn Witness>,
     ) -> Result<Self, LinkError> {
-        let (mut world, terrain, memory): (World, Terrain, TrafficMemory) =
-            postcard::from_bytes(&keyframe.bytes).expect("a keyframe of our own making");
-        world.reindex();
-        Self::on(Stage::of(world, terrain, Traffic::restore(memory)), mods, catalog)
+        Self::on(keyframe.stage(), mods, catalog, witness)
     }
 
-    fn on(stage: Stage, mods: &[ModSlot], catalog: Arc<Catalog>) -> Result<Self, LinkError> {
-        let (program, buffers, witness) = (Program::default(), Buffers::default(), Arc::new(()));
-        let mut sim = Self { stage, program, buffers, witness };
-        sim.reload(mods, catalog)?;
+    fn on(
+        stage: Stage,
+        mods: &[ModSlot],
+        catalog: Arc<Catalog>,
+        witness: Arc<dyn Witness>,
+    ) -> Result<Self, LinkError> {
+        let (program, buffers) = (Program::default(), Buffers::default());
+        let mut sim = Self { stage, program, buffers, witness: witness.clone() };
+        sim.bind(mods, catalog, Due::find(mods, &sim.stage.world), witness)?;
         Ok(sim)
     }
 
     /// Swaps in other code or data between two ticks, migrating state by name. Entities whose
     /// definitions are gone lie dormant until they are back. If it fails, nothing has changed.
-    pub fn reload(&mut self, mods: &[ModSlot], catalog: Arc<Catalog>) -> Result<(), LinkError> {
-        let Stage { world, output, events, .. } = &mut self.stage;
-        output.notices.forget_problems();
-        self.program = Program::bind(mods, &catalog, world, &mut output.notices)?;
-        events.channels = self.program.channels();
-        self.stage.redefine(Definitions::new(catalog, |def| self.program.code_of(def)));
+    pub fn reload(
+        &mut self,
+        mods: &[ModSlot],
+        catalog: Arc<Catalog>,
+        witness: Arc<dyn Witness>,
+    ) -> Result<(), LinkError> {
+        let due = Due::find(mods, &self.stage.world);
+        if due.is_empty() {
+            return self.bind(mods, catalog, due, witness);
+        }
+        // A mod's own migration can fail half way, so it works on a copy.
+        let mut copy = Self::restore(
+            &self.keyframe(),
+            &self.program.slots(),
+            self.stage.defs.catalog().clone(),
+            self.witness.clone(),
+        )?;
+        copy.bind(mods, catalog, due, witness)?;
+        *self = copy;
         Ok(())
     }
 
-    /// Sets who is told of each call into a mod.
-    pub fn set_witness(&mut self, witness: Arc<dyn Witness>) {
-        self.witness = witness;
+    fn bind(
+        &mut self,
+        mods: &[ModSlot],
+        catalog: Arc<Catalog>,
+        due: Vec<Due>,
+        witness: Arc<dyn Witness>,
+    ) -> Result<(), LinkError> {
+        let Stage { world, output, events, .. } = &mut self.stage;
+        output.notices.forget_problems();
+        let mut report = |mod_id: &str, column: &str, loss| {
+            if due.iter().all(|migration| migration.column() != column) {
+                output.notices.problem(Some(mod_id), format!("state was reset: {loss}"), None);
+            }
+        };
+        self.program = Program::bind(mods, &catalog, world, &mut report)?;
+        (events.channels, self.witness) = (self.program.channels(), witness);
+        for migration in due {
+            migration.run(&mut self.stage, &self.program, &*self.witness)?;
+        }
+        self.stage.redefine(Definitions::new(catalog, |def| self.program.code_of(def)));
+        Ok(())
     }
 
     /// Says whether anybody will ask for a [`scene`](Self::scene). It changes no result.
@@ -120,16 +158,33 @@ impl Sim {
 
     /// A copy of everything that can affect a later tick.
     pub fn keyframe(&self) -> Keyframe {
-        let state = (&self.stage.world, self.stage.level.terrain(), self.stage.traffic.memory());
-        let bytes = postcard::to_stdvec(&state).expect("plain data always encodes");
-        Keyframe { tick: self.ticks(), bytes }
+        Keyframe::of(&self.stage)
     }
 
-    /// A digest of the same. It is equal for any thread count and build profile.
+    /// A hash of each part of the same: the components, the entity pool, the room and so on.
+    pub fn digest(&self) -> Digest {
+        fn hash(part: impl Hash) -> u64 {
+            let mut hasher = Xxh3Default::new();
+            part.hash(&mut hasher);
+            hasher.finish()
+        }
+        let Stage { world, level, traffic, .. } = &self.stage;
+        let room = postcard::to_stdvec(level.terrain()).expect("plain data always encodes");
+        let others = [
+            ("the entities", hash(&world.entities)),
+            ("the stores", hash(&world.stores)),
+            ("the room", hash(room)),
+            ("the routes", hash(traffic.memory())),
+        ];
+        let columns = world.filled_columns().into_iter();
+        let columns = columns.map(|it| (it.name.as_str(), hash((it.entities(), it.bytes()))));
+        columns.chain(others).map(|(name, hash)| (name.to_owned(), hash)).collect()
+    }
+
+    /// One hash of it all. It is equal for any thread count and build profile.
     pub fn hash(&self) -> u64 {
-        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
-        (&self.stage.world, self.stage.traffic.memory()).hash(&mut hasher);
-        hasher.write(&postcard::to_stdvec(self.stage.level.terrain()).expect("plain data"));
+        let mut hasher = Xxh3Default::new();
+        (self.stage.world.setup.seed, self.ticks(), self.digest()).hash(&mut hasher);
         hasher.finish()
     }
 

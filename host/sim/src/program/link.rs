@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 /// The namespace of the API's own types.
 const HOST: &str = "emberkeep";
 /// The longest record, in bytes.
-const MAX_RECORD: usize = 1 << 16;
+pub const MAX_RECORD: usize = 1 << 16;
 
 /// Why one mod cannot run beside the others.
 #[derive(Clone, Debug, PartialEq, thiserror::Error, serde::Serialize, serde::Deserialize)]
@@ -79,7 +79,7 @@ fn check_references(declarations: &Declarations) -> Result<(), String> {
     });
     let systems_hold = declarations.systems.iter().all(|it| {
         let trigger_holds = match &it.trigger {
-            Trigger::Phase(_) => true,
+            Trigger::Phase(_) | Trigger::Migration => true,
             Trigger::Modify(key) | Trigger::Observe(key) => has(key, Role::Event),
         };
         let subject_holds = match &it.subject {

@@ -2,14 +2,15 @@
 
 mod code;
 mod link;
+mod migration;
 
 pub use code::{ModCode, OpenError};
-pub use link::{LinkError, check_links};
+pub use link::{LinkError, MAX_RECORD, check_links};
+pub(crate) use migration::Due;
 
 use crate::catalog::{Catalog, Def};
 use crate::definitions::{BehaviourId, Code};
 use crate::events::{Channel, EventId, HostEvent, host_events};
-use crate::notice::Notices;
 use crate::world::{ColumnId, World};
 use emberkeep_abi::declare::{Declarations, Phase, Role, Subject, Trigger};
 use emberkeep_abi::schema::Schema;
@@ -86,12 +87,12 @@ pub(crate) struct Program {
 
 impl Program {
     /// Binds `mods`, in load order, migrating the world's columns to their schemas. If it fails,
-    /// nothing has changed.
+    /// nothing has changed. `report` is given the mod, the column and a sentence for each loss.
     pub fn bind(
         mods: &[ModSlot],
         catalog: &Catalog,
         world: &mut World,
-        notices: &mut Notices,
+        report: &mut dyn FnMut(&str, &str, String),
     ) -> Result<Self, LinkError> {
         let declared: Vec<_> = mods.iter().map(|it| (&*it.id, it.code.declarations())).collect();
         let types = link::link(&declared)?;
@@ -101,7 +102,7 @@ impl Program {
         let events = host_events().into_iter().map(|(name, schema)| EventType::new(name, &schema));
         let mut program = Self { events: events.collect(), ..Self::default() };
         for slot in mods {
-            program.bind_types(slot, &types, world, notices);
+            program.bind_types(slot, &types, world, report);
             program.bind_systems(slot, world);
         }
         Ok(program)
@@ -112,7 +113,7 @@ impl Program {
         slot: &ModSlot,
         types: &SharedTypes,
         world: &mut World,
-        notices: &mut Notices,
+        report: &mut dyn FnMut(&str, &str, String),
     ) {
         let (mut components, mut events) = (FxHashMap::default(), FxHashMap::default());
         for declared in slot.code.declarations().types.iter().filter(|it| it.role != Role::Tuning) {
@@ -120,9 +121,7 @@ impl Program {
             let schema = &types[&name].1;
             if declared.role == Role::Component {
                 let (column, losses) = world.adopt_column(&name, schema);
-                for loss in losses {
-                    notices.problem(Some(&slot.id), format!("state was reset: {loss}"), None);
-                }
+                losses.into_iter().for_each(|loss| report(&slot.id, &name, loss));
                 components.insert(declared.key, column);
             } else {
                 let index =
@@ -172,11 +171,16 @@ impl Program {
             let system = System { mod_index, number: number as u32, salt, rows, columns };
             let event = |key| bound.events[&key].0 as usize;
             match declared.trigger {
+                Trigger::Migration => {}
                 Trigger::Phase(phase) => self.phases.push((phase, system)),
                 Trigger::Modify(key) => self.events[event(key)].modifiers.push(system),
                 Trigger::Observe(key) => self.events[event(key)].observers.push(system),
             }
         }
+    }
+
+    pub fn slots(&self) -> Vec<ModSlot> {
+        self.mods.iter().map(|it| ModSlot { id: it.id.clone(), code: it.code.clone() }).collect()
     }
 
     pub fn systems(&self, phase: Phase) -> impl Iterator<Item = &System> {

@@ -29,6 +29,9 @@ impl Stage {
                 *spawned += 1;
                 self.spawn(id, place, Entity::NONE).map(drop)
             }),
+            Command::Player(player) => {
+                return self.world.update_global(|run: &mut Run| run.player = player);
+            }
             Command::SpawnAt(id, place) => {
                 self.spawn(id, place.max(Vec2::ZERO), Entity::NONE).map(drop)
             }

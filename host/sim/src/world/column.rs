@@ -2,14 +2,16 @@
 
 use super::entities::slot_of;
 use crate::migrate::Migration;
+use crate::program::MAX_RECORD;
 use emberkeep_abi::schema::Schema;
 use emberkeep_api::{Entity, State};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 const ABSENT: u32 = u32::MAX;
 
 /// A sparse set: dense rows, and a row number for each entity slot.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Column {
     /// `mod:Type`.
     pub name: String,
@@ -39,6 +41,15 @@ impl Column {
         for row in 0..self.entities.len() {
             self.index(self.entities[row], row);
         }
+    }
+
+    /// Whether a column from a file holds one whole record for each of some living entities.
+    pub fn is_sound(&self, is_alive: impl Fn(Entity) -> bool) -> bool {
+        let distinct: BTreeSet<_> = self.entities.iter().collect();
+        is_sound_schema(&self.schema)
+            && self.bytes.len() == self.schema.size() * self.entities.len()
+            && distinct.len() == self.entities.len()
+            && self.entities.iter().all(|&entity| is_alive(entity))
     }
 
     fn index(&mut self, entity: Entity, row: usize) {
@@ -136,4 +147,21 @@ impl Column {
     pub fn raw(&mut self) -> emberkeep_abi::Column {
         emberkeep_abi::Column { bytes: self.bytes.as_mut_ptr(), stride: self.stride }
     }
+}
+
+/// Checked from the inside out, so that no size can overflow.
+fn is_sound_schema(schema: &Schema) -> bool {
+    let parts_are_sound = match schema {
+        Schema::Integer { bytes, .. } => [1, 2, 4, 8].contains(bytes),
+        Schema::Option(item) => is_sound_schema(item),
+        Schema::Array(item, count) | Schema::List(item, count) => {
+            is_sound_schema(item) && *count as usize <= MAX_RECORD
+        }
+        Schema::Enum { variants, .. } => variants.len() <= 256,
+        Schema::Struct { fields, default } => {
+            fields.iter().all(|it| is_sound_schema(&it.schema)) && default.len() == schema.size()
+        }
+        _ => true,
+    };
+    parts_are_sound && schema.size() <= MAX_RECORD
 }

@@ -73,6 +73,19 @@ impl Entities {
         alive
     }
 
+    /// How many are alive, if the free list holds every other slot once.
+    pub fn count_if_sound(&self) -> Option<usize> {
+        let alive = self.slots.iter().filter(|slot| slot.life == Life::Alive).count();
+        let mut next = self.first_free;
+        for _ in alive..self.slots.len() {
+            let Life::Free { next: after } = self.slots.get(next? as usize)?.life else {
+                return None;
+            };
+            next = after;
+        }
+        (next.is_none() && self.slots.len() <= MAX_ENTITIES).then_some(alive)
+    }
+
     pub fn free(&mut self, doomed: Entity) {
         let slot = &mut self.slots[slot_of(doomed)];
         debug_assert!(slot.life == Life::Doomed);

@@ -1,5 +1,6 @@
 //! The state that a keyframe copies, but for the terrain and the traffic.
 
+mod accept;
 mod column;
 mod entities;
 mod names;
@@ -20,7 +21,6 @@ use names::Names;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
 
 /// An index into the world's columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -125,6 +125,24 @@ impl World {
         Some(ColumnId(index as u32))
     }
 
+    /// Adds a column for the length of one call. [`World::take_back_column`] must follow.
+    pub fn lend_column(&mut self, column: Column) -> ColumnId {
+        self.columns.push(column);
+        ColumnId(self.columns.len() as u32 - 1)
+    }
+
+    pub fn take_back_column(&mut self) {
+        self.columns.pop();
+    }
+
+    /// The columns that hold anything, in order of name: that order does not depend on reloads.
+    pub fn filled_columns(&self) -> Vec<&Column> {
+        let mut columns: Vec<_> =
+            self.columns.iter().filter(|it| !it.entities().is_empty()).collect();
+        columns.sort_by_key(|column| &column.name);
+        columns
+    }
+
     /// The column of this name, made or migrated to this schema, with what had to be reset.
     pub fn adopt_column(&mut self, name: &str, schema: &Schema) -> (ColumnId, Vec<String>) {
         let Some(id) = self.find_column(name) else {
@@ -173,19 +191,6 @@ impl World {
         let mut value = self.global();
         change(&mut value);
         self.set(self.root, &value);
-    }
-}
-
-/// Leaves out empty columns and the order in which columns were made, which depend on reloads.
-impl Hash for World {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.setup.seed, self.tick, &self.entities, &self.stores).hash(hasher);
-        let mut columns: Vec<_> =
-            self.columns.iter().filter(|column| !column.entities().is_empty()).collect();
-        columns.sort_by_key(|column| &column.name);
-        for column in columns {
-            (&column.name, column.entities(), column.bytes()).hash(hasher);
-        }
     }
 }
 
