@@ -1,0 +1,223 @@
+//! Paces a session by the clock, and turns a window's controls into commands.
+
+use super::autosave::Autosave;
+use super::{Control, Session, Update};
+use crate::event::{Event, Summary};
+use emberkeep_api::{Input, Player, TICKS_PER_SECOND};
+use emberkeep_content::Problem;
+use emberkeep_sim::{Command, History, Packed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
+/// How far behind the clock the game tries to catch up. Beyond it, the game slows down instead.
+const MAX_LAG: Duration = Duration::from_millis(100);
+/// With no tick to run, how often a swap in progress, or else news of a build, is looked for.
+const SWAP_POLL: Duration = Duration::from_millis(2);
+const IDLE_POLL: Duration = Duration::from_millis(100);
+const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
+
+pub struct Driver {
+    session: Session,
+    publish: Box<dyn Fn(Update)>,
+    autosave: Option<Autosave>,
+    saved_at: u32,
+    /// What is held now, what has been pressed since the last tick, and what that tick was given.
+    held: Input,
+    pressed: Input,
+    sent: Option<Input>,
+    paused: bool,
+    awaits_choice: bool,
+    with_tree: bool,
+    period: Duration,
+    due: Instant,
+    status_due: Instant,
+}
+
+impl Driver {
+    pub fn new(session: Session, publish: Box<dyn Fn(Update)>) -> Self {
+        let saves = session.options.autosave && session.replay.is_none();
+        Self {
+            autosave: saves.then(|| Autosave::open(&session.options.home, session.report.clone())),
+            saved_at: session.tick(),
+            session,
+            publish,
+            held: Input::default(),
+            pressed: Input::default(),
+            sent: None,
+            paused: false,
+            awaits_choice: false,
+            with_tree: false,
+            period: TICK,
+            due: Instant::now(),
+            status_due: Instant::now(),
+        }
+    }
+
+    pub fn run(mut self, inbox: &Receiver<Option<Control>>) -> Session {
+        self.publish_content();
+        (self.publish)(Update::CanContinue(
+            self.autosave.as_ref().is_some_and(|it| it.latest.is_some()),
+        ));
+        'session: while !self.session.options.stop.load(Relaxed) {
+            self.forward_events();
+            let wait = match self.is_ticking() {
+                true => self.due.saturating_duration_since(Instant::now()).min(IDLE_POLL),
+                false if self.session.is_reloading() => SWAP_POLL,
+                false => IDLE_POLL,
+            };
+            let was_ticking = self.is_ticking();
+            for control in inbox.recv_timeout(wait).into_iter().chain(inbox.try_iter()).flatten() {
+                if !self.obey(control) {
+                    break 'session;
+                }
+            }
+            if self.session.refresh() {
+                self.publish_content();
+                if !self.is_ticking() {
+                    self.advance(0);
+                }
+            }
+            let now = Instant::now();
+            if !was_ticking {
+                self.due = now;
+            }
+            if self.is_ticking() && self.due <= now {
+                self.advance(1);
+                self.due = (self.due + self.period).max(now.checked_sub(MAX_LAG).unwrap_or(now));
+            }
+            self.report_status(now);
+        }
+        self.leave_run();
+        self.forward_events();
+        (self.publish)(Update::Quit);
+        self.session
+    }
+
+    fn is_ticking(&self) -> bool {
+        let waits = self.awaits_choice && self.pressed.choice.is_none();
+        self.session.is_running() && !self.paused && !waits
+    }
+
+    /// Returns whether to go on.
+    fn obey(&mut self, control: Control) -> bool {
+        match control {
+            Control::Quit => return false,
+            Control::Begin(request) => self.start(|session| session.begin(&request)),
+            Control::Continue => {
+                self.leave_run();
+                if let Some(save) = self.autosave.as_ref().and_then(|it| it.latest.clone()) {
+                    self.start(|session| session.resume(&save));
+                }
+            }
+            Control::End => self.leave_run(),
+            Control::Input(input) => {
+                self.held = input;
+                self.pressed.aim = if input.fire { input.aim } else { self.pressed.aim };
+                self.pressed.fire |= input.fire;
+                self.pressed.dash |= input.dash;
+                self.pressed.choice = input.choice.or(self.pressed.choice);
+            }
+            Control::Pause(paused) => self.paused = paused,
+            Control::ShowTree(with_tree) => {
+                self.with_tree = with_tree;
+                self.advance(0);
+            }
+            Control::Step => self.advance(1),
+            Control::Speed(speed) if SPEEDS.contains(&speed) => self.period = TICK.div_f32(speed),
+            Control::Speed(_) => {}
+            Control::Rewind(tick) => self.travel(|session| session.rewind(tick)),
+            Control::Loop(ticks) => self.travel(|session| session.repeat(ticks)),
+        }
+        true
+    }
+
+    fn start(&mut self, begin: impl FnOnce(&mut Session) -> Result<(), Problem>) {
+        self.leave_run();
+        begin(&mut self.session).unwrap_or_else(|problem| self.session.fail(problem));
+        (self.paused, self.awaits_choice, self.saved_at) = (false, false, self.session.tick());
+        (self.held, self.pressed, self.sent) = Default::default();
+        if self.session.tick() > 0 {
+            self.advance(0);
+        }
+    }
+
+    fn travel(&mut self, go: impl FnOnce(&mut Session)) {
+        go(&mut self.session);
+        self.sent = None;
+        self.advance(0);
+    }
+
+    fn leave_run(&mut self) {
+        if self.session.run.as_ref().is_some_and(|run| !run.over && run.tick > 0) {
+            self.save();
+        }
+        self.session.end();
+    }
+
+    fn save(&mut self) {
+        if let Some(autosave) = &mut self.autosave
+            && let Some(save) = self.session.save()
+        {
+            autosave.keep(Some(save));
+            self.saved_at = self.session.tick();
+            (self.publish)(Update::CanContinue(true));
+        }
+    }
+
+    fn advance(&mut self, ticks: u32) {
+        if ticks > 0 {
+            self.send_input();
+        }
+        let before = self.session.loadout.serial;
+        let frame = self.session.advance_watched(ticks, self.with_tree);
+        if self.session.loadout.serial != before {
+            self.publish_content();
+        }
+        let Some((frame, run)) = frame.zip(self.session.run.as_ref()) else { return };
+        let by_hand = run.script.is_none() && frame.scene.run.0.player == Player::Human;
+        self.awaits_choice = by_hand && !frame.scene.offer.0.options.is_empty();
+        let (ended, tick) = (run.over && !run.concluded, run.tick);
+        (self.publish)(Update::Frame(frame));
+        if self.session.options.dev {
+            (self.publish)(Update::Timeline(self.session.timeline()));
+        }
+        if ended {
+            self.session.conclude();
+            self.autosave.iter_mut().for_each(|autosave| autosave.keep(None));
+            (self.publish)(Update::CanContinue(false));
+        } else if ticks > 0 && tick >= self.saved_at + History::INTERVAL {
+            self.save();
+        }
+    }
+
+    fn send_input(&mut self) {
+        let (mut input, pressed) = (self.held, std::mem::take(&mut self.pressed));
+        if pressed.fire && !input.fire {
+            (input.fire, input.aim) = (true, pressed.aim);
+        }
+        input.dash |= pressed.dash;
+        input.choice = pressed.choice;
+        if self.sent.replace(input) != Some(input) || input.choice.is_some() {
+            self.session.command(Command::Input(Packed(input)));
+        }
+    }
+
+    fn report_status(&mut self, now: Instant) {
+        if self.session.options.dev && now >= self.status_due && self.session.tick() > 0 {
+            self.status_due = now + Duration::from_secs(1);
+            if let Some(Summary { tick, alive, tick_ms, .. }) = self.session.summary() {
+                self.session.tell(Event::Status { tick, alive, tick_ms });
+            }
+        }
+    }
+
+    fn forward_events(&mut self) {
+        self.session.backlog.try_iter().for_each(|event| (self.publish)(Update::Event(event)));
+    }
+
+    fn publish_content(&self) {
+        (self.publish)(Update::Content(self.session.content(), self.session.mods()));
+    }
+}

@@ -1,0 +1,133 @@
+//! The line to the server, in another process or on another thread.
+
+use crate::marker::Marker;
+use crate::protocol::{Channels, Reply, Request, SERVE};
+use emberkeep_api::Name;
+use ipc_channel::ipc::{self, IpcOneShotServer, IpcReceiver, IpcSender};
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+pub struct Link {
+    requests: IpcSender<Request>,
+    replies: IpcReceiver<Reply>,
+    marker: Arc<Marker>,
+    process: Option<Child>,
+    /// Where rebuilt libraries go for this server to notice.
+    pub staging: PathBuf,
+}
+
+/// How the server ended.
+#[derive(Debug)]
+pub struct Death {
+    /// The hash of the id of the mod that was running, unless it is not to blame.
+    pub culprit: Option<Name>,
+    pub hung: bool,
+    /// The tick that was running a mod, if that is what it was doing.
+    pub tick: Option<u32>,
+    /// What the system says, such as `signal: 11 (SIGSEGV)`.
+    pub status: String,
+}
+
+/// Kills a process, unless it has ended by itself, and says how it ended.
+fn end(process: &mut Child) -> String {
+    let _ = process.kill();
+    process.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+}
+
+impl Link {
+    /// Starts a server: `program` run again, or without one a thread.
+    pub fn start(
+        program: Option<&Path>,
+        folder: &Path,
+        threads: usize,
+    ) -> Result<Self, Box<dyn Error>> {
+        let marker = Arc::new(Marker::create(&folder.join("marker"))?);
+        let staging = folder.join("staging");
+        // A new server counts its shadow copies from zero again.
+        let _ = std::fs::remove_dir_all(&staging);
+        std::fs::create_dir_all(&staging)?;
+        let (process, (requests, replies)) = match program {
+            Some(program) => {
+                spawn(program, folder, threads).map(|(it, channels)| (Some(it), channels))?
+            }
+            None => {
+                let ((requests, inbox), (outbox, replies)) = (ipc::channel()?, ipc::channel()?);
+                let (marker, staging) = (marker.clone(), staging.clone());
+                std::thread::Builder::new().name("server".into()).spawn(move || {
+                    let requests = std::iter::from_fn(move || inbox.recv().ok());
+                    crate::server::serve(requests, outbox, marker, staging, threads);
+                })?;
+                (None, (requests, replies))
+            }
+        };
+        Ok(Self { requests, replies, marker, process, staging })
+    }
+
+    /// Sends a request that has no reply. A dead server is noticed at the next [`ask`](Self::ask).
+    pub fn tell(&mut self, request: Request) {
+        let _ = self.requests.send(request);
+    }
+
+    pub fn ask(&mut self, request: Request) -> Result<Reply, Death> {
+        self.tell(request);
+        self.replies.recv().map_err(|_| self.post_mortem())
+    }
+
+    /// The server's process id, if it is a process.
+    pub fn process_id(&self) -> Option<u32> {
+        self.process.as_ref().map(Child::id)
+    }
+
+    fn post_mortem(&mut self) -> Death {
+        let status = self.process.as_mut().map_or_else(|| "it stopped".into(), end);
+        let marks = &**self.marker;
+        let hung = Some(Name(marks.hung.load(Relaxed))).filter(|name| name.0 != 0);
+        let running = marks.ticking.current().or(marks.loading.current()).map(|(name, _)| name);
+        // These signals come from the user or the system, whatever happened to be running.
+        let from_outside =
+            ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"].iter().any(|it| status.contains(it));
+        let culprit =
+            hung.or(running.filter(|_| marks.host_panicked.load(Relaxed) == 0 && !from_outside));
+        let tick = marks.ticking.current().and(marks.tick.load(Relaxed).checked_sub(1));
+        Death { culprit, hung: hung.is_some(), tick: tick.map(|tick| tick as u32), status }
+    }
+}
+
+impl Drop for Link {
+    /// Before the channels close, which would tell the server that the front had died.
+    fn drop(&mut self) {
+        self.process.as_mut().map(end);
+    }
+}
+
+fn spawn(
+    program: &Path,
+    folder: &Path,
+    threads: usize,
+) -> Result<(Child, Channels), Box<dyn Error>> {
+    let (listener, address) = IpcOneShotServer::<Channels>::new()?;
+    let mut command = Command::new(program);
+    command.arg(SERVE).arg(folder).args([&address, &threads.to_string()]);
+    // Whatever a mod prints must stay out of the JSON on standard output.
+    command.stdin(Stdio::null()).stdout(std::io::stderr());
+    // In a group of its own, Ctrl-C does not reach it and look like a crash.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut process = command.spawn()?;
+
+    // Accepting blocks for good if the process dies first.
+    let (accepted, acceptance) = channel();
+    std::thread::spawn(move || accepted.send(listener.accept().map(|(_, channels)| channels)));
+    loop {
+        match acceptance.recv_timeout(Duration::from_millis(100)) {
+            Ok(Ok(channels)) => return Ok((process, channels)),
+            Err(RecvTimeoutError::Timeout) if process.try_wait()?.is_none() => {}
+            _ => return Err(end(&mut process).into()),
+        }
+    }
+}

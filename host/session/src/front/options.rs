@@ -1,0 +1,149 @@
+//! What a user asks of a session and of a run.
+
+use crate::stored::{Conditions, Recording, Save};
+use emberkeep_api::{Kind, Name, Player};
+use emberkeep_content::{Content, ModData, Override, Problem};
+use emberkeep_sim::catalog::id_of;
+use emberkeep_sim::{Command, Setup};
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use tempfile::TempDir;
+
+const SPAWNABLE: &[Kind] = &[Kind::Enemy, Kind::Hero, Kind::Prop, Kind::Shot];
+
+/// What holds for a whole session.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Where saves and fault reports go.
+    pub home: PathBuf,
+    /// Mods, or folders of mods, on top of the base game.
+    pub mods: Vec<PathBuf>,
+    /// Values laid over the mods' data.
+    pub overrides: Vec<Override>,
+    /// A map file or a room's id, to replace the first room.
+    pub room: Option<String>,
+    /// How many threads a tick may use; zero for one on each core.
+    pub threads: usize,
+    /// Whether to follow edits to the mods.
+    pub watch: bool,
+    /// Whether to report a `status` each second, and to begin under the rules tagged `dev`.
+    pub dev: bool,
+    /// Whether to keep a save of a live run, for Continue.
+    pub autosave: bool,
+    /// Where to write a replay when a run ends.
+    pub record: Option<PathBuf>,
+    /// Runs mods in this process, where a debugger sees them and a crash is fatal.
+    pub unsupervised: bool,
+    /// Set it, as on a signal, to end a live session in good order.
+    pub stop: Arc<AtomicBool>,
+    /// The program to run as the server, if not this one.
+    pub server: Option<PathBuf>,
+}
+
+impl Options {
+    /// Takes on the `--set` and `--room` that a save was made under. This session's own win.
+    pub fn inherit_from_save(&mut self, save: &Save) {
+        self.inherit(&save.conditions);
+    }
+
+    /// The same, from a replay.
+    pub fn inherit_from_replay(&mut self, recording: &Recording) {
+        self.inherit(&recording.conditions);
+    }
+
+    fn inherit(&mut self, conditions: &Conditions) {
+        self.overrides.splice(..0, conditions.overrides.iter().cloned());
+        // A stored world has its own copy of the room, so a map that has gone is only not drawn.
+        let stored =
+            conditions.room.clone().filter(|room| !is_path(room) || Path::new(room).exists());
+        self.room = self.room.take().or(stored);
+    }
+
+    pub(crate) fn conditions(&self) -> Conditions {
+        let map = self.map().and_then(|map| map.canonicalize().ok());
+        let room = map.map(|map| map.to_string_lossy().into_owned()).or(self.room.clone());
+        Conditions { overrides: self.overrides.clone(), room }
+    }
+
+    /// The room, if it is a file.
+    pub(crate) fn map(&self) -> Option<PathBuf> {
+        self.room.as_deref().filter(|room| is_path(room)).map(PathBuf::from)
+    }
+
+    pub(super) fn program(&self) -> std::io::Result<Option<PathBuf>> {
+        match &self.server {
+            _ if self.unsupervised => Ok(None),
+            Some(program) => Ok(Some(program.clone())),
+            // This names the running program even after a build has replaced its file.
+            None if cfg!(target_os = "linux") => Ok(Some("/proc/self/exe".into())),
+            None => std::env::current_exe().map(Some),
+        }
+    }
+
+    /// A folder for libraries. It is under `home` if it can be, since `/tmp` may forbid running them.
+    pub(super) fn scratch_folder(&self) -> Result<TempDir, Problem> {
+        let parent = std::path::absolute(self.home.join("running")).unwrap_or_default();
+        let at_home = std::fs::create_dir_all(&parent).and_then(|()| tempfile::tempdir_in(&parent));
+        at_home.or_else(|_| tempfile::tempdir()).map_err(|error| {
+            let problem =
+                Problem::new(format!("cannot make a working folder: {error}")).in_file(parent);
+            problem.advise("set EMBERKEEP_HOME to a folder that you can write to")
+        })
+    }
+}
+
+/// No id has a dot or a slash.
+fn is_path(room: &str) -> bool {
+    room.contains(['.', '/', '\\'])
+}
+
+/// How a run is to begin. Ids may leave out `mod:`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RunRequest {
+    /// `None` for a fresh one.
+    pub seed: Option<u64>,
+    /// `None` for the rules tagged `default`.
+    pub rules: Option<String>,
+    /// Who plays.
+    pub player: Player,
+    /// `None` for 1.
+    pub depth: Option<u32>,
+    /// What to spawn in the first room, and how many.
+    pub spawns: Vec<(String, u32)>,
+    /// Upgrades for the hero.
+    pub gifts: Vec<String>,
+}
+
+impl RunRequest {
+    pub(super) fn resolve(
+        &self,
+        options: &Options,
+        content: &Content,
+    ) -> Result<(Setup, Vec<Command>), Problem> {
+        let find = |typed: &str, kinds| content.find(typed, kinds).map(|def| def.id());
+        let rules = match &self.rules {
+            Some(typed) => find(typed, &[Kind::Rules])?,
+            None => {
+                let tag = Name::new(if options.dev { "dev" } else { "default" });
+                let rules = content.of_kind(Kind::Rules).min_by_key(|def| !def.tags.contains(&tag));
+                rules
+                    .ok_or_else(|| Problem::new("no enabled mod defines any rules to play by"))?
+                    .id()
+            }
+        };
+        let room = match &options.room {
+            Some(room) if !is_path(room) => Some(find(room, &[Kind::Room])?),
+            loose => loose.as_ref().map(|_| id_of(ModData::LOOSE_ROOM)),
+        };
+        // Short enough to read off the end screen and type in again.
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+        let setup =
+            Setup { seed, rules, player: self.player, depth: self.depth.unwrap_or(1), room };
+        let spawns =
+            self.spawns.iter().map(|(it, count)| Ok(Command::Spawn(find(it, SPAWNABLE)?, *count)));
+        let gifts = self.gifts.iter().map(|it| Ok(Command::Give(find(it, &[Kind::Upgrade])?)));
+        Ok((setup, spawns.chain(gifts).collect::<Result<_, Problem>>()?))
+    }
+}

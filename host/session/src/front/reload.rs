@@ -1,0 +1,156 @@
+//! Getting a new loadout into the server, without holding up a tick.
+
+use super::Session;
+use super::recovery::Failure;
+use crate::event::{Changed, Event};
+use crate::protocol::{LibraryFile, Reply, Request};
+use crate::workshop::{Loadout, Member};
+use emberkeep_api::Kind;
+use emberkeep_content::{ModData, Problem};
+use std::sync::Arc;
+use std::time::Instant;
+
+impl Session {
+    /// Swaps in whatever has been edited, if it is ready. Returns whether anything was swapped.
+    pub fn refresh(&mut self) -> bool {
+        let newest = self.workshop.loadout();
+        if newest.serial > self.offered && self.arriving.is_none() {
+            self.send(newest, true);
+        }
+        let (before, started) = (self.loadout.clone(), Instant::now());
+        match self.swap(false) {
+            Ok(true) => self.announce(&before, started),
+            Ok(false) => return false,
+            Err(failure) => self.recover(failure),
+        }
+        true
+    }
+
+    /// Whether a loadout is on its way, so that [`refresh`](Self::refresh) is due again soon.
+    pub(super) fn is_reloading(&self) -> bool {
+        self.arriving.is_some()
+    }
+
+    /// Swaps in a loadout now.
+    pub(super) fn install(&mut self, loadout: Arc<Loadout>) -> Result<(), Failure> {
+        self.send(loadout, false);
+        self.swap(true).map(drop)
+    }
+
+    fn send(&mut self, loadout: Arc<Loadout>, edited: bool) {
+        let libraries = loadout.members.iter().filter_map(|member| {
+            let (mod_id, build) = (member.folder.id.clone(), member.build.as_ref()?);
+            let rebuilt =
+                self.loadout.member(&mod_id).is_some_and(|old| old.hash() != member.hash());
+            let stage =
+                || emberkeep_loader::stage(&self.link.staging, &mod_id, &build.file).is_ok();
+            let staged = edited && rebuilt && stage();
+            Some(LibraryFile { mod_id, hash: build.hash, path: build.file.to_path_buf(), staged })
+        });
+        let (libraries, catalog) = (libraries.collect(), loadout.content.catalog.clone());
+        self.link.tell(Request::Load { libraries, catalog });
+        self.offered = self.offered.max(loadout.serial);
+        self.arriving = Some(loadout);
+    }
+
+    fn swap(&mut self, wait: bool) -> Result<bool, Failure> {
+        let Some(arriving) = self.arriving.clone() else { return Ok(false) };
+        let (keyframe, notices) = match self.link.ask(Request::Swap { wait })? {
+            Reply::StillLoading => return Ok(false),
+            Reply::Ready { keyframe, notices } => (keyframe, notices),
+            other => return Err(Failure::refusal(other)),
+        };
+        let before = std::mem::replace(&mut self.loadout, arriving);
+        self.arriving = None;
+        for member in &self.loadout.members {
+            // What the old build did wrong as it ran is past.
+            if before.member(&member.folder.id).is_some_and(|old| !old.same_build(member)) {
+                self.workshop.retell_problems(&member.folder.id);
+            }
+        }
+        self.tell_notices(notices);
+        if let Some((run, keyframe)) = self.run.as_mut().zip(keyframe) {
+            run.branch(keyframe.into(), &self.loadout);
+        }
+        Ok(true)
+    }
+
+    /// Says what changed since `before`.
+    fn announce(&mut self, before: &Loadout, started: Instant) {
+        let (tick, swap_ms) = (self.tick(), started.elapsed().as_secs_f32() * 1e3);
+        let reloaded =
+            |id: &str, what| self.tell(Event::Reloaded { mod_id: id.into(), what, tick, swap_ms });
+        for member in &self.loadout.members {
+            let (id, old) = (&member.folder.id, before.member(&member.folder.id));
+            if old.map_or(member.build.is_none(), |old| !old.same_data(member)) {
+                reloaded(id, Changed::Data);
+            }
+            if member.build.is_some() && old.is_none_or(|old| !old.same_build(member)) {
+                reloaded(id, Changed::Code);
+                self.tell_logs(member);
+            }
+        }
+        for gone in
+            before.members.iter().filter(|old| self.loadout.member(&old.folder.id).is_none())
+        {
+            self.tell(Event::note(format!(
+                "{} is out of play, and its state lies dormant",
+                gone.folder.id
+            )));
+        }
+        if before
+            .room
+            .as_ref()
+            .zip(self.loadout.room.as_ref())
+            .is_some_and(|(a, b)| !a.is_same_as(b))
+        {
+            reloaded(ModData::COMMAND_LINE, Changed::Data);
+        }
+        self.check_playable();
+    }
+
+    pub(super) fn tell_logs(&self, member: &Member) {
+        for message in member.build.iter().flat_map(|build| &build.declarations.logs) {
+            self.tell(Event::Log { mod_id: member.folder.id.clone(), message: message.clone() });
+        }
+    }
+
+    /// Halts a run that has lost its rules or its hero, and lets it go on once they are back.
+    pub(super) fn check_playable(&mut self) {
+        let (Some(run), content) = (&mut self.run, &self.loadout.content) else { return };
+        let lacks = match content.definition(run.setup.rules) {
+            None => Some("rules"),
+            Some(_) if run.needs_hero && content.of_kind(Kind::Hero).next().is_none() => {
+                Some("hero")
+            }
+            Some(_) => None,
+        };
+        let tick = run.tick;
+        match (std::mem::replace(&mut run.halted, lacks.is_some()), lacks) {
+            (false, Some(lacks)) => {
+                let problem =
+                    Problem::new(format!("the run cannot go on without the mod of its {lacks}"));
+                let problem =
+                    problem.advise("mend or enable that mod, and the run goes on from here");
+                self.tell(Event::Problem(problem.note(&self.save_halted_run())));
+            }
+            (true, None) => {
+                self.tell(Event::ProblemsCleared { mod_id: None });
+                self.tell(Event::Resumed { tick, recovery_ms: 0.0 });
+            }
+            _ => {}
+        }
+    }
+
+    /// Returns a sentence on where it is.
+    pub(super) fn save_halted_run(&self) -> String {
+        let Some(run) = &self.run else { return String::new() };
+        let keyframe = run.history.keyframe_for(run.tick);
+        let name = format!("paused-{}-{}.save", run.setup.seed, keyframe.tick);
+        let path = self.options.home.join("saves").join(name);
+        match self.save_of(keyframe.clone()).write(&path) {
+            Ok(()) => format!("it is paused, and saved as {}", path.display()),
+            Err(problem) => format!("it is paused, but could not be saved: {}", problem.message),
+        }
+    }
+}

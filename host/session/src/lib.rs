@@ -1,0 +1,21 @@
+//! Runs and supervises the simulation's process, and keeps its mods up to date.
+//!
+//! ```text
+//! front: Session, or Live in real time  ── requests ──▶  server: the Sim, and all mod code
+//!        the workshop, history, files   ◀── replies ───
+//! ```
+//!
+//! One program plays both parts: it must call [`serve_if_asked`] before anything else.
+
+mod event;
+mod front;
+mod marker;
+mod protocol;
+mod server;
+mod stored;
+mod workshop;
+
+pub use event::{Changed, Event, FaultKind, Reporter, Summary, TickTimes};
+pub use front::{Control, Frame, Live, Options, RunRequest, Session, Update};
+pub use server::serve_if_asked;
+pub use stored::{ModInfo, Recording, Save};

@@ -1,0 +1,129 @@
+//! The messages between the front and the server. The front asks, and the server answers in order.
+
+use emberkeep_abi::declare::{Declarations, Panic};
+use emberkeep_sim::catalog::Catalog;
+use emberkeep_sim::frame::Scene;
+use emberkeep_sim::{Command, Digest, Fault, Keyframe, Notice, Setup, Status};
+use ipc_channel::ipc::{IpcReceiver, IpcSender, IpcSharedMemory};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// The first argument of a process that is to be the server, and of one that is to try a library.
+pub const SERVE: &str = "--internal-serve";
+pub const PROBE: &str = "--internal-probe";
+
+/// What the server sends first.
+pub type Channels = (IpcSender<Request>, IpcReceiver<Reply>);
+
+/// A checked library, in a file that never changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LibraryFile {
+    pub mod_id: String,
+    pub hash: u64,
+    #[serde(with = "native_path")]
+    pub path: PathBuf,
+    /// Whether it has been put in the staging folder too.
+    pub staged: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Starts opening these mods beside the tick, for a later `Swap`. It has no reply.
+    Load {
+        libraries: Vec<LibraryFile>,
+        catalog: Arc<Catalog>,
+    },
+    /// Makes what was loaded the mods in play, migrating the run if there is one.
+    Swap {
+        wait: bool,
+    },
+    Begin(Setup),
+    Restore(SharedKeyframe),
+    /// Drops the run. It has no reply.
+    End,
+    Advance(Advance),
+    Keyframe,
+    Status,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Advance {
+    /// It stops sooner if the run ends or a mod panics.
+    pub ticks: u32,
+    pub commands: Vec<(u32, Command)>,
+    /// Whether to answer with a picture, and whether that shows the BVH.
+    pub picture: Option<bool>,
+    pub digests: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    StillLoading,
+    Refused {
+        mod_id: String,
+        message: String,
+    },
+    /// With a keyframe if there is a run.
+    Ready {
+        keyframe: Option<SharedKeyframe>,
+        notices: Vec<Notice>,
+    },
+    Advanced(Box<Advanced>),
+    Status(Status),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Advanced {
+    /// How many ticks have run in all.
+    pub tick: u32,
+    pub over: bool,
+    pub fault: Option<Fault>,
+    pub notices: Vec<Notice>,
+    /// The scene, and the bytes of its sprites.
+    pub picture: Option<(Scene, IpcSharedMemory)>,
+    /// For each tick that ran.
+    pub nanos: Vec<u64>,
+    pub digests: Vec<Digest>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SharedKeyframe {
+    tick: u32,
+    bytes: IpcSharedMemory,
+}
+
+impl From<&Keyframe> for SharedKeyframe {
+    fn from(keyframe: &Keyframe) -> Self {
+        Self { tick: keyframe.tick, bytes: IpcSharedMemory::from_bytes(&keyframe.bytes) }
+    }
+}
+
+impl From<SharedKeyframe> for Keyframe {
+    fn from(shared: SharedKeyframe) -> Self {
+        Self { tick: shared.tick, bytes: shared.bytes.to_vec() }
+    }
+}
+
+/// What a probe leaves in its answer file.
+pub type Probed = Result<Declarations, emberkeep_content::Problem>;
+
+/// A panic as one sentence.
+pub fn describe_panic(Panic { message, file, line }: &Panic) -> String {
+    format!("panicked at {file}:{line}: {message}")
+}
+
+/// serde refuses a path that is not UTF-8, but takes the same as an `OsString`.
+mod native_path {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        OsString::deserialize(deserializer).map(Into::into)
+    }
+}

@@ -1,0 +1,170 @@
+//! The simulation's side: the only code that opens or calls a mod.
+
+mod loading;
+mod process;
+mod watchdog;
+
+pub use process::serve_if_asked;
+
+use crate::marker::Marker;
+use crate::protocol::{Advance, Advanced, Reply, Request, SharedKeyframe};
+use emberkeep_api::Name;
+use emberkeep_sim::frame::Sprite;
+use emberkeep_sim::{LinkError, Sim, Witness};
+use ipc_channel::ipc::{IpcSender, IpcSharedMemory};
+use loading::{Loaded, Loader};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+/// As much as a main thread has, since mods run on these.
+const STACK: usize = 8 << 20;
+
+/// Answers requests until they end. `threads` of zero means one for each core.
+pub fn serve(
+    requests: impl Iterator<Item = Request> + Send,
+    replies: IpcSender<Reply>,
+    marker: Arc<Marker>,
+    staging: PathBuf,
+    threads: usize,
+) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK);
+    let pool =
+        pool.thread_name(|index| format!("tick-{index}")).build().expect("threads to run on");
+    pool.install(move || {
+        let loader = Loader::start(marker.clone(), staging);
+        let mut server =
+            Server { marker, loader, loaded: Loaded::default(), sim: None, sprites: vec![] };
+        for reply in requests.filter_map(|request| server.answer(request)) {
+            if replies.send(reply).is_err() {
+                break;
+            }
+        }
+        // A mod can leave a destructor on a thread that called it, which runs when the thread ends.
+        std::mem::forget(server);
+    });
+    std::mem::forget(pool);
+}
+
+struct Server {
+    marker: Arc<Marker>,
+    loader: Loader,
+    loaded: Loaded,
+    sim: Option<Sim>,
+    sprites: Vec<Sprite>,
+}
+
+struct Marking {
+    marker: Arc<Marker>,
+    mods: Vec<Name>,
+}
+
+impl Witness for Marking {
+    fn running(&self, mod_index: Option<usize>) {
+        match mod_index {
+            Some(index) => self.marker.ticking.enter(self.mods[index]),
+            None => self.marker.ticking.leave(),
+        }
+    }
+}
+
+impl From<LinkError> for Reply {
+    fn from(LinkError { mod_id, message }: LinkError) -> Self {
+        Self::Refused { mod_id, message }
+    }
+}
+
+impl Server {
+    fn answer(&mut self, request: Request) -> Option<Reply> {
+        let Loaded { mods, catalog } = &self.loaded;
+        Some(match request {
+            Request::Load { libraries, catalog } => {
+                self.loader.load(libraries, catalog);
+                return None;
+            }
+            Request::End => {
+                self.sim = None;
+                return None;
+            }
+            Request::Swap { wait } => match self.loader.take(wait) {
+                None => Reply::StillLoading,
+                Some(loaded) => loaded.and_then(|it| self.swap(it)).unwrap_or_else(Reply::from),
+            },
+            Request::Begin(setup) => {
+                self.adopt(Sim::new(setup, mods, catalog.clone(), self.witness(&self.loaded)))
+            }
+            Request::Restore(keyframe) => {
+                let witness = self.witness(&self.loaded);
+                self.adopt(Sim::restore(&keyframe.into(), mods, catalog.clone(), witness))
+            }
+            Request::Keyframe => self.ready(),
+            Request::Advance(advance) => Reply::Advanced(Box::new(self.advance(&advance))),
+            Request::Status => {
+                Reply::Status(self.sim.as_ref().map(Sim::status).unwrap_or_default())
+            }
+        })
+    }
+
+    fn witness(&self, loaded: &Loaded) -> Arc<dyn Witness> {
+        let mods = loaded.mods.iter().map(|slot| Name::new(&slot.id)).collect();
+        Arc::new(Marking { marker: self.marker.clone(), mods })
+    }
+
+    fn swap(&mut self, loaded: Loaded) -> Result<Reply, LinkError> {
+        let witness = self.witness(&loaded);
+        if let Some(sim) = &mut self.sim {
+            sim.reload(&loaded.mods, loaded.catalog.clone(), witness)?;
+        }
+        self.loaded = loaded;
+        Ok(self.ready())
+    }
+
+    fn adopt(&mut self, sim: Result<Sim, LinkError>) -> Reply {
+        sim.map(|sim| self.sim = Some(sim)).map_or_else(Reply::from, |()| self.ready())
+    }
+
+    fn ready(&mut self) -> Reply {
+        let keyframe = self.sim.as_ref().map(|sim| SharedKeyframe::from(&sim.keyframe()));
+        Reply::Ready {
+            keyframe,
+            notices: self.sim.as_mut().map(Sim::take_notices).unwrap_or_default(),
+        }
+    }
+
+    fn advance(&mut self, request: &Advance) -> Advanced {
+        let mut done = Advanced::default();
+        let Some(sim) = &mut self.sim else { return done };
+        sim.set_watched(request.picture.is_some());
+        let mut commands = &request.commands[..];
+        for _ in 0..request.ticks {
+            if sim.is_over() {
+                break;
+            }
+            let (tick, started) = (sim.ticks(), Instant::now());
+            self.marker.tick.store(u64::from(tick) + 1, Relaxed);
+            let (now, later) = commands.split_at(commands.partition_point(|(due, _)| *due <= tick));
+            commands = later;
+            let outcome = sim.tick(now.iter().map(|(_, command)| command));
+            self.marker.tick.store(0, Relaxed);
+            if let Err(fault) = outcome {
+                let notices = sim.take_notices();
+                self.sim = None;
+                return Advanced { tick, fault: Some(fault), notices, ..done };
+            }
+            done.nanos.push(started.elapsed().as_nanos() as u64);
+            done.digests.extend(request.digests.then(|| sim.digest()));
+        }
+        let picture = request.picture.map(|with_tree| {
+            sim.sprites(&mut self.sprites);
+            (sim.scene(with_tree), IpcSharedMemory::from_bytes(bytemuck::cast_slice(&self.sprites)))
+        });
+        Advanced {
+            tick: sim.ticks(),
+            over: sim.is_over(),
+            notices: sim.take_notices(),
+            picture,
+            ..done
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! A replay: keyframes, the commands after them, and hashes to check each tick against.
+
+use super::container::Format;
+use super::{Conditions, ModInfo};
+use emberkeep_content::Problem;
+use emberkeep_sim::{Command, Digest, History, Keyframe};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const FORMAT: Format = Format { noun: "replay", magic: b"Emberkeep replay", version: 1 };
+
+/// A recorded run.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Recording {
+    pub(crate) conditions: Conditions,
+    /// A reload, a rewind or a fault starts a new one.
+    pub(crate) segments: Vec<Segment>,
+}
+
+/// A stretch of play under one set of mods.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Segment {
+    pub mods: Vec<ModInfo>,
+    #[serde(with = "stored_keyframe")]
+    pub start: Keyframe,
+    /// The tick that it stops before.
+    pub end: u32,
+    pub commands: Vec<(u32, Command)>,
+    /// The names of the parts of the world that `hashes` speaks of.
+    parts: Vec<String>,
+    /// For each tick, the parts whose hashes it changed; zero for one that is gone. A fault's
+    /// replay has none.
+    hashes: Vec<Vec<(u16, u32)>>,
+    #[serde(skip)]
+    latest: Hashes,
+}
+
+type Hashes = BTreeMap<u16, u32>;
+
+fn short(hash: u64) -> u32 {
+    (hash as u32).max(1)
+}
+
+impl Segment {
+    pub fn new(mods: Vec<ModInfo>, start: Keyframe) -> Self {
+        let (commands, parts, hashes, latest) = Default::default();
+        Self { mods, end: start.tick, start, commands, parts, hashes, latest }
+    }
+
+    /// Adds some ticks.
+    pub fn extend(&mut self, commands: &[(u32, Command)], digests: &[Digest]) {
+        self.commands.extend_from_slice(commands);
+        self.end += digests.len() as u32;
+        for digest in digests {
+            let now: Hashes =
+                digest.iter().map(|(name, hash)| (self.part(name), short(*hash))).collect();
+            let gone =
+                self.latest.keys().filter(|part| !now.contains_key(part)).map(|&part| (part, 0));
+            let changed = now.iter().filter(|(part, hash)| self.latest.get(part) != Some(hash));
+            self.hashes.push(changed.map(|(&part, &hash)| (part, hash)).chain(gone).collect());
+            self.latest = now;
+        }
+    }
+
+    fn part(&mut self, name: &str) -> u16 {
+        let index = self.parts.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.parts.push(name.to_owned());
+            self.parts.len() - 1
+        });
+        index as u16
+    }
+
+    fn is_sound(&self) -> bool {
+        let adds_up = |ticks: u32| {
+            ticks as usize == self.hashes.len()
+                || (self.hashes.is_empty() && ticks <= History::SPAN)
+        };
+        self.end.checked_sub(self.start.tick).is_some_and(adds_up)
+            && self.commands.is_sorted_by_key(|(tick, _)| *tick)
+            && self.hashes.iter().flatten().all(|&(part, _)| usize::from(part) < self.parts.len())
+    }
+}
+
+/// Checks a segment's ticks, in order, as they are played again.
+#[derive(Default)]
+pub struct Verifier {
+    expected: Hashes,
+    checked: usize,
+}
+
+impl Verifier {
+    /// The parts of the world that the next tick left otherwise than was recorded.
+    pub fn check(&mut self, segment: &Segment, digest: &Digest) -> Vec<String> {
+        let Some(changes) = segment.hashes.get(self.checked) else { return Vec::new() };
+        self.checked += 1;
+        self.expected.extend(changes.iter().copied());
+        self.expected.retain(|_, hash| *hash != 0);
+        let name = |part: u16| segment.parts[usize::from(part)].as_str();
+        let mut expected: BTreeMap<_, _> =
+            self.expected.iter().map(|(&it, &hash)| (name(it), hash)).collect();
+        let wrong = digest
+            .iter()
+            .filter(|(name, hash)| expected.remove(name.as_str()) != Some(short(*hash)));
+        let mut wrong: Vec<_> = wrong.map(|(name, _)| name.clone()).collect();
+        wrong.extend(expected.into_keys().map(str::to_owned));
+        wrong
+    }
+}
+
+impl Recording {
+    /// Reads and checks a replay.
+    pub fn read(path: &Path) -> Result<Self, Problem> {
+        let recording: Self = FORMAT.read(path)?;
+        let is_sound =
+            !recording.segments.is_empty() && recording.segments.iter().all(Segment::is_sound);
+        is_sound.then_some(recording).ok_or_else(|| FORMAT.damaged(path, "its ticks do not add up"))
+    }
+
+    /// Writes it whole or not at all.
+    pub fn write(&self, path: &Path) -> Result<(), Problem> {
+        FORMAT.write(path, self)
+    }
+}
+
+mod stored_keyframe {
+    use emberkeep_sim::Keyframe;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(keyframe: &Keyframe, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&keyframe.to_stored())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Keyframe, D::Error> {
+        Keyframe::from_stored(&serde_bytes::ByteBuf::deserialize(deserializer)?)
+            .map_err(Error::custom)
+    }
+}

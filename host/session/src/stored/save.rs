@@ -1,0 +1,46 @@
+//! A run, stopped between two ticks.
+
+use super::container::Format;
+use super::{Conditions, ModInfo};
+use emberkeep_content::Problem;
+use emberkeep_sim::Keyframe;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use std::path::Path;
+
+const FORMAT: Format = Format { noun: "save", magic: b"Emberkeep save  ", version: 1 };
+
+/// A saved run. It carries its schemas, so it opens under other versions of its mods.
+#[derive(Clone)]
+pub struct Save {
+    pub(crate) conditions: Conditions,
+    pub(crate) mods: Vec<ModInfo>,
+    pub(crate) keyframe: Keyframe,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    conditions: Conditions,
+    mods: Vec<ModInfo>,
+    world: ByteBuf,
+}
+
+impl Save {
+    /// Reads and checks a save.
+    pub fn read(path: &Path) -> Result<Self, Problem> {
+        let Body { conditions, mods, world } = FORMAT.read(path)?;
+        let keyframe = Keyframe::from_stored(&world).map_err(|flaw| FORMAT.damaged(path, flaw))?;
+        Ok(Self { conditions, mods, keyframe })
+    }
+
+    /// Writes it whole or not at all.
+    pub fn write(&self, path: &Path) -> Result<(), Problem> {
+        let (conditions, mods) = (self.conditions.clone(), self.mods.clone());
+        FORMAT.write(path, &Body { conditions, mods, world: self.keyframe.to_stored().into() })
+    }
+
+    /// The world that it holds.
+    pub fn keyframe(&self) -> &Keyframe {
+        &self.keyframe
+    }
+}

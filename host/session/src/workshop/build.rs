@@ -1,0 +1,104 @@
+//! A library that has been tried and found good.
+
+use crate::event::FaultKind;
+use crate::marker::Marker;
+use crate::protocol::{PROBE, Probed};
+use emberkeep_abi::declare::Declarations;
+use emberkeep_content::Problem;
+use emberkeep_loader::Library;
+use std::env::consts::DLL_EXTENSION;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::atomic::Ordering::Relaxed;
+use tempfile::TempPath;
+
+/// One build of one mod. Its file goes when this does.
+#[derive(Debug)]
+pub struct Build {
+    pub hash: u64,
+    pub file: TempPath,
+    pub declarations: Declarations,
+    /// The folder that the paths in its panics are relative to.
+    pub workspace: PathBuf,
+}
+
+/// Why a library cannot be used.
+pub struct Rejection {
+    pub problem: Problem,
+    /// Set if it is a mod that failed, rather than a file that is none.
+    pub fault: Option<FaultKind>,
+}
+
+impl From<Problem> for Rejection {
+    fn from(problem: Problem) -> Self {
+        Self { problem, fault: None }
+    }
+}
+
+/// Tries libraries, in a process that can be spared.
+pub struct Prober {
+    /// `None` to try them in this process, for a debugger.
+    pub program: Option<PathBuf>,
+    pub folder: PathBuf,
+}
+
+impl Prober {
+    pub fn check(&self, library: &Library, workspace: &Path) -> Result<Build, Rejection> {
+        let failed = |error| Problem::new(format!("its library could not be tried: {error}"));
+        let file = self.temporary(DLL_EXTENSION).map_err(failed)?;
+        std::fs::write(&file, &library.bytes).map_err(failed)?;
+        let probed = match &self.program {
+            Some(program) => self.probe(program, &file).map_err(failed)?,
+            None => Ok(emberkeep_loader::open(&file).map(|code| code.declarations().clone())),
+        };
+        let problem = match probed {
+            Ok(Ok(declarations)) => {
+                return Ok(Build {
+                    hash: library.hash,
+                    file,
+                    declarations,
+                    workspace: workspace.into(),
+                });
+            }
+            Ok(Err(problem)) => problem,
+            Err(Rejection { problem, fault }) => {
+                return Err(Rejection { problem: problem.in_file(&library.origin), fault });
+            }
+        };
+        // Only a panic comes with a place.
+        let panicked_in = problem.file.as_ref().map(|file| workspace.join(file));
+        let fault = panicked_in.is_some().then_some(FaultKind::Panic);
+        Err(Rejection {
+            problem: problem.in_file(panicked_in.unwrap_or(library.origin.clone())),
+            fault,
+        })
+    }
+
+    fn temporary(&self, extension: &str) -> std::io::Result<TempPath> {
+        let suffix = format!(".{extension}");
+        Ok(tempfile::Builder::new()
+            .rand_bytes(12)
+            .suffix(&suffix)
+            .tempfile_in(&self.folder)?
+            .into_temp_path())
+    }
+
+    fn probe(&self, program: &Path, library: &Path) -> std::io::Result<Result<Probed, Rejection>> {
+        let (marker_file, answer) = (self.temporary("marker")?, self.temporary("answer")?);
+        let marker = Marker::create(&marker_file)?;
+        let mut command = Command::new(program);
+        command.arg(PROBE).args([library, &marker_file, &answer]);
+        let status =
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+        if let Ok(probed) = rmp_serde::from_slice(&std::fs::read(&answer)?) {
+            return Ok(Ok(probed));
+        }
+        let (kind, problem) = if marker.hung.load(Relaxed) != 0 {
+            (FaultKind::Hang, Problem::new("its library never finished loading"))
+        } else {
+            let problem = Problem::new(format!("its library crashed while loading ({status})"));
+            (FaultKind::Crash, problem.advise("the file may be damaged or cut short"))
+        };
+        Ok(Err(Rejection { problem, fault: Some(kind) }))
+    }
+}

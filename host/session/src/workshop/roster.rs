@@ -1,0 +1,265 @@
+//! Chooses, from each mod's newest and last good files, a set that works together.
+
+use super::build::Build;
+use crate::stored::ModInfo;
+use emberkeep_content::{Content, ModData, ModFolder, ModInput, Override, Problem};
+use emberkeep_loader::Sources;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// One mod as it is run.
+#[derive(Clone)]
+pub struct Member {
+    pub folder: ModFolder,
+    pub data: Arc<ModData>,
+    pub build: Option<Arc<Build>>,
+}
+
+impl Member {
+    pub fn hash(&self) -> Option<u64> {
+        self.build.as_ref().map(|build| build.hash)
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.same_build(other) && self.same_data(other)
+    }
+
+    pub fn same_build(&self, other: &Self) -> bool {
+        self.build.as_ref().map(Arc::as_ptr) == other.build.as_ref().map(Arc::as_ptr)
+    }
+
+    pub fn same_data(&self, other: &Self) -> bool {
+        self.data.is_same_as(&other.data) && self.folder == other.folder
+    }
+}
+
+/// A set of mods that work together, in load order.
+#[derive(Default)]
+pub struct Loadout {
+    /// Rises with each one that is made.
+    pub serial: u64,
+    pub members: Vec<Member>,
+    /// The room given on the command line.
+    pub room: Option<Arc<ModData>>,
+    pub content: Arc<Content>,
+    info: Vec<ModInfo>,
+}
+
+impl Loadout {
+    /// What a save or replay remembers of these mods.
+    pub fn info(&self) -> &[ModInfo] {
+        &self.info
+    }
+
+    /// Where the file is that a mod's panic or complaint names.
+    pub fn source_path(&self, mod_id: &str, file: &str) -> PathBuf {
+        let build = self.member(mod_id).and_then(|member| member.build.as_ref());
+        build.map_or_else(|| file.into(), |build| build.workspace.join(file))
+    }
+
+    pub fn member(&self, mod_id: &str) -> Option<&Member> {
+        self.members.iter().find(|member| member.folder.id == mod_id)
+    }
+}
+
+/// The newest files of one mod that could be read, and what is wrong with any newer.
+pub struct Entry {
+    pub folder: ModFolder,
+    pub is_base: bool,
+    pub is_native: bool,
+    pub data: Option<Arc<ModData>>,
+    pub build: Option<Arc<Build>>,
+    /// The build that ran before the one in play, to go back to after a fault.
+    pub earlier_build: Option<Arc<Build>>,
+    /// The hash of the last build that failed, which is not to be fallen back on.
+    pub condemned: Option<u64>,
+    /// Its sources as they were at the last attempt to build it.
+    pub attempted: Option<Sources>,
+    pub data_problems: Vec<Problem>,
+    pub code_problems: Vec<Problem>,
+}
+
+#[derive(Default)]
+pub struct Roster {
+    pub entries: BTreeMap<String, Entry>,
+    pub room: Option<Arc<ModData>>,
+    /// With manifests, folders and the loose room.
+    pub other_problems: Vec<Problem>,
+    pub overrides: Vec<Override>,
+    pub base_only: bool,
+    /// The last set chosen.
+    pub current: Arc<Loadout>,
+    /// Why the newest files are not all in it.
+    misfits: Vec<Problem>,
+}
+
+impl Roster {
+    /// Everything that is wrong now.
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut all = self.other_problems.clone();
+        for (id, entry) in &self.entries {
+            let note = |kept| if self.current.member(id).is_some() { kept } else { LEFT_OUT };
+            all.extend(entry.data_problems.iter().map(|it| it.clone().note(note(KEEPS_VALUES))));
+            all.extend(entry.code_problems.iter().map(|it| it.clone().note(note(KEEPS_CODE))));
+        }
+        all.extend(self.misfits.iter().cloned());
+        all
+    }
+
+    /// The ways to run a mod, newest first.
+    fn candidates(&self, entry: &Entry) -> Vec<Member> {
+        let old = self.current.member(&entry.folder.id);
+        let datas = entry.data.iter().chain(old.map(|it| &it.data));
+        let mut builds = vec![entry.build.clone()];
+        builds.extend(old.filter(|it| it.hash() != entry.condemned).map(|it| it.build.clone()));
+        builds.retain(|build| build.is_some() == entry.is_native);
+        let mut candidates = Vec::<Member>::new();
+        for (build, data) in
+            builds.iter().flat_map(|build| datas.clone().map(move |it| (build, it)))
+        {
+            let it =
+                Member { folder: entry.folder.clone(), data: data.clone(), build: build.clone() };
+            if !candidates.iter().any(|known| known.is_same_as(&it)) {
+                candidates.push(it);
+            }
+        }
+        candidates
+    }
+
+    /// Chooses again, and returns whether the choice changed.
+    pub fn reconcile(&mut self) -> bool {
+        let wanted = self.entries.iter().filter(|(_, entry)| entry.is_base || !self.base_only);
+        let mut choices: Choices =
+            wanted.map(|(id, it)| (id.clone(), self.candidates(it))).collect();
+        let (mut misfits, mut heard) = (Vec::new(), BTreeSet::new());
+        let mut overrides = &self.overrides[..];
+        let (members, content) = loop {
+            let firsts = choices.values().filter_map(|candidates| candidates.first());
+            let (order, unmet) = emberkeep_content::load_order(firsts.map(|it| &it.folder));
+            let members: Vec<_> = order.iter().map(|it| choices[&it.id][0].clone()).collect();
+            let problems = match self.try_together(&members, overrides) {
+                Ok(content) => {
+                    misfits.extend(unmet);
+                    break (members, content);
+                }
+                Err(problems) => problems,
+            };
+            let blamed: BTreeSet<_> = problems.iter().map(|it| it.mod_id.clone()).collect();
+            // A mod's first mistakes are the ones in the files as they stand.
+            misfits.extend(problems.into_iter().filter(|it| !heard.contains(&it.mod_id)));
+            heard.extend(blamed.iter().cloned());
+            if blamed.contains(&None) && !overrides.is_empty() {
+                overrides = &[];
+            } else if !self.step_back(&mut choices, &blamed) {
+                break (Vec::new(), Content::default());
+            }
+        };
+        for problem in &mut misfits {
+            let runs = |id: &String| members.iter().any(|it| it.folder.id == *id);
+            problem.note = problem
+                .mod_id
+                .as_ref()
+                .map(|id| if runs(id) { KEEPS_VALUES } else { LEFT_OUT }.into());
+        }
+        self.misfits = misfits;
+        self.adopt(members, content)
+    }
+
+    fn try_together(
+        &self,
+        members: &[Member],
+        overrides: &[Override],
+    ) -> Result<Content, Vec<Problem>> {
+        let declared = members
+            .iter()
+            .filter_map(|it| Some((&*it.folder.id, &it.build.as_ref()?.declarations)));
+        let declared: Vec<_> = declared.collect();
+        emberkeep_sim::check_links(&declared).map_err(|it| Problem::new(&it).of_mod(&it.mod_id))?;
+        let inputs = members.iter().map(|it| {
+            let code = it.build.as_ref().map(|build| &build.declarations);
+            ModInput { folder: Some(&it.folder), data: &it.data, code }
+        });
+        let room = self.room.iter().map(|data| ModInput { folder: None, data, code: None });
+        emberkeep_content::assemble(&inputs.chain(room).collect::<Vec<_>>(), overrides)
+    }
+
+    /// Drops the first choice of some mods, and returns whether there was one to drop.
+    fn step_back(&self, choices: &mut Choices, blamed: &BTreeSet<Option<String>>) -> bool {
+        let is_new = |id: &String, candidates: &[Member]| {
+            let same = |(new, old): (&Member, &Member)| new.is_same_as(old);
+            !candidates.is_empty()
+                && !candidates.first().zip(self.current.member(id)).is_some_and(same)
+        };
+        let is_blamed = |id: &String| blamed.contains(&Some(id.clone()));
+        // A mod that ran until now and has not changed was broken by one that has, so that one waits.
+        let rules: [Rule<'_>; 3] = [
+            &|id, candidates| is_blamed(id) && is_new(id, candidates),
+            &is_new,
+            &|id, candidates| is_blamed(id) && !candidates.is_empty(),
+        ];
+        rules.iter().any(|gives_way| {
+            let giving_way =
+                choices.iter_mut().filter(|(id, candidates)| gives_way(id, candidates));
+            giving_way.map(|(_, candidates)| candidates.remove(0)).count() > 0
+        })
+    }
+
+    fn adopt(&mut self, members: Vec<Member>, content: Content) -> bool {
+        let old = &self.current;
+        let same_room = match (&self.room, &old.room) {
+            (Some(new), Some(old)) => new.is_same_as(old),
+            (new, old) => new.is_none() && old.is_none(),
+        };
+        let mut pairs = members.iter().zip(&old.members);
+        if members.len() == old.members.len() && pairs.all(|(a, b)| a.is_same_as(b)) && same_room {
+            return false;
+        }
+        for member in &members {
+            let id = &member.folder.id;
+            if let (Some(old), Some(entry)) = (old.member(id), self.entries.get_mut(id))
+                && old.hash() != member.hash()
+                && old.hash() != entry.condemned
+            {
+                entry.earlier_build = old.build.clone();
+            }
+        }
+        let (serial, room, content) = (old.serial + 1, self.room.clone(), Arc::new(content));
+        let info = members.iter().map(|member| ModInfo::of(member, &content)).collect();
+        self.current = Arc::new(Loadout { serial, members, room, content, info });
+        true
+    }
+}
+
+impl Entry {
+    pub fn new(folder: ModFolder, is_base: bool) -> Self {
+        Self {
+            folder,
+            is_base,
+            is_native: false,
+            data: None,
+            build: None,
+            earlier_build: None,
+            condemned: None,
+            attempted: None,
+            data_problems: Vec::new(),
+            code_problems: Vec::new(),
+        }
+    }
+
+    /// Takes a build that failed out of play, for the one before it if there is one.
+    pub fn condemn(&mut self, hash: u64) {
+        self.condemned = Some(hash);
+        self.earlier_build.take_if(|build| build.hash == hash);
+        if self.build.as_ref().is_some_and(|build| build.hash == hash) {
+            self.build = self.earlier_build.take();
+        }
+    }
+}
+
+type Rule<'a> = &'a dyn Fn(&String, &[Member]) -> bool;
+type Choices = BTreeMap<String, Vec<Member>>;
+
+const KEEPS_VALUES: &str = "the game keeps the last good values";
+const KEEPS_CODE: &str = "the game keeps running the last good build";
+const LEFT_OUT: &str = "the mod is left out";
