@@ -1,0 +1,92 @@
+//! How each attack is shown, and then made.
+
+use crate::tuning::{Attack, WyrmTuning};
+use crate::{Mood, Wyrm, fire};
+use emberkeep_api::prelude::*;
+
+const WARNING: Color = Color::hex(0xff3b5c).faded(0.45);
+/// A dive that meets a wall less squarely than this slides along it.
+const SQUARE_HIT: f32 = 0.4;
+
+pub fn telegraph(cx: &mut Cx, me: &Actor, wyrm: &Wyrm, tuning: &WyrmTuning, attack: Attack) {
+    match attack {
+        Attack::Breath => {
+            // A mark runs over the ground that will burn, the way that the jet will sweep.
+            let sweep = 1.0 - (cx.until(wyrm.ready).0 * 2.0).fract();
+            for progress in [0.0, sweep, 1.0] {
+                let tip = me.position() + jet(wyrm, tuning, progress) * tuning.breath.reach;
+                cx.draw(Figure::line(me, tip, 0.25).color(WARNING).on(Plane::Ground));
+            }
+        }
+        Attack::Spit => cx.telegraph_circle(me.position() + wyrm.heading * 1.6, 0.5),
+        Attack::Dive => cx.telegraph_line(me, wyrm.heading),
+        // Each meteor marks its own ground.
+        Attack::Meteors => cx.shake(1.5),
+    }
+}
+
+pub fn press(
+    cx: &mut Cx,
+    me: &mut Actor,
+    wyrm: &mut Wyrm,
+    tuning: &WyrmTuning,
+    attack: Attack,
+    prey: Target,
+) {
+    let stream = tuning.stream(attack);
+    let progress = 1.0 - cx.until(wyrm.ready).0 / stream.lasts.0;
+    match attack {
+        Attack::Dive => me.drive(wyrm.heading * tuning.dive.speed),
+        Attack::Meteors => me.pose("enraged"),
+        Attack::Breath | Attack::Spit => {
+            me.face(if attack == Attack::Spit { me.direction_to(prey) } else { wyrm.heading });
+            me.pose("attack");
+        }
+    }
+    if !cx.every(&mut wyrm.next_flame, stream.every) {
+        return;
+    }
+    cx.play_sound("sounds/shoot.wav");
+    match attack {
+        Attack::Breath => {
+            let spread = tuning.breath.spread.to_radians();
+            for tongue in math::fan(jet(wyrm, tuning, progress), tuning.breath.tongues, spread) {
+                let flame = cx.fire(stream.of, tongue);
+                cx.update(flame, |shot: &mut Shot| shot.range = tuning.breath.reach);
+            }
+        }
+        Attack::Spit => {
+            cx.fire(stream.of, me.direction_to(prey));
+        }
+        Attack::Dive => {
+            cx.fire(stream.of, wyrm.heading.perp());
+            cx.fire(stream.of, -wyrm.heading.perp());
+        }
+        Attack::Meteors => {
+            cx.spawn_for(me.entity(), stream.of, prey);
+        }
+    }
+}
+
+/// Where the breath points, from 0 at the start of its sweep to 1 at the end.
+fn jet(wyrm: &Wyrm, tuning: &WyrmTuning, progress: f32) -> Vec2 {
+    let angle = (progress - 0.5) * tuning.breath.arc.to_radians() * wyrm.spin();
+    Vec2::from_angle(angle).rotate(wyrm.heading)
+}
+
+pub fn crash(cx: &mut Cx, hit: &HitWall, wyrm: &mut Wyrm, tuning: &WyrmTuning) {
+    let diving = wyrm.mood == Mood::Attacking && wyrm.attack == Some(Attack::Dive);
+    if diving && -hit.normal.dot(wyrm.heading) >= SQUARE_HIT {
+        fire::splash(
+            cx,
+            hit.entity,
+            tuning.dive.stream.of,
+            tuning.dive.splash,
+            hit.normal,
+            math::PI,
+        );
+        cx.stun(hit.entity, tuning.dive.stun);
+        cx.shake(5.0);
+        wyrm.ready = cx.now();
+    }
+}

@@ -1,0 +1,56 @@
+//! A bubble drifts after its foe, stops and trembles, then pops into a ring of hexes.
+
+use emberkeep_api::prelude::*;
+
+#[derive(Tuning)]
+struct BubbleTuning {
+    /// How long it drifts.
+    #[tuning(min = 0)]
+    drift: Seconds,
+    /// How quickly it changes course, in tiles a second, each second.
+    #[tuning(min = 0)]
+    agility: f32,
+    /// How long it trembles before it pops.
+    #[tuning(min = 0)]
+    warning: Seconds,
+    /// What it pops into.
+    shot: Id,
+    /// How many of them.
+    #[tuning(min = 1, max = 256)]
+    count: u32,
+}
+
+#[derive(State, Default)]
+struct Bubble {
+    stops: Timer,
+}
+
+pub fn register(game: &mut Registry) {
+    game.shot::<Bubble, BubbleTuning>("bubble")
+        .on(|cx, _: &Spawned, bubble, tuning| bubble.stops = cx.after(tuning.drift))
+        .think(think);
+}
+
+fn think(cx: &mut Cx, me: &mut Actor, bubble: &mut Bubble, tuning: &BubbleTuning) {
+    let mut wanted = Vec2::ZERO;
+    if !cx.is_due(bubble.stops) {
+        if let Some(prey) = cx.nearest_foe(me, f32::INFINITY) {
+            wanted = me.direction_to(prey) * cx.stat(me.entity(), "speed");
+        }
+    } else if cx.since(bubble.stops) < tuning.warning {
+        cx.telegraph_circle(&*me, 2.5 * me.body().radius);
+    } else {
+        pop(cx, me, tuning);
+    }
+    me.set_velocity(me.velocity().move_towards(wanted, tuning.agility * Seconds::TICK.0));
+}
+
+fn pop(cx: &mut Cx, me: &Actor, tuning: &BubbleTuning) {
+    let heading = cx.random_direction();
+    for direction in math::fan(heading, tuning.count, math::TAU / tuning.count as f32) {
+        crate::loose(cx, tuning.shot, me.position(), direction);
+    }
+    cx.draw(Figure::burst(me, 12, 4.0).color(crate::BREW));
+    cx.play_sound("sounds/shoot.wav");
+    cx.despawn(me.entity());
+}

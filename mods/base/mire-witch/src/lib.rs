@@ -1,0 +1,141 @@
+//! The Mire Witch fires nothing herself. She conjures sigils and bubbles, which work on by
+//! themselves while she blinks away, so her patterns overlap and come from every side.
+
+mod bubble;
+mod sigil;
+
+use emberkeep_api::prelude::*;
+
+const BREW: Color = Color::hex(0x6cc044);
+/// How many places she considers, to find the one farthest from her foe.
+const PLACES_TRIED: usize = 4;
+
+#[derive(Tuning)]
+struct WitchTuning {
+    /// For each phase, the spells that she casts in turn.
+    spells: List<List<Spell, 8>, 4>,
+    /// How long she shows where she will blink to, before each spell.
+    #[tuning(min = 0)]
+    blink: Seconds,
+    /// How far from her foe she can appear, in tiles.
+    #[tuning(min = 0)]
+    blink_range: f32,
+}
+
+#[derive(Tuning, Clone, Copy)]
+struct Spell {
+    /// The prop or shot that it conjures.
+    conjures: Id,
+    /// Where.
+    at: Place,
+    /// How long she lingers afterwards.
+    #[tuning(min = 0)]
+    rest: Seconds,
+}
+
+#[derive(State, Default)]
+enum Place {
+    /// Where she appears.
+    #[default]
+    Witch,
+    /// There, and where she vanished from.
+    BothEnds,
+    /// Where her foe stands.
+    Foe,
+}
+
+#[derive(Event)]
+#[event(name = "phases:PhaseBegan")]
+struct PhaseBegan {
+    entity: Entity,
+    phase: u8,
+}
+
+#[derive(State, Default)]
+struct Witch {
+    phase: u8,
+    /// How many spells she has cast in this phase.
+    cast: u32,
+    /// Where she is about to blink to.
+    destination: Option<Vec2>,
+    ready: Timer,
+}
+
+#[emberkeep_api::main]
+fn register(game: &mut Registry) {
+    game.enemy::<Witch, WitchTuning>("mire-witch")
+        .think(think)
+        .on(|cx, &PhaseBegan { phase, .. }, witch, _| {
+            *witch = Witch { phase, ..Witch::default() };
+            cx.play_sound("sounds/roar.wav");
+        })
+        .on(|cx, _: &Died, _, _| cx.play_sound("sounds/die.wav"));
+    bubble::register(game);
+    sigil::register(game);
+}
+
+fn think(cx: &mut Cx, me: &mut Actor, witch: &mut Witch, tuning: &WitchTuning) {
+    let Some(prey) = cx.nearest_foe(me, f32::INFINITY) else { return me.wander() };
+    me.face(me.direction_to(prey));
+    match (witch.destination, cx.is_due(witch.ready)) {
+        (None, false) => {}
+        (None, true) => {
+            witch.destination = Some(hiding_place(cx, me, tuning, prey));
+            witch.ready = cx.after(tuning.blink);
+        }
+        (Some(destination), false) => {
+            me.pose("move");
+            cx.telegraph_circle(destination, me.body().radius);
+        }
+        (Some(destination), true) => {
+            let origin = me.position();
+            me.teleport(destination);
+            witch.destination = None;
+            for end in [origin, destination] {
+                cx.draw(Figure::burst(end, 24, 5.0).color(BREW));
+            }
+            cast(cx, me, witch, tuning, origin, prey);
+        }
+    }
+}
+
+fn hiding_place(cx: &mut Cx, me: &Actor, tuning: &WitchTuning, prey: Target) -> Vec2 {
+    let distance = |place: &Vec2| place.distance(prey.position);
+    (0..PLACES_TRIED)
+        .filter_map(|_| cx.random_reachable(prey, tuning.blink_range, me.body().radius))
+        .max_by(|a, b| distance(a).total_cmp(&distance(b)))
+        .unwrap_or(me.position())
+}
+
+fn cast(
+    cx: &mut Cx,
+    me: &mut Actor,
+    witch: &mut Witch,
+    tuning: &WitchTuning,
+    origin: Vec2,
+    prey: Target,
+) {
+    let book = tuning.spells.iter().take(usize::from(witch.phase) + 1).next_back();
+    let Some(spell) = book.and_then(|book| book.iter().cycle().nth(witch.cast as usize)) else {
+        return;
+    };
+    let places: &[Vec2] = match spell.at {
+        Place::Witch => &[me.position()],
+        Place::BothEnds => &[me.position(), origin],
+        Place::Foe => &[prey.position],
+    };
+    for &place in places {
+        cx.spawn_for(me.entity(), spell.conjures, place);
+    }
+    me.play("attack", Seconds(0.6));
+    witch.cast += 1;
+    witch.ready = cx.after(spell.rest);
+}
+
+/// Fires a shot from a place, in the name of whoever conjured the entity that is running.
+fn loose(cx: &mut Cx, shot: Id, from: Vec2, direction: Vec2) -> Entity {
+    let shot = cx.spawn_for(cx.owner_of(cx.me()), shot, from);
+    let velocity = direction * cx.stat(shot, "speed");
+    cx.update(shot, |body: &mut Body| body.velocity = velocity);
+    shot
+}
