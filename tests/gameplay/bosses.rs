@@ -60,7 +60,11 @@ fn a_change_of_phase_clears_the_air_and_gives_a_pause() {
     for (name, shot) in BOSSES {
         let (mut game, boss) = display(name, 1);
         for left in [0.6, 0.3] {
-            game.next_volley(if left < 0.5 && name == "mire-witch" { "creeping_hex" } else { shot });
+            game.next_volley(if left < 0.5 && name == "mire-witch" {
+                "creeping_hex"
+            } else {
+                shot
+            });
             wound(&mut game, boss, left);
             let cues = game.sim.scene(false).cues;
             let roar = emberkeep_sim::catalog::id_of(&format!("{name}:sounds/roar.wav"));

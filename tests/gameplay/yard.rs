@@ -100,7 +100,7 @@ impl Watch for Game {
                 false => (0, 1),
             };
         }
-        panic!("no {name} appeared");
+        panic!("no {name} appeared among {:?}", self.sim.status().alive);
     }
 
     fn shield_hero(&mut self) {

@@ -81,8 +81,7 @@ fn shoot(cx: &mut Cx, cue: Cue, shot: Id, from: Vec2, streak: Vec2) {
             cx.draw(Figure::line(from, from + streak, 0.125).color(WARNING).on(Plane::Ground));
         }
         Cue::Strike => {
-            let shot = cx.fire(shot, streak);
-            cx.update(shot, |body: &mut Body| body.position = from);
+            cx.fire_from(cx.me(), shot, from, streak);
         }
     }
 }

@@ -36,11 +36,6 @@ struct MeteorTuning {
     burst: Burst,
 }
 
-#[derive(State, Default)]
-struct Meteor {
-    lands: Timer,
-}
-
 pub fn register(game: &mut Registry) {
     game.shot::<(), EmberTuning>("ember").think(|_, me, _, tuning| {
         let speed = me.velocity().length() + tuning.acceleration * Seconds::TICK.0;
@@ -49,19 +44,17 @@ pub fn register(game: &mut Registry) {
     game.shot::<(), Burst>("fireball").on(|cx, hit: &HitWall, _, burst| {
         splash(cx, hit.by, burst.shot, burst.count, hit.normal, math::PI);
     });
-    game.prop::<Meteor, MeteorTuning>("meteor")
-        .on(|cx, _: &Spawned, meteor, tuning| meteor.lands = cx.after(tuning.warning))
-        .think(fall);
+    game.prop::<(), MeteorTuning>("meteor").think(fall);
 }
 
-fn fall(cx: &mut Cx, me: &mut Actor, meteor: &mut Meteor, tuning: &MeteorTuning) {
+fn fall(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &MeteorTuning) {
     let (wyrm, radius) = (cx.owner_of(me.entity()), me.body().radius);
-    if !cx.is_due(meteor.lands) {
-        let left = cx.until(meteor.lands);
+    let age = cx.age_of(me.entity());
+    if age < tuning.warning {
         cx.telegraph_circle(&*me, radius);
-        cx.telegraph_circle(&*me, radius * (1.0 - left.0 / tuning.warning.0).max(0.0));
-        let rock = Figure::sprite(tuning.rock, me.position() - FALL * left.0);
-        return cx.draw(rock.playing("idle", left));
+        cx.telegraph_circle(&*me, radius * age.0 / tuning.warning.0);
+        let rock = Figure::sprite(tuning.rock, me.position() - FALL * (tuning.warning.0 - age.0));
+        return cx.draw(rock.playing("idle", age));
     }
     let team = cx.get::<Body>(wyrm).map_or(Team::Monsters, |body| body.team);
     let damage = cx.stat(me.entity(), "damage");
@@ -78,9 +71,7 @@ fn fall(cx: &mut Cx, me: &mut Actor, meteor: &mut Meteor, tuning: &MeteorTuning)
 pub fn splash(cx: &mut Cx, owner: Entity, shot: Id, count: u32, heading: Vec2, arc: f32) {
     let Some(place) = cx.position_of(cx.me()) else { return };
     for direction in math::fan(heading, count, arc / count as f32) {
-        let shot = cx.spawn_for(owner, shot, place);
-        let speed = cx.stat(shot, "speed");
-        cx.update(shot, |body: &mut Body| body.velocity = direction * speed);
+        cx.fire_from(owner, shot, place, direction);
     }
     cx.draw(Figure::burst(place, 18, 6.0).color(FLAME));
 }

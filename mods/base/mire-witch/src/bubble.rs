@@ -20,24 +20,17 @@ struct BubbleTuning {
     count: u32,
 }
 
-#[derive(State, Default)]
-struct Bubble {
-    stops: Timer,
-}
-
 pub fn register(game: &mut Registry) {
-    game.shot::<Bubble, BubbleTuning>("bubble")
-        .on(|cx, _: &Spawned, bubble, tuning| bubble.stops = cx.after(tuning.drift))
-        .think(think);
+    game.shot::<(), BubbleTuning>("bubble").think(think);
 }
 
-fn think(cx: &mut Cx, me: &mut Actor, bubble: &mut Bubble, tuning: &BubbleTuning) {
-    let mut wanted = Vec2::ZERO;
-    if !cx.is_due(bubble.stops) {
+fn think(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &BubbleTuning) {
+    let (age, mut wanted) = (cx.age_of(me.entity()), Vec2::ZERO);
+    if age < tuning.drift {
         if let Some(prey) = cx.nearest_foe(me, f32::INFINITY) {
             wanted = me.direction_to(prey) * cx.stat(me.entity(), "speed");
         }
-    } else if cx.since(bubble.stops) < tuning.warning {
+    } else if age.0 < tuning.drift.0 + tuning.warning.0 {
         cx.telegraph_circle(&*me, 2.5 * me.body().radius);
     } else {
         pop(cx, me, tuning);
@@ -48,7 +41,7 @@ fn think(cx: &mut Cx, me: &mut Actor, bubble: &mut Bubble, tuning: &BubbleTuning
 fn pop(cx: &mut Cx, me: &Actor, tuning: &BubbleTuning) {
     let heading = cx.random_direction();
     for direction in math::fan(heading, tuning.count, math::TAU / tuning.count as f32) {
-        crate::loose(cx, tuning.shot, me.position(), direction);
+        cx.fire_from(cx.owner_of(me.entity()), tuning.shot, me, direction);
     }
     cx.draw(Figure::burst(me, 12, 4.0).color(crate::BREW));
     cx.play_sound("sounds/shoot.wav");

@@ -131,11 +131,3 @@ fn cast(
     witch.cast += 1;
     witch.ready = cx.after(spell.rest);
 }
-
-/// Fires a shot from a place, in the name of whoever conjured the entity that is running.
-fn loose(cx: &mut Cx, shot: Id, from: Vec2, direction: Vec2) -> Entity {
-    let shot = cx.spawn_for(cx.owner_of(cx.me()), shot, from);
-    let velocity = direction * cx.stat(shot, "speed");
-    cx.update(shot, |body: &mut Body| body.velocity = velocity);
-    shot
-}

@@ -37,7 +37,7 @@ struct SigilTuning {
 #[derive(State, Default)]
 struct Sigil {
     /// Where the middle of the next ring points. Any gap is opposite.
-    heading: Vec2,
+    heading: Option<Vec2>,
     poured: u32,
     ready: Timer,
 }
@@ -57,25 +57,24 @@ struct Hex {
 
 pub fn register(game: &mut Registry) {
     for name in ["bloom", "snare", "whirlpool", "nightshade"] {
-        game.prop::<Sigil, SigilTuning>(name).on(kindle).think(pour);
+        game.prop::<Sigil, SigilTuning>(name).think(pour);
     }
     for name in ["hex", "creeping_hex"] {
         game.shot::<Hex, HexTuning>(name).think(curl);
     }
 }
 
-fn kindle(cx: &mut Cx, _: &Spawned, sigil: &mut Sigil, tuning: &SigilTuning) {
-    // A way through faces the middle of the room, and so never a wall.
-    let place = cx.position_of(cx.me()).unwrap_or_default();
-    let outward = place - cx.room().size / 2.0 + cx.random_direction() * 3.0;
-    sigil.heading = outward.normalize_or(Vec2::Y);
-    sigil.ready = cx.after(tuning.warning);
+/// Roughly away from the middle of the room, so that a way through never faces a wall.
+fn outward(cx: &mut Cx, me: &Actor) -> Vec2 {
+    (me.position() - cx.room().size / 2.0 + cx.random_direction() * 3.0).normalize_or(Vec2::Y)
 }
 
 fn pour(cx: &mut Cx, me: &mut Actor, sigil: &mut Sigil, tuning: &SigilTuning) {
-    let due = cx.every(&mut sigil.ready, tuning.interval);
+    let heading = *sigil.heading.get_or_insert_with(|| outward(cx, me));
+    let due =
+        cx.age_of(me.entity()) >= tuning.warning && cx.every(&mut sigil.ready, tuning.interval);
     let count = tuning.count.saturating_sub(tuning.gap);
-    for side in math::fan(sigil.heading, count, math::TAU / tuning.count as f32) {
+    for side in math::fan(heading, count, math::TAU / tuning.count as f32) {
         let place = me.position() + side * tuning.radius;
         if cx.tile(place).ground == Ground::Wall {
             continue;
@@ -85,14 +84,14 @@ fn pour(cx: &mut Cx, me: &mut Actor, sigil: &mut Sigil, tuning: &SigilTuning) {
             continue;
         }
         for curl in tuning.curls.iter() {
-            let hex =
-                crate::loose(cx, tuning.shot, place, if tuning.inward { -side } else { side });
+            let direction = if tuning.inward { -side } else { side };
+            let hex = cx.fire_from(cx.owner_of(me.entity()), tuning.shot, place, direction);
             cx.set(hex, Hex { curl: curl.to_radians() });
         }
     }
     if due {
         cx.play_sound("sounds/shoot.wav");
-        sigil.heading = Vec2::from_angle(tuning.twist.to_radians()).rotate(sigil.heading);
+        sigil.heading = Some(Vec2::from_angle(tuning.twist.to_radians()).rotate(heading));
         sigil.poured += 1;
         if sigil.poured >= tuning.rings {
             cx.despawn(me.entity());
