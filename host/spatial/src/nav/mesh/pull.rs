@@ -7,6 +7,7 @@ use super::NavMesh;
 use super::locate::Spot;
 use super::plugs::Plugs;
 use crate::DOOR_COST;
+use crate::nav::convex::length;
 use glam::DVec2;
 
 /// How far a bend is slid at a try.
@@ -46,16 +47,18 @@ impl Puller<'_> {
     pub fn pull(&mut self, path: &mut Vec<Bend>) {
         drop_straight_bends(path);
         if path.iter().any(|bend| bend.on_seam) {
-            self.drop_needless_bends(path);
+            // A crossing stays until it has been slid, or a short way out of a swamp would be lost.
+            self.drop_needless_bends(path, |legs| !is_crossing(legs));
             (2..path.len()).for_each(|end| self.slide(&mut path[end - 2..=end]));
-            self.drop_needless_bends(path);
+            self.drop_needless_bends(path, |_| true);
             (2..path.len()).for_each(|end| self.lift(&mut path[end - 2..=end]));
         }
     }
 
-    fn drop_needless_bends(&mut self, path: &mut Vec<Bend>) {
+    fn drop_needless_bends(&mut self, path: &mut Vec<Bend>, may_drop: fn([Bend; 3]) -> bool) {
         drop_bends(path, |before, bend, after| {
-            let is_loose = before.on_seam || bend.on_seam || after.on_seam;
+            let is_loose = (before.on_seam || bend.on_seam || after.on_seam)
+                && may_drop([before, bend, after]);
             let cost = is_loose.then(|| self.price(before, after))??.cheaper_side;
             (cost <= bend.cost + after.cost + SLACK).then_some(cost)
         });
@@ -109,9 +112,9 @@ impl Puller<'_> {
     /// `None` if a wall is in the way.
     fn price(&mut self, from: Bend, to: Bend) -> Option<Price> {
         // Walk just beside the leg, and a little short of its ends, so as to meet no vertex.
-        let (along, length) = (to.point - from.point).normalize_and_length();
-        let (inset, beside) = (along * 1e-5, along.perp() * 1e-8);
-        if length < 1e-3 {
+        let (along, span) = (to.point - from.point).normalize_and_length();
+        let (inset, beside) = (along * 1e-4, along.perp() * 1e-7);
+        if span < 1e-3 {
             return None;
         }
         let toll = self.plugs.toll(from.point, to.point);
@@ -129,6 +132,13 @@ impl Puller<'_> {
         let (left, right) = (left.or(right)?, right.or(left)?);
         Some(Price { cheaper_side: left.min(right), dearer_side: left.max(right) })
     }
+}
+
+/// Whether the legs on either side of a bend differ in impedance.
+fn is_crossing([before, bend, after]: [Bend; 3]) -> bool {
+    let into = bend.cost * length(after.point - bend.point);
+    let out = after.cost * length(bend.point - before.point);
+    (into - out).abs() > (into + out) * SLACK
 }
 
 fn move_middle(bends: &mut [Bend], point: DVec2, [into, out]: [Price; 2]) {

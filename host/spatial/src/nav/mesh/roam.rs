@@ -2,7 +2,7 @@
 
 use super::NavMesh;
 use super::locate::Spot;
-use crate::nav::convex::nearest_on_segment;
+use crate::nav::convex::{length, nearest_on_segment};
 use glam::{DVec2, Vec2};
 
 const RANDOM_TRIES: usize = 8;
@@ -57,10 +57,10 @@ impl NavMesh {
 
         let onward = |from: &Escape, polygon, point: DVec2| Escape {
             spot: Spot { polygon, point },
-            walked: from.walked + from.spot.point.distance(point),
+            walked: from.walked + length(point - from.spot.point),
             closest: from.closest.min(distance_to_leg(from.spot.point, point, threat)),
         };
-        let safety = |escape: &Escape| escape.spot.point.distance(threat) + 2.0 * escape.closest;
+        let safety = |escape: &Escape| length(escape.spot.point - threat) + 2.0 * escape.closest;
         let mut best = Escape { spot: start, walked: 0.0, closest: start.point.distance(threat) };
         let mut found = [best; ESCAPE_POLYGONS];
         let (mut visited, mut count) = (0, 1);
@@ -104,7 +104,7 @@ impl NavMesh {
 }
 
 fn distance_to_leg(a: DVec2, b: DVec2, point: DVec2) -> f64 {
-    point.distance(if a == b { a } else { nearest_on_segment(a, b, point) })
+    length(point - if a == b { a } else { nearest_on_segment(a, b, point) })
 }
 
 fn split_mix(state: &mut u64) -> u64 {
