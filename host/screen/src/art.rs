@@ -1,0 +1,133 @@
+//! The host's own pictures, colours and sounds.
+
+use emberkeep_api::Id;
+use emberkeep_draw::{Image, ImageId};
+use emberkeep_sim::catalog::id_of;
+use glam::Vec2;
+
+/// The width and height of the view, in pixels of art.
+pub const VIEW: Vec2 = emberkeep_api::Figure::HUD_SIZE;
+/// Pixels to a tile.
+pub const TILE: f32 = 16.0;
+
+/// Red, green, blue and opacity.
+pub type Rgba = [u8; 4];
+
+const fn hex(rgb: u32) -> Rgba {
+    emberkeep_api::Color::hex(rgb).0
+}
+
+pub const PLAIN: Rgba = hex(0xffffff);
+pub const INK: Rgba = hex(0x0d0a14);
+pub const SHADE: Rgba = hex(0x2f2c47);
+pub const STONE: Rgba = hex(0x585a7a);
+pub const DIM: Rgba = hex(0x7c82a0);
+pub const PALE: Rgba = hex(0xaab2c8);
+pub const TEXT: Rgba = hex(0xf8f6f0);
+pub const GOLD: Rgba = hex(0xffc23c);
+pub const EMBER: Rgba = hex(0xf08522);
+pub const BLOOD: Rgba = hex(0xd8403a);
+pub const HOSTILE: Rgba = hex(0xe81c78);
+pub const ROSE: Rgba = hex(0xff78b8);
+pub const LEAF: Rgba = hex(0x6cc044);
+pub const SKY: Rgba = hex(0x8cc0f4);
+pub const VIOLET: Rgba = hex(0x8a58c8);
+
+/// `color` with its opacity multiplied.
+pub fn faded([red, green, blue, alpha]: Rgba, opacity: f32) -> Rgba {
+    [red, green, blue, (f32::from(alpha) * opacity.clamp(0.0, 1.0)) as u8]
+}
+
+macro_rules! asset {
+    ($path:literal) => {
+        include_bytes!(concat!("../../../assets/", $path))
+    };
+}
+
+pub const FONT: ImageId = ImageId(0);
+pub const DIGITS: ImageId = ImageId(1);
+pub const SHADOW: ImageId = ImageId(2);
+pub const PANEL: ImageId = ImageId(3);
+pub const PANEL_SELECTED: ImageId = ImageId(4);
+pub const LOGO: ImageId = ImageId(5);
+pub const TITLE: ImageId = ImageId(6);
+pub const STAND_IN: ImageId = ImageId(7);
+/// The ids from here on are for mods' sheets.
+pub const FIRST_FREE: u16 = 8;
+
+pub const SHADOW_SOURCE: [u16; 4] = [0, 0, 16, 6];
+pub const LOGO_SOURCE: [u16; 4] = [0, 0, 304, 62];
+pub const TITLE_SOURCE: [u16; 4] = [0, 0, 640, 360];
+pub const STAND_IN_SOURCE: [u16; 4] = [0, 0, 16, 16];
+
+fn decode(file: &[u8]) -> Image {
+    emberkeep_maps::decode_image(file).expect("the built-in pictures are valid")
+}
+
+pub fn font_sheet() -> Image {
+    decode(asset!("font.png"))
+}
+
+pub fn built_in_images() -> [(ImageId, Image); FIRST_FREE as usize] {
+    [
+        (FONT, crate::font::outlined(&font_sheet(), crate::font::CELL)),
+        (DIGITS, crate::font::outlined(&decode(asset!("digits.png")), crate::font::DIGIT_CELL)),
+        (SHADOW, decode(asset!("shadow.png"))),
+        (PANEL, decode(asset!("ui/panel.png"))),
+        (PANEL_SELECTED, decode(asset!("ui/panel_selected.png"))),
+        (LOGO, decode(asset!("ui/logo.png"))),
+        (TITLE, decode(asset!("ui/title.png"))),
+        (STAND_IN, stand_in()),
+    ]
+}
+
+/// A pale ball with an outline, for tinting.
+fn stand_in() -> Image {
+    picture([16, 16], |x, y| {
+        let from_middle = Vec2::new(x as f32, y as f32) - 7.5;
+        match from_middle.length() {
+            8.0.. => [0; 4],
+            6.9.. => INK,
+            _ if (from_middle + 1.5).length() > 6.0 => PALE,
+            _ => PLAIN,
+        }
+    })
+}
+
+/// A picture made pixel by pixel.
+pub fn picture([width, height]: [u32; 2], color: impl Fn(u32, u32) -> Rgba) -> Image {
+    let rgba = (0..width * height).flat_map(|index| color(index % width, index / width)).collect();
+    Image { width, height, rgba }
+}
+
+/// A pixel; clear outside the picture.
+pub fn pixel(image: &Image, x: u32, y: u32) -> Rgba {
+    let inside = x < image.width && y < image.height;
+    if inside { image.rgba.as_chunks().0[(y * image.width + x) as usize] } else { [0; 4] }
+}
+
+/// The mouse's crosshair, enlarged. Its middle is the hot spot.
+pub fn cursor(scale: u32) -> Image {
+    let small = decode(asset!("ui/cursor.png"));
+    picture([small.width * scale, small.height * scale], |x, y| pixel(&small, x / scale, y / scale))
+}
+
+/// The window's icon.
+pub fn icon() -> Image {
+    decode(asset!("ui/icon.png"))
+}
+
+pub const MOVE: Id = id_of("emberkeep:sounds/move.wav");
+pub const CONFIRM: Id = id_of("emberkeep:sounds/confirm.wav");
+pub const BACK: Id = id_of("emberkeep:sounds/back.wav");
+pub const VICTORY: Id = id_of("emberkeep:sounds/victory.wav");
+pub const DEFEAT: Id = id_of("emberkeep:sounds/defeat.wav");
+
+/// The WAV files that a [`Request::Sound`](crate::Request::Sound) may name, besides the mods'.
+pub const MENU_SOUNDS: [(Id, &[u8]); 5] = [
+    (MOVE, asset!("sounds/move.wav")),
+    (CONFIRM, asset!("sounds/confirm.wav")),
+    (BACK, asset!("sounds/back.wav")),
+    (VICTORY, asset!("sounds/victory.wav")),
+    (DEFEAT, asset!("sounds/defeat.wav")),
+];

@@ -1,0 +1,129 @@
+//! What the player is holding, and what that means in a run.
+
+use crate::keys::{Action, Bindings, Key};
+use emberkeep_api::Input;
+use glam::{Vec2, vec2};
+
+/// A stick's tilt counts from here.
+const DEAD_ZONE: f32 = 0.2;
+/// The right stick shoots from here.
+const FIRING_TILT: f32 = 0.4;
+
+/// Anything that can be pressed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Button {
+    /// On the keyboard or the mouse.
+    Key(Key),
+    /// On a gamepad.
+    Pad(PadButton),
+}
+
+impl Button {
+    /// The [`Key`] of this name.
+    pub fn key(name: &str) -> Self {
+        Self::Key(Key(name.to_owned()))
+    }
+
+    pub(crate) fn is_key(&self, name: &str) -> bool {
+        matches!(self, Self::Key(key) if key.0 == name)
+    }
+
+    pub(crate) fn does(&self, action: Action, bindings: &Bindings) -> bool {
+        match self {
+            Self::Key(key) => bindings.keys(action).contains(key),
+            Self::Pad(button) => matches!(
+                (button, action),
+                (PadButton::Up, Action::MoveUp)
+                    | (PadButton::Down, Action::MoveDown)
+                    | (PadButton::Left, Action::MoveLeft)
+                    | (PadButton::Right, Action::MoveRight)
+                    | (PadButton::South | PadButton::Shoulder, Action::Dash)
+            ),
+        }
+    }
+}
+
+/// A gamepad's button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum PadButton {
+    Up,
+    Down,
+    Left,
+    Right,
+    /// The lowest face button: A, or the cross.
+    South,
+    /// The rightmost: B, or the circle.
+    East,
+    /// Any bumper or trigger.
+    Shoulder,
+    Start,
+}
+
+/// One of a gamepad's sticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stick {
+    /// Moves.
+    Left,
+    /// Aims and shoots.
+    Right,
+}
+
+#[derive(Default)]
+pub struct Controls {
+    held: Vec<Button>,
+    sticks: [Vec2; 2],
+    /// The mouse, in the view.
+    pub pointer: Option<Vec2>,
+    /// Whether the mouse was the last thing aimed with.
+    pub aims_by_pointer: bool,
+    /// Whether a gamepad was the last thing touched.
+    pub uses_pad: bool,
+}
+
+impl Controls {
+    pub fn press(&mut self, button: Button) {
+        self.release(&button);
+        self.held.push(button);
+    }
+
+    pub fn release(&mut self, button: &Button) {
+        self.held.retain(|it| it != button);
+    }
+
+    pub fn release_all(&mut self) {
+        self.held.clear();
+        self.sticks = Default::default();
+    }
+
+    /// Gives the stick's tilt before this one.
+    pub fn tilt(&mut self, stick: Stick, tilt: Vec2) -> Vec2 {
+        self.uses_pad |= tilt.length() > FIRING_TILT;
+        std::mem::replace(&mut self.sticks[stick as usize], tilt)
+    }
+
+    /// `hero` is the hero's place in the view.
+    pub fn input(&mut self, bindings: &Bindings, hero: Option<Vec2>) -> Input {
+        use Action::*;
+        let holds = |action| self.held.iter().any(|it| it.does(action, bindings));
+        let direction = |actions: [Action; 4]| {
+            let [up, left, down, right] = actions.map(|it| f32::from(holds(it)));
+            vec2(right - left, down - up).try_normalize()
+        };
+        let [left, right] = self.sticks;
+        let pace = ((left.length() - DEAD_ZONE) / (0.9 - DEAD_ZONE)).clamp(0.0, 1.0);
+        let shot = direction([ShootUp, ShootLeft, ShootDown, ShootRight])
+            .or((right.length() > FIRING_TILT).then(|| right.normalize_or_zero()));
+        self.aims_by_pointer = shot.is_none() && (self.aims_by_pointer || holds(Shoot));
+        let pointed = self.pointer.zip(hero).filter(|_| self.aims_by_pointer);
+
+        let mut input = Input::default();
+        input.movement = direction([MoveUp, MoveLeft, MoveDown, MoveRight])
+            .unwrap_or(left.normalize_or_zero() * pace);
+        input.aim =
+            shot.or(pointed.and_then(|(to, from)| (to - from).try_normalize())).unwrap_or_default();
+        input.fire = shot.is_some() || holds(Shoot);
+        input.dash = holds(Dash);
+        input
+    }
+}

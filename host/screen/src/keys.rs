@@ -1,0 +1,107 @@
+//! Keys, and what the player has bound them to.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// A key by its place on a US keyboard, or a button of the mouse.
+///
+/// Names are the web's `KeyboardEvent.code` (`KeyW`, `ArrowUp`, `Space`), but the two `Shift`,
+/// `Control` and `Alt` keys each share one. The mouse has `MouseLeft`, `MouseRight` and so on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Key(pub String);
+
+impl Key {
+    /// The mouse's main button.
+    pub const CLICK: &str = "MouseLeft";
+
+    /// What the player calls it.
+    pub fn label(&self) -> String {
+        let name = self.0.as_str();
+        if let Some(button) = name.strip_prefix("Mouse") {
+            return format!("{button} click");
+        }
+        match name {
+            "ArrowUp" => "↑",
+            "ArrowDown" => "↓",
+            "ArrowLeft" => "←",
+            "ArrowRight" => "→",
+            _ => name.strip_prefix("Key").or(name.strip_prefix("Digit")).unwrap_or(name),
+        }
+        .to_owned()
+    }
+}
+
+/// Something that a key can be bound to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Action {
+    MoveUp,
+    MoveLeft,
+    MoveDown,
+    MoveRight,
+    ShootUp,
+    ShootLeft,
+    ShootDown,
+    ShootRight,
+    /// Towards the mouse.
+    Shoot,
+    Dash,
+    /// Shows or hides the BVH's boxes.
+    ShowBoxes,
+}
+
+/// Every action in the menu's order, with its label and its usual keys.
+pub(crate) const ACTIONS: [(Action, &str, &[&str]); 11] = [
+    (Action::MoveUp, "Move up", &["KeyW"]),
+    (Action::MoveLeft, "Move left", &["KeyA"]),
+    (Action::MoveDown, "Move down", &["KeyS"]),
+    (Action::MoveRight, "Move right", &["KeyD"]),
+    (Action::ShootUp, "Shoot up", &["ArrowUp"]),
+    (Action::ShootLeft, "Shoot left", &["ArrowLeft"]),
+    (Action::ShootDown, "Shoot down", &["ArrowDown"]),
+    (Action::ShootRight, "Shoot right", &["ArrowRight"]),
+    (Action::Shoot, "Shoot at the cursor", &[Key::CLICK]),
+    (Action::Dash, "Dash", &["Space", "Shift"]),
+    (Action::ShowBoxes, "Show collision boxes", &["KeyB"]),
+];
+
+/// The keys of each action.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<Action, Vec<Key>>")]
+pub struct Bindings(BTreeMap<Action, Vec<Key>>);
+
+impl Default for Bindings {
+    fn default() -> Self {
+        let keys = |names: &[&str]| names.iter().map(|&name| Key(name.into())).collect();
+        Self(ACTIONS.iter().map(|&(action, _, names)| (action, keys(names))).collect())
+    }
+}
+
+/// An action that a file leaves out keeps its usual keys.
+impl From<BTreeMap<Action, Vec<Key>>> for Bindings {
+    fn from(chosen: BTreeMap<Action, Vec<Key>>) -> Self {
+        let mut bindings = Self::default();
+        bindings.0.extend(chosen);
+        bindings
+    }
+}
+
+impl Bindings {
+    /// The keys that do this.
+    pub fn keys(&self, action: Action) -> &[Key] {
+        &self.0[&action]
+    }
+
+    /// Makes `key` the action's only key. An action that is left with none gets this one's old key.
+    pub(crate) fn bind(&mut self, action: Action, key: &Key) {
+        let old = self.0.insert(action, vec![key.clone()]).unwrap_or_default();
+        for (_, keys) in self.0.iter_mut().filter(|(it, keys)| **it != action && keys.contains(key))
+        {
+            keys.retain(|it| it != key);
+            if keys.is_empty() {
+                keys.extend(old.iter().find(|it| *it != key).cloned());
+            }
+        }
+    }
+}

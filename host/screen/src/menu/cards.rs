@@ -1,0 +1,68 @@
+//! An offer, as a hand of cards.
+
+use super::paint::{heading, paragraph};
+use super::{Act, Facts, Item, Widget, title_of};
+use crate::art::{self, VIEW};
+use crate::canvas::{Area, Canvas, Pen};
+use emberkeep_api::{Id, Name};
+use glam::{Vec2, vec2};
+
+const TOP: f32 = 102.0;
+const HEIGHT: f32 = 176.0;
+const WIDEST: f32 = 136.0;
+const GAP: f32 = 10.0;
+/// The side of the square that a card's picture is fitted to.
+const PICTURE: f32 = 48.0;
+
+pub fn items(facts: &Facts) -> Vec<Item> {
+    let options = facts.moment().map_or(&[][..], |it| &it.scene.offer.0.options);
+    let count = options.len() as f32;
+    let pitch = (((VIEW.x - GAP) / count / 2.0).floor() * 2.0).min(WIDEST + GAP);
+    let left = (VIEW.x - count * pitch + GAP) / 2.0;
+    let item = |(index, &id): (u8, &Id)| Item {
+        area: Area::new(left + f32::from(index) * pitch, TOP, pitch - GAP, HEIGHT),
+        label: (index + 1).to_string(),
+        widget: Widget::Card(id),
+        act: Act::Choose(index),
+    };
+    (0..).zip(options).map(item).collect()
+}
+
+pub fn paint_question(canvas: &mut Canvas<'_>, facts: &Facts) {
+    let question = facts.moment().map(|it| it.scene.offer_title.as_str());
+    heading(canvas, TOP - 42.0, question.filter(|it| !it.is_empty()).unwrap_or("Choose one"));
+}
+
+pub fn paint(canvas: &mut Canvas<'_>, facts: &Facts, item: &Item, id: Id, is_selected: bool) {
+    let area = item.area.moved(vec2(0.0, if is_selected { -4.0 } else { 0.0 }));
+    canvas.panel(area, is_selected);
+    let across = |top, height| {
+        Area::new(area.corner.x + 9.0, area.corner.y + top, area.size.x - 18.0, height)
+    };
+    canvas.text(area.corner + vec2(9.0, 8.0), &item.label, Pen::left(art::DIM));
+    let medal = vec2(area.middle().x, area.corner.y + 46.0);
+    canvas.disc(medal, 33.0, art::faded(art::INK, 0.6));
+    canvas.ring(medal, 33.0, if is_selected { art::EMBER } else { art::SHADE });
+
+    let Some(def) = facts.content.definition(id) else { return };
+    let name = title_of(def);
+    if let Some(loaded) = def.sprite.and_then(|it| facts.stage.sheets.get(it)) {
+        let scale = PICTURE / loaded.size().max_element();
+        let size = loaded.size() * if scale < 1.0 { scale } else { scale.floor() };
+        let source = loaded.sheet.source(Name::default(), 0);
+        canvas.image(Area { corner: medal - size / 2.0, size }, loaded.image, source, art::PLAIN);
+    } else {
+        let initial: String = name.chars().take(1).collect();
+        canvas.text(medal - Vec2::Y * 17.0, &initial, Pen::center(art::PALE).scaled(4.0));
+    }
+    let is_one_line = crate::font::width(name) <= across(0.0, 0.0).size.x;
+    let color = if is_selected { art::GOLD } else { art::TEXT };
+    paragraph(canvas, across(if is_one_line { 88.0 } else { 82.0 }, 22.0), name, color);
+    canvas.fill(Area::new(medal.x - 20.0, area.corner.y + 104.0, 40.0, 1.0), art::STONE);
+    paragraph(
+        canvas,
+        across(111.0, 55.0),
+        &def.description,
+        if is_selected { art::TEXT } else { art::PALE },
+    );
+}

@@ -1,0 +1,70 @@
+//! Victory and defeat, with the run's figures.
+
+use super::paint::middle;
+use super::{Facts, clock, grouped};
+use crate::art::{self, VIEW};
+use crate::canvas::{Area, Canvas, Pen};
+use crate::font;
+use emberkeep_api::Outcome;
+use glam::vec2;
+
+const ROW: f32 = 13.0;
+const MOST_ROWS: usize = 11;
+const COLUMN: f32 = 220.0;
+const GUTTER: f32 = 20.0;
+/// The height of the verdict and the score.
+const HEAD: f32 = 94.0;
+/// The height of the buttons, with their margins.
+const FOOT: f32 = 70.0;
+
+pub struct Layout {
+    panel: Area,
+    figures: Vec<(String, String)>,
+    rows: usize,
+    pub buttons_top: f32,
+}
+
+impl Layout {
+    /// The figures take a second column if they need it.
+    pub fn of(facts: &Facts) -> Self {
+        let mut figures: Vec<_> = facts.report.iter().take(2 * MOST_ROWS - 2).cloned().collect();
+        if let Some(moment) = facts.moment() {
+            figures.insert(0, ("Time".into(), clock(moment.scene.tick)));
+            figures.push(("Seed".into(), moment.seed.to_string()));
+        }
+        let columns = figures.len().div_ceil(MOST_ROWS).max(1);
+        let rows = figures.len().div_ceil(columns);
+        let height = HEAD + rows as f32 * ROW + FOOT;
+        let width = columns as f32 * (COLUMN + GUTTER) + GUTTER;
+        let panel = Area::centered(((VIEW.y - height) / 2.0 - 5.0).floor(), width, height);
+        Self { panel, figures, rows, buttons_top: panel.end().y - FOOT + 10.0 }
+    }
+}
+
+pub fn paint(canvas: &mut Canvas<'_>, facts: &Facts) {
+    let Some(run) = facts.moment().map(|it| it.scene.run.0) else { return };
+    let Layout { panel, figures, rows, .. } = Layout::of(facts);
+    let (top, has_won) = (panel.corner.y, run.outcome == Outcome::Won);
+    canvas.panel(panel, has_won);
+    let (verdict, color) = if has_won { ("VICTORY", art::GOLD) } else { ("DEFEAT", art::BLOOD) };
+    canvas.text(middle(top + 15.0), verdict, Pen::center(color).scaled(3.0));
+    canvas.text(middle(top + 50.0), &grouped(run.score), Pen::center(art::TEXT).scaled(2.0));
+    let (rank, color) = match facts.place {
+        Some(0) => ("A new best score!".to_owned(), art::GOLD),
+        Some(place) => (format!("Number {} of your high scores", place + 1), art::PALE),
+        None => ("Score".to_owned(), art::DIM),
+    };
+    canvas.text(middle(top + 73.0), &rank, Pen::center(color));
+    for (index, (label, value)) in figures.iter().enumerate() {
+        let cell = vec2((index / rows) as f32 * (COLUMN + GUTTER), (index % rows) as f32 * ROW);
+        let at = panel.corner + vec2(GUTTER, HEAD) + cell;
+        if index % rows % 2 == 0 {
+            let stripe = Area::new(at.x - 4.0, at.y - 2.0, COLUMN + 8.0, ROW);
+            canvas.fill(stripe, art::faded(art::SHADE, 0.7));
+        }
+        let label = font::shorten(label, COLUMN * 0.6);
+        let value = font::shorten(value, COLUMN - font::width(&label) - 8.0);
+        canvas.text(at, &label, Pen::left(art::PALE));
+        canvas.text(at + vec2(COLUMN, 0.0), &value, Pen::right(art::TEXT));
+    }
+}

@@ -1,0 +1,203 @@
+//! Draws a page and its items.
+
+use super::items::{mode_groups, modes_top};
+use super::{
+    Act, Facts, Item, Open, Page, Widget, cards, clock, ending, score_table, title, title_of,
+};
+use crate::art::{self, DIM, GOLD, PALE, TEXT, VIEW};
+use crate::canvas::{Area, Canvas, Pen};
+use crate::font::{self, LINE};
+use crate::settings::RedrawMode;
+use glam::vec2;
+use std::time::{Duration, Instant};
+
+pub fn middle(top: f32) -> glam::Vec2 {
+    vec2(VIEW.x / 2.0, top)
+}
+
+pub fn heading(canvas: &mut Canvas<'_>, top: f32, text: &str) {
+    canvas.text(
+        middle(top),
+        &font::shorten(text, VIEW.x / 2.0 - 16.0),
+        Pen::center(GOLD).scaled(2.0),
+    );
+}
+
+/// Lines of centred text.
+pub fn paragraph(canvas: &mut Canvas<'_>, area: Area, text: &str, color: art::Rgba) {
+    let pitch = LINE + 1.0;
+    for (row, line) in
+        font::wrap(text, area.size.x, (area.size.y / pitch) as usize).iter().enumerate()
+    {
+        canvas.text(
+            vec2(area.middle().x, area.corner.y + row as f32 * pitch),
+            line,
+            Pen::center(color),
+        );
+    }
+}
+
+impl Open {
+    /// `idle` is the time since the player last did anything. Says how soon the page will look
+    /// different by itself.
+    pub fn paint(
+        &self,
+        canvas: &mut Canvas<'_>,
+        facts: &Facts,
+        idle: Duration,
+        now: Instant,
+    ) -> Option<Duration> {
+        let (items, arrival) = (self.items(facts), self.arrival(now));
+        let mut changes = (arrival < 1.0).then_some(Duration::ZERO);
+        if facts.moment().is_none() {
+            title::paint_landscape(canvas);
+        } else if self.page == Page::Playing {
+            return None;
+        }
+        if self.page == Page::Title {
+            changes = title::paint(canvas, now.saturating_duration_since(self.since), idle);
+        } else {
+            canvas.fill(Area::VIEW, art::faded(art::INK, 0.68 * (2.0 * arrival).min(1.0)));
+        }
+        // What opens by itself rises into place.
+        let first = canvas.len();
+        self.paint_frame(canvas, facts, &items);
+        for (index, item) in items.iter().enumerate() {
+            paint_item(canvas, facts, item, index == self.selected && arrival == 1.0);
+        }
+        let hint = self.hint(facts, items.get(self.selected));
+        canvas.text(middle(VIEW.y - 15.0), hint, Pen::center(DIM));
+        canvas.bring_in(first, arrival);
+        changes
+    }
+
+    /// What lies behind the items.
+    fn paint_frame(&self, canvas: &mut Canvas<'_>, facts: &Facts, items: &[Item]) {
+        let mut panel = |title, width, footer: f32| {
+            let (Some(first), Some(last)) = (items.first(), items.last()) else { return };
+            let top = first.area.corner.y - 42.0;
+            canvas.panel(Area::centered(top, width, last.area.end().y + footer - top), false);
+            heading(canvas, top + 13.0, title);
+        };
+        match self.page {
+            Page::Title => {}
+            Page::Playing => heading(canvas, 170.0, "Loading…"),
+            Page::Settings => panel("Settings", 304.0, 12.0),
+            Page::Keys => panel("Keys", 304.0, 12.0),
+            Page::Paused => {
+                panel("Paused", 194.0, 42.0);
+                if let Some(moment) = facts.moment() {
+                    let mode = facts.rules().map_or("", title_of);
+                    let (mode, time) = (font::shorten(mode, 120.0), clock(moment.scene.tick));
+                    let lines = format!("{mode}   {time}\nSeed {}", moment.seed);
+                    paragraph(canvas, Area::centered(232.0, 174.0, 22.0), &lines, DIM);
+                }
+            }
+            Page::Modes => {
+                let count = items.len() - 1;
+                let title = match mode_groups(self.selected, count) {
+                    (_, 0) => "No mod offers a way to play".to_owned(),
+                    (_, 1) => "Choose a mode".to_owned(),
+                    (group, groups) => format!("Choose a mode ({group}/{groups})"),
+                };
+                heading(canvas, modes_top(count) - 32.0, &title);
+            }
+            Page::Scores => score_table::paint_frame(canvas, facts, items.get(self.selected)),
+            Page::Offer => cards::paint_question(canvas, facts),
+            Page::Ended => ending::paint(canvas, facts),
+        }
+    }
+
+    fn hint(&self, facts: &Facts, selected: Option<&Item>) -> &'static str {
+        match (self.page, selected.map(|it| &it.act), facts.uses_pad) {
+            (Page::Title | Page::Playing, ..) => "",
+            (Page::Keys, ..) if facts.rebinding.is_some() => {
+                "Press a key or a mouse button      Esc: cancel"
+            }
+            (_, Some(Act::Redraw), _) => match facts.redraw() {
+                RedrawMode::Full => "Draws everything, every frame",
+                RedrawMode::Changed => "Draws only what changed",
+                RedrawMode::Merged => "Draws what changed, merged into a few rectangles",
+            },
+            (_, Some(Act::Slide(_)), _) => "← → Adjust",
+            (Page::Offer, _, true) => "← → Select      A: take",
+            (Page::Offer, _, false) => "← → Select      Enter, a number or a click: take",
+            (Page::Scores, _, true) => "↑ ↓ Run      ← → Mode      B: back",
+            (Page::Scores, _, false) => "↑ ↓ Run      ← → Mode      Esc: back",
+            (.., true) => "↑ ↓ Select      A: choose      B: back",
+            (.., false) => "↑ ↓ Select      Enter: choose      Esc: back",
+        }
+    }
+}
+
+fn paint_item(canvas: &mut Canvas<'_>, facts: &Facts, item: &Item, is_selected: bool) {
+    let Item { area, label, widget, .. } = item;
+    let color = if is_selected { GOLD } else { TEXT };
+    let top = area.corner.y + 3.0;
+    let (left, right) = (vec2(area.corner.x + 8.0, top), vec2(area.end().x - 8.0, top));
+    if is_selected && matches!(widget, Widget::Value(_) | Widget::Slider(_) | Widget::Score(_)) {
+        canvas.fill(*area, art::SHADE);
+        canvas.fill(Area { size: vec2(2.0, area.size.y), ..*area }, art::EMBER);
+    }
+    match widget {
+        Widget::Button => {
+            canvas.text(middle(top), label, Pen::center(if is_selected { GOLD } else { PALE }));
+            if is_selected {
+                for side in [-1.0, 1.0] {
+                    let at = middle(top + 4.0)
+                        + vec2(side * (font::width(label) / 2.0 + 10.0).floor(), 0.0);
+                    paint_gem(canvas, at);
+                }
+            }
+        }
+        Widget::Value(value) => {
+            canvas.text(left, label, Pen::left(color));
+            let value = font::shorten(value, area.size.x / 2.0);
+            canvas.text(right, &value, Pen::right(if is_selected { TEXT } else { PALE }));
+        }
+        Widget::Slider(percent) => {
+            canvas.text(left, label, Pen::left(color));
+            canvas.text(
+                right,
+                &format!("{percent}%"),
+                Pen::right(if is_selected { TEXT } else { PALE }),
+            );
+            let track = item.track();
+            let pitch = track.size.x / 10.0;
+            for notch in 0..10 {
+                let lit = if is_selected { GOLD } else { art::EMBER };
+                let area = Area { size: vec2(pitch - 2.0, track.size.y), ..track };
+                let color = if notch * 10 < *percent { lit } else { art::STONE };
+                canvas.fill(area.moved(vec2(f32::from(notch) * pitch, 0.0)), color);
+            }
+        }
+        Widget::Tabs => {
+            let label = font::shorten(label, area.size.x - 40.0);
+            let label =
+                if facts.tables().len() > 1 { format!("←   {label}   →") } else { label };
+            canvas.text(middle(top), &label, Pen::center(color));
+        }
+        Widget::Mode(description) => {
+            canvas.panel(*area, is_selected);
+            let mut inner = area.grown(-9.0);
+            if font::width(description) <= inner.size.x {
+                inner.corner.y += 5.0;
+            }
+            let name = font::shorten(label, inner.size.x);
+            canvas.text(middle(inner.corner.y - 1.0), &name, Pen::center(color));
+            let body = Area::centered(inner.corner.y + 12.0, inner.size.x, 22.0);
+            paragraph(canvas, body, description, if is_selected { PALE } else { DIM });
+        }
+        Widget::Card(id) => cards::paint(canvas, facts, item, *id, is_selected),
+        Widget::Score(place) => score_table::paint_row(canvas, facts, *area, *place, color),
+    }
+}
+
+/// A small diamond, like the one under the logo.
+fn paint_gem(canvas: &mut Canvas<'_>, at: glam::Vec2) {
+    for (half, color) in
+        [(vec2(2.0, 0.0), art::EMBER), (vec2(0.0, 2.0), art::EMBER), (vec2(1.0, 1.0), GOLD)]
+    {
+        canvas.fill(Area { corner: at - half, size: 2.0 * half + 1.0 }, color);
+    }
+}

@@ -1,0 +1,7 @@
+//! The menus, the player's files and the picture, through a screen with no window.
+
+mod files;
+mod menus;
+mod pictures;
+mod playing;
+mod rig;
