@@ -7,7 +7,7 @@ use emberkeep_spatial::{Crowd, OrcaAgent, OrcaParams, Outlines, Slack, Traffic};
 use glam::Vec2;
 
 /// The game's own settings. dodgy_2d knows only one way to treat slack.
-const PARAMS: OrcaParams = OrcaParams { slack: Slack::Whole, ..Traffic::AVOIDANCE };
+const PARAMS: OrcaParams = OrcaParams { slack: Slack::Whole, queue_gap: 0.0, ..Traffic::AVOIDANCE };
 const RADIUS: f32 = 0.4;
 const SPEED: f32 = 3.0;
 const TICK: f32 = 1.0 / 60.0;

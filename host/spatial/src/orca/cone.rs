@@ -5,7 +5,7 @@
 //! to the present relative velocity.
 
 use super::lanes::{Floats, HalfPlanes, LANES, Mask, Vectors};
-use super::packet::{Discs, Packet, Scene};
+use super::packet::{Discs, Packet};
 use super::{OrcaParams, Slack};
 use fearless_simd::prelude::*;
 use glam::Vec2;
@@ -13,16 +13,17 @@ use glam::Vec2;
 /// Below this squared speed a vector has no direction to speak of.
 const TINY: f32 = 1e-12;
 
-/// What the agents of rank `ranks` allow the packet's agents, in the lanes that are `used`.
+/// What the `other` agents, of rank `ranks`, allow the packet's agents, in the lanes that are `used`.
 #[inline(always)]
 pub fn half_planes<S: Simd>(
     simd: S,
-    scene: &Scene,
+    params: &OrcaParams,
     packet: &Packet<S>,
+    other: &Discs<S>,
     ranks: &[u32; LANES],
     used: Mask<S>,
 ) -> HalfPlanes {
-    let (own, other) = (&packet.discs, Discs::gather(simd, scene.rows, ranks));
+    let own = &packet.discs;
     let offset = other.position - own.position;
     let closing = own.velocity - other.velocity;
     let radius = own.radius + other.radius;
@@ -30,8 +31,8 @@ pub fn half_planes<S: Simd>(
 
     let overlapping = distance_squared.simd_le(radius_squared);
     let rate = overlapping.select(
-        Floats::splat(simd, scene.params.time_step.recip()),
-        Floats::splat(simd, scene.params.time_horizon.recip()),
+        Floats::splat(simd, params.time_step.recip()),
+        Floats::splat(simd, params.time_horizon.recip()),
     );
     let from_tip = closing - offset * rate;
     let (from_tip_squared, along) = (from_tip.dot(from_tip), from_tip.dot(offset));
@@ -52,7 +53,7 @@ pub fn half_planes<S: Simd>(
     }
     let depth = at_tip.select(radius * rate - root, -closing.dot(normal));
 
-    let share = share(simd, scene.params, own, &other, depth, overlapping);
+    let share = share(simd, params, own, other, depth, overlapping);
     let bound = own.velocity.dot(normal) + depth * share;
     HalfPlanes::new(simd, used, normal, bound)
 }

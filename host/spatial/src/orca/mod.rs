@@ -10,6 +10,7 @@ mod neighbours;
 mod outline;
 mod packet;
 mod program;
+mod queue;
 mod rows;
 mod wall_planes;
 
@@ -49,6 +50,9 @@ pub struct OrcaParams {
     pub right_of_way_ratio: f32,
     /// How a pair that is not on course to collide may use the room between them.
     pub slack: Slack,
+    /// Within this gap an agent hangs back from one that is ahead of it, and steps round one that
+    /// stands or comes the other way. Zero gives plain ORCA, in which a crowd jams at a doorway.
+    pub queue_gap: f32,
 }
 
 /// How a pair that is not on course to collide may use the room between them.
@@ -81,6 +85,8 @@ pub struct OrcaAgent {
     pub mobility: Mobility,
     /// False if it takes its preferred velocity whatever happens, and others must do all the work.
     pub avoids: bool,
+    /// Whether [`OrcaParams::queue_gap`] applies. One that is all but there should close the gap.
+    pub queues: bool,
 }
 
 impl OrcaAgent {
@@ -96,6 +102,7 @@ impl OrcaAgent {
             ignores: None,
             mobility: Mobility::Walking,
             avoids: true,
+            queues: true,
         }
     }
 }

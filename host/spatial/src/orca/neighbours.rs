@@ -38,7 +38,8 @@ impl Neighbours {
         let Scene { params, rows, .. } = scene;
         let range = params.neighbour_distance;
         let largest_bulk = (rows.largest_radius - params.ordinary_radius).max(0.0);
-        let reach = range + packet.discs.bulk.reduce_max() + largest_bulk;
+        let bulk = (packet.discs.radius - params.ordinary_radius).max(Floats::splat(simd, 0.0));
+        let reach = range + bulk.reduce_max() + largest_bulk;
         self.gather(scene, Aabb { min: packet.bounds.min - reach, max: packet.bounds.max + reach });
         self.number_bits = self.candidates.len().next_power_of_two() as i32 - 1;
         self.lists.clear();
@@ -58,7 +59,8 @@ impl Neighbours {
                 let index = rows.order[rank as usize] as i32;
                 let centre = Vectors::splat(simd, Vec2::new(other[Record::X], other[Record::Y]));
                 let apart = centre - packet.discs.position;
-                let distance = apart.dot(apart).sqrt() - packet.discs.bulk - other[Record::BULK];
+                let other_bulk = (other[Record::RADIUS] - params.ordinary_radius).max(0.0);
+                let distance = apart.dot(apart).sqrt() - bulk - other_bulk;
                 let is_phasing = other[Record::FLAGS].to_bits() & Record::PHASING != 0;
                 let wanted = distance.simd_lt(range)
                     & bars[usize::from(is_phasing)].simd_lt(other[Record::MASS])

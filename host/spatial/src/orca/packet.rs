@@ -4,7 +4,7 @@ use super::lanes::{Floats, HalfPlanes, LANES, Mask, Vectors};
 use super::neighbours::Neighbours;
 use super::rows::{Record, Rows};
 use super::wall_planes::WallPlanes;
-use super::{OrcaAgent, OrcaParams, Outlines, cone, program};
+use super::{OrcaAgent, OrcaParams, Outlines, cone, program, queue};
 use crate::{Aabb, Mobility};
 use fearless_simd::{f32x8, i32x16, prelude::*};
 use glam::Vec2;
@@ -36,7 +36,8 @@ pub struct Discs<S: Simd> {
     pub mass: Floats<S>,
     pub avoids: Mask<S>,
     pub phasing: Mask<S>,
-    pub bulk: Floats<S>,
+    /// Of length one, or zero for one that does not queue.
+    pub heading: Vectors<S>,
 }
 
 impl<S: Simd> Discs<S> {
@@ -50,6 +51,7 @@ impl<S: Simd> Discs<S> {
         }
         let fields = unshuffle(unshuffle(unshuffle(fields)));
         let flags = fields[Record::FLAGS].to_bits();
+        let heading = fields[Record::HEADING].to_bits().cast_signed();
         Self {
             position: Vectors { x: fields[Record::X], y: fields[Record::Y] },
             velocity: Vectors { x: fields[Record::VELOCITY_X], y: fields[Record::VELOCITY_Y] },
@@ -57,7 +59,8 @@ impl<S: Simd> Discs<S> {
             mass: fields[Record::MASS],
             avoids: (flags & Record::AVOIDS).simd_ne(0),
             phasing: (flags & Record::PHASING).simd_ne(0),
-            bulk: fields[Record::BULK],
+            heading: Vectors { x: (heading >> 16).to_float(), y: (heading << 16 >> 16).to_float() }
+                * Floats::splat(simd, Record::UNIT.recip()),
         }
     }
 }
@@ -136,12 +139,26 @@ pub fn solve_all<S: Simd>(
         let walls = scratch.planes.len();
 
         scratch.neighbours.find(simd, scene, &packet);
+        let mut courtesy = Vectors::splat(simd, Vec2::ZERO);
         while let Some((ranks, used)) = scratch.neighbours.nth(simd, scratch.planes.len() - walls) {
-            scratch.planes.push(cone::half_planes(simd, scene, &packet, &ranks, used));
+            let others = Discs::gather(simd, scene.rows, &ranks);
+            scratch.planes.push(cone::half_planes(
+                simd,
+                scene.params,
+                &packet,
+                &others,
+                &ranks,
+                used,
+            ));
+            if scene.params.queue_gap > 0.0 {
+                courtesy = courtesy
+                    + queue::courtesy(simd, scene.params.queue_gap, &packet.discs, &others, used);
+            }
         }
+        let wanted = preferred + courtesy * preferred.dot(preferred).sqrt();
 
         let Scratch { planes, derived_planes, .. } = scratch;
-        let best = program::solve(simd, planes, walls, preferred, max_speed, derived_planes);
+        let best = program::solve(simd, planes, walls, wanted, max_speed, derived_planes);
         let chosen = best.when(packet.discs.avoids, preferred);
         for (lane, answer) in answers.iter_mut().enumerate() {
             *answer = Vec2::new(chosen.x[lane], chosen.y[lane]);

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 /// Rows are made taller than the neighbour distance where they would average fewer agents.
 const AGENTS_PER_ROW: usize = 2 * LANES;
+
 /// The most rows, and the most steps along one.
 const MAX_STEPS: usize = 2048;
 
@@ -27,19 +28,26 @@ impl Record {
     pub const MASS: usize = 5;
     /// Not a number, but the bits [`Self::AVOIDS`] and [`Self::PHASING`].
     pub const FLAGS: usize = 6;
-    /// How far it reaches beyond the ordinary radius.
-    pub const BULK: usize = 7;
+    /// Not a number, but the direction of its preferred velocity as two `i16`, x above y.
+    pub const HEADING: usize = 7;
 
     pub const AVOIDS: u32 = 1;
     pub const PHASING: u32 = 2;
+    /// The length of a heading.
+    pub const UNIT: f32 = 32_000.0;
 
-    fn of(agent: &OrcaAgent, params: &OrcaParams) -> Self {
+    #[inline]
+    fn of(agent: &OrcaAgent) -> Self {
         let OrcaAgent { position, velocity, radius, mass, avoids, .. } = *agent;
-        let bulk = (radius - params.ordinary_radius).max(0.0);
+        let speed = agent.preferred.length_squared().sqrt();
+        let heading =
+            agent.preferred * if agent.queues && speed > 0.0 { Self::UNIT / speed } else { 0.0 };
+        let heading =
+            f32::from_bits((heading.x as i32 as u32) << 16 | u32::from(heading.y as i32 as u16));
         let phasing = agent.mobility == Mobility::Phasing;
         let flags = u32::from(avoids) * Self::AVOIDS + u32::from(phasing) * Self::PHASING;
         let flags = f32::from_bits(flags);
-        Self([position.x, position.y, velocity.x, velocity.y, radius, mass, flags, bulk])
+        Self([position.x, position.y, velocity.x, velocity.y, radius, mass, flags, heading])
     }
 }
 
@@ -120,7 +128,7 @@ impl Rows {
             (self.order[rank], self.steps[rank]) = (index, cell.step);
         }
         self.records.clear();
-        self.records.extend(self.order.iter().map(|&i| Record::of(&agents[i as usize], params)));
+        self.records.extend(self.order.iter().map(|&i| Record::of(&agents[i as usize])));
 
         self.packets.clear();
         for row in 0..rows {

@@ -80,7 +80,8 @@ pub struct Agent {
     pub mobility: Mobility,
     /// What it wants.
     pub goal: Goal,
-    /// One agent that it does not avoid, such as its prey.
+    /// One agent that it does not avoid, such as its prey. A chaser arrives when it touches that
+    /// prey, and stops short of its centre.
     pub ignores: Option<AgentId>,
 }
 
@@ -110,6 +111,23 @@ impl Agent {
     pub(super) fn limited(&self, velocity: Vec2) -> Vec2 {
         let (speed, limit) = (velocity.length_squared().sqrt(), self.max_speed.max(0.0));
         if speed > limit { velocity * (limit / speed) } else { velocity }
+    }
+
+    /// Cuts `wish` short once it is well into `prey`, which leaves room for others to touch it too.
+    #[inline]
+    pub(super) fn stop_on_touching(&self, prey: &Agent, wish: &mut Steering) {
+        const WELL_IN: f32 = 0.7;
+        let offset = prey.position - self.position;
+        let reach = self.radius + prey.radius;
+        if offset.length_squared() < reach * reach
+            && self.goal.vector().distance(prey.position) <= prey.radius
+        {
+            let speed = (offset.length() - reach * WELL_IN).max(0.0) * TICKS_PER_SECOND as f32;
+            *wish = Steering {
+                velocity: wish.velocity.clamp_length_max(speed),
+                progress: Progress::Arrived,
+            };
+        }
     }
 
     /// Heads straight for the end of a journey.

@@ -7,6 +7,7 @@
 
 use super::agent::TICKS_PER_SECOND;
 use super::memory::{Exact, TrafficMemory};
+use super::pace::Pace;
 use super::{Agent, Clock, Steering, Traffic};
 use crate::{Aabb, Collider, Crowd, Mobility, Walls};
 use glam::Vec2;
@@ -15,7 +16,9 @@ use serde::{Deserialize, Serialize};
 /// Ticks between an agent's looks around while it is in a dispute.
 const REVIEW: u32 = 6;
 /// How long a part in a dispute lasts once nothing calls for it.
-const LINGER: u32 = TICKS_PER_SECOND / 3;
+const LINGER: u32 = TICKS_PER_SECOND / 2;
+/// Where there is room to get round, avoidance is given this many stalls to manage it.
+const HOPELESS_STALLS: u8 = 6;
 /// The least and most seconds before a dispute is dropped, so that the other side gets a turn.
 const DURATION: (f32, f32) = (15.0, 25.0);
 /// The least and most tiles to back up at a time.
@@ -29,8 +32,10 @@ const WAITING_GAP: f32 = 4.0;
 const MARGIN: f32 = 0.1;
 /// Headings whose cosine is above this go the same way, and below its negative opposite ways.
 const ALIGNED: f32 = 0.4;
-/// Agents bound for places this close are in a queue, and not in each other's way.
+/// One that is this close to another's destination, and means to be there, need not give way.
 const SAME_PLACE: f32 = 2.0;
+/// Slower than this part of its top speed, an agent is going nowhere.
+const CREEPING: f32 = 0.05;
 /// One that is heavier by this factor wins without a toss.
 const HEAVIER: f32 = 1.5;
 /// The most agents to consider in one look, which bounds its cost in a heap.
@@ -94,16 +99,24 @@ impl Referee<'_> {
     /// Starts a dispute if the stuck agent at `index` is facing someone who will not clear off.
     pub fn consider_stuck(&self, memory: &mut TrafficMemory, index: usize) {
         let (agent, heading) = (&self.agents[index], self.heading(index));
+        let is_hopeless = memory.paces.entry(agent.id).stalls >= HOPELESS_STALLS;
         let blocks = |&other: &usize| {
             let (blocker, its_heading) = (&self.agents[other], self.heading(other));
-            let places = agent.goal.destination().zip(blocker.goal.destination());
-            let is_head_on = its_heading.dot(heading) < -ALIGNED
-                && places.is_none_or(|(ours, theirs)| ours.distance(theirs) > SAME_PLACE);
+            let is_head_on = its_heading.dot(heading) < -ALIGNED;
             let is_parked = its_heading == Vec2::ZERO && self.may_move(agent, blocker);
+            let is_near_end = |place: Vec2| {
+                agent
+                    .goal
+                    .destination()
+                    .is_some_and(|end| end.distance(place) < SAME_PLACE + blocker.radius)
+            };
+            let got_there_first = is_near_end(blocker.position)
+                && (is_parked || blocker.goal.destination().is_some_and(is_near_end));
             (is_head_on || is_parked)
+                && !got_there_first
                 && memory.claim(blocker.id).is_none()
                 && is_in_lane(agent, heading, blocker)
-                && (is_head_on || !self.has_way_round(agent, heading, blocker))
+                && (is_hopeless || !self.has_way_round(agent, heading, blocker))
         };
         let Some(other) = self.within(index, BLOCKING_GAP).find(blocks) else { return };
 
@@ -118,6 +131,7 @@ impl Referee<'_> {
                 || (blocker.mass <= agent.mass * HEAVIER && dispute.toss.is_multiple_of(2)));
         let (winner, loser) = if wins { (index, other) } else { (other, index) };
         if self.agents[loser].can_give_way() {
+            memory.paces.entry(self.agents[loser].id).stalls = 0;
             self.assign(memory, winner, dispute, Part::Passing);
             self.displace(memory, dispute, winner, loser);
         }
@@ -169,8 +183,18 @@ impl Referee<'_> {
             let (passer, heading) = (&self.agents[other], self.heading(other));
             let has_passed = (passer.position - agent.position).dot(heading) > passer.radius;
             let is_coming = match memory.claim(passer.id) {
-                None => heading.dot(stream) > ALIGNED,
-                Some(claim) => claim.dispute == dispute && claim.part == Part::Passing,
+                None => {
+                    heading.dot(stream) > ALIGNED && !self.has_way_round(agent, heading, passer)
+                }
+                Some(claim) if claim.dispute != dispute => false,
+                Some(&Claim { part: Part::Yielding { .. }, until, .. }) => {
+                    // Those at the back cannot see who is coming, so they wait as long as the rest.
+                    if let Some(own) = memory.claims.entry(agent.id) {
+                        own.until = own.until.max(until);
+                    }
+                    false
+                }
+                Some(_) => true,
             };
             if is_coming && !has_passed && heading != Vec2::ZERO {
                 self.assign(memory, other, dispute, Part::Passing);
@@ -182,9 +206,6 @@ impl Referee<'_> {
     /// Sends `loser` out of the way of `mover`.
     fn displace(&self, memory: &mut TrafficMemory, dispute: Dispute, mover: usize, loser: usize) {
         let (agent, stream) = (&self.agents[loser], self.heading(mover));
-        let retreat = stream * self.clock.dice(agent.id).between(RETREAT.0, RETREAT.1);
-        let behind = agent.position + stream * (agent.radius + MARGIN * 2.0);
-        let can_retreat = self.can_see(agent, behind);
         let is_free = |&spot: &Vec2| {
             let mut others =
                 self.around(loser, Aabb::around(spot, Vec2::splat(agent.radius + 1.0)));
@@ -195,11 +216,13 @@ impl Referee<'_> {
                 place.distance(spot) >= agent.radius + other.radius - MARGIN
             })
         };
-        let sidings = || self.sidings(&self.agents[mover], stream, agent);
-        let spot = sidings().find(is_free);
-        let spot = spot.or_else(|| {
-            if can_retreat { Some(agent.position + retreat) } else { sidings().next() }
-        });
+        // One that is wedged on its way to a siding must give that up.
+        let is_wedged = memory.claim(agent.id).is_some()
+            && memory.paces.get(agent.id).is_some_and(Pace::is_stuck);
+        let siding = self
+            .sidings(&self.agents[mover], stream, agent)
+            .find(|spot| !is_wedged && is_free(spot));
+        let spot = siding.or_else(|| self.retreat(&self.agents[mover], stream, agent));
         if let Some(spot) = spot {
             let part = Part::Yielding { spot: Exact(spot), stream: Exact(stream) };
             self.assign(memory, loser, dispute, part);
@@ -208,6 +231,18 @@ impl Referee<'_> {
             let older = Dispute { began: dispute.began.saturating_sub(1), ..dispute };
             self.assign(memory, loser, older, Part::Passing);
         }
+    }
+
+    /// A place a few tiles further from `mover`, round a bend if need be. `None` in a dead end.
+    fn retreat(&self, mover: &Agent, stream: Vec2, agent: &Agent) -> Option<Vec2> {
+        let length = self.clock.dice(agent.id).between(RETREAT.0, RETREAT.1);
+        let body = Collider::circle(agent.position, agent.radius);
+        let gain =
+            |place: Vec2| place.distance(mover.position) - agent.position.distance(mover.position);
+        let ways = [stream, stream.perp(), -stream.perp()].into_iter();
+        let places = ways.map(|way| self.walls.slide(&body, way * length, agent.mobility).position);
+        let worthwhile = places.filter(|&place| gain(place) > MARGIN);
+        worthwhile.max_by(|&a, &b| gain(a).total_cmp(&gain(b)))
     }
 
     /// Places close to `agent`, best first, where `mover` could get by it along `stream`.
@@ -220,7 +255,10 @@ impl Referee<'_> {
         });
         // A bay may be too small to hit except by aiming for the middle of its tile.
         beside.flat_map(|spot| [spot, spot.floor() + 0.5]).filter(move |&spot| {
-            aside(spot).abs() >= needed && self.fits(agent, spot) && self.can_see(agent, spot)
+            (spot - agent.position).dot(stream) > -MARGIN
+                && aside(spot).abs() >= needed
+                && self.fits(agent, spot)
+                && self.can_see(agent, spot)
         })
     }
 
@@ -238,7 +276,9 @@ impl Referee<'_> {
     }
 
     fn heading(&self, index: usize) -> Vec2 {
-        self.wishes[index].velocity.normalize_or_zero()
+        let velocity = self.wishes[index].velocity;
+        let is_creeping = velocity.length() <= self.agents[index].max_speed * CREEPING;
+        if is_creeping { Vec2::ZERO } else { velocity.normalize() }
     }
 
     fn may_move(&self, agent: &Agent, blocker: &Agent) -> bool {

@@ -5,8 +5,8 @@ use crate::{Clearance, Mobility, NavGrid, NavMesh, Outline, Outlines, Terrain, W
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// A class's radius falls this far short of its largest member's, so that an agent exactly as wide
-/// as a corridor has a path through it.
+/// A class's radius falls this far short of its largest member's, since a mesh for one exactly as
+/// wide as a corridor would have no room in it.
 const SQUEEZE: f32 = 1.0 / 128.0;
 
 /// A room's terrain, its walls, and its nav meshes and grids. These are made on first need, one for

@@ -27,8 +27,14 @@ const MASS_RANGE: (f32, f32) = (1e-6, 1e12);
 /// Up to this many chasers that are wider than a tile find their own paths on the mesh, since the
 /// grid under a flow field misses gaps that they would fit.
 const FEW_WIDE_CHASERS: usize = 16;
-/// A hindered agent bears this way from its heading, so that two who meet head on pick the same side.
-const KEEP_RIGHT: Vec2 = Vec2::new(0.96, 0.28);
+/// Now and then a stuck agent turns by up to this many radians for a tick, which upsets a jam that
+/// only perfect symmetry holds up.
+const NUDGE: f32 = 0.2;
+/// One who means to stand is taken to keep only this much of its velocity. Otherwise, once it had
+/// been set moving, it could be shoved along for ever.
+const FOOTING: f32 = 0.8;
+/// Within this many tiles of its destination an agent no longer queues.
+const ALL_BUT_THERE: f32 = 1.0;
 /// Where an agent with absurd numbers is kept, out of everyone's way.
 const OFF_THE_MAP: Vec2 = Vec2::splat(-100.0);
 
@@ -63,6 +69,7 @@ impl Traffic {
         ordinary_radius: 0.5,
         right_of_way_ratio: 4.0,
         slack: Slack::Whole,
+        queue_gap: 0.3,
     };
 
     /// The polygons, corners and cells that path searches may visit in a tick. What one tick
@@ -202,18 +209,33 @@ impl Traffic {
                     None => {}
                 }
             }
-            let is_hindered = memory.paces.entry(agent.id).is_hindered;
-            let (is_driven, is_fixed) =
-                (matches!(agent.goal, Goal::Drive(_)), agent.max_speed <= 0.0);
             let ignores = agent.ignores.and_then(|id| {
                 let &index = indices.get(id)?;
                 (agents.get(index as usize)?.id == id).then_some(index)
             });
+            if let (Goal::Chase(_), Some(prey)) = (agent.goal, ignores) {
+                agent.stop_on_touching(&agents[prey as usize], wish);
+            }
+            let is_nudged =
+                clock.is_turn_of(agent.id, pace::WINDOW) && memory.paces.entry(agent.id).is_stuck();
+            let end = memory.claim(agent.id).and_then(Claim::refuge).or(agent.goal.destination());
+            let is_all_but_there = end.is_some_and(|end| {
+                end.distance_squared(agent.position) < ALL_BUT_THERE * ALL_BUT_THERE
+            });
+            let (is_driven, is_fixed) =
+                (matches!(agent.goal, Goal::Drive(_)), agent.max_speed <= 0.0);
             OrcaAgent {
                 position: agent.position,
-                velocity: if is_driven || is_fixed { wish.velocity } else { agent.velocity },
-                preferred: match is_hindered && !is_driven {
-                    true => KEEP_RIGHT.rotate(wish.velocity),
+                velocity: match wish.velocity {
+                    velocity if is_driven || is_fixed => velocity,
+                    Vec2::ZERO => agent.velocity * FOOTING,
+                    _ => agent.velocity,
+                },
+                preferred: match is_nudged && !is_driven {
+                    true => {
+                        wish.velocity
+                            + wish.velocity.perp() * clock.dice(agent.id).between(-NUDGE, NUDGE)
+                    }
                     false => wish.velocity,
                 },
                 radius: agent.radius.max(0.0),
@@ -225,6 +247,7 @@ impl Traffic {
                 ignores,
                 mobility: agent.mobility,
                 avoids: !is_driven && !is_fixed,
+                queues: !is_all_but_there,
             }
         }));
     }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// Ticks between looks at an agent's headway.
-const WINDOW: u32 = 32;
+pub const WINDOW: u32 = 32;
 /// An agent stalls if it covers less than this part of the ground that it meant to.
 const LEAST_HEADWAY: f32 = 0.1;
 /// Stalls in a row that make an agent stuck.

@@ -111,6 +111,7 @@ impl Trip {
                     let has_moved = drift > (distance * 0.2).max(0.5)
                         || (drift > 0.1 && self.plan == Plan::Elsewhere && self.is_at_end(agent));
                     let has_expired = match errand {
+                        Errand::Flee if self.is_at_end(agent) => has_backed_off,
                         Errand::Flee => age >= FLIGHT_LIFETIME,
                         Errand::Walk | Errand::Step => age >= LIFETIME && !self.is_at_end(agent),
                     };
@@ -141,7 +142,8 @@ impl Trip {
     }
 
     fn is_at_end(&self, agent: &Agent) -> bool {
-        matches!(self.route.0[..], [end] if end.distance(agent.position) <= agent.radius)
+        let is_near = |point: &Vec2| point.distance(agent.position) <= agent.radius.max(0.1);
+        self.route.0.iter().all(is_near)
     }
 
     /// Whether it has been pushed to where a wall hides the next point. A door is on the route.
@@ -162,8 +164,7 @@ impl Trip {
     /// Takes the answer of a search: a path from the agent, or no points if there is no way.
     pub fn adopt(&mut self, clock: Clock, agent: &Agent, pace: &Pace, points: &[Vec2]) {
         let (_, target) = Errand::of(agent.goal);
-        let has_failed = points.is_empty() || pace.is_stuck();
-        self.failures = if has_failed { self.failures.saturating_add(1) } else { 0 };
+
         self.plan = match points.last() {
             None => Plan::Unreachable,
             Some(&end) if end == target && self.errand != Errand::Flee => Plan::ToTarget,
@@ -182,6 +183,10 @@ impl Trip {
         }
         self.route.0.clear();
         self.route.0.extend_from_slice(ahead);
+
+        let is_cornered = self.errand == Errand::Flee && self.is_at_end(agent);
+        let has_failed = points.is_empty() || pace.is_stuck() || is_cornered;
+        self.failures = if has_failed { self.failures.saturating_add(1) } else { 0 };
     }
 
     /// The velocity that leads along the route.

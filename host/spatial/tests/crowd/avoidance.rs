@@ -7,7 +7,8 @@ use emberkeep_spatial::{
 };
 use glam::{Vec2, vec2};
 
-const PARAMS: OrcaParams = OrcaParams { slack: Slack::Shared, ..Traffic::AVOIDANCE };
+const PARAMS: OrcaParams =
+    OrcaParams { slack: Slack::Shared, queue_gap: 0.0, ..Traffic::AVOIDANCE };
 
 fn avoid(params: &OrcaParams, outlines: &Outlines, agents: &[OrcaAgent]) -> Vec<Vec2> {
     let mut velocities = Vec::new();

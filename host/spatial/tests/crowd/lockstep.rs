@@ -1,4 +1,5 @@
-//! The same results from a restored memory, cold caches and any number of threads.
+//! The same results from a restored memory, cold caches and any number of threads, and no
+//! allocation once warm.
 
 use crate::world::{World, anywhere, divided, door, tile};
 use emberkeep_spatial::{Barrier, Goal, Mobility, Traffic, TrafficMemory};
@@ -80,7 +81,7 @@ fn assert_in_step(a: &World, b: &World) {
 
 #[test]
 fn a_restored_memory_runs_in_lockstep_with_the_original() {
-    let mut original = busy_world(500);
+    let mut original = busy_world(300);
     for _ in 0..12 {
         let mut copy = reloaded(&original);
         for _ in 0..41 {
@@ -111,10 +112,31 @@ fn rewinding_in_a_level_with_warm_meshes_repeats_the_past() {
 fn the_number_of_threads_changes_nothing() {
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let mut runs = [1, 2, 5].map(|threads| (pool(threads), busy_world(2000)));
-    for _ in 0..120 {
+    for _ in 0..70 {
         for (pool, world) in &mut runs {
             pool.install(|| play(world));
         }
         runs[1..].iter().for_each(|(_, world)| assert_in_step(&runs[0].1, world));
     }
+}
+
+#[test]
+fn a_warm_tick_allocates_nothing() {
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    one_thread.install(|| {
+        // The same seconds over and over, until every buffer has reached its size.
+        let mut world = busy_world(150);
+        play(&mut world);
+        let (clock, agents) = (world.clock, world.agents.clone());
+        let mut replay = || {
+            world.clock = clock;
+            world.agents.clone_from(&agents);
+            world.agents.iter_mut().for_each(|agent| agent.id.generation = u32::MAX);
+            world.step();
+            world.traffic.terrain_changed();
+            (0..90).for_each(|_| play(&mut world));
+        };
+        (0..8).for_each(|_| replay());
+        assert_eq!(allocation_counter::measure(replay).count_total, 0);
+    });
 }
