@@ -3,11 +3,11 @@
 use crate::dodgy_crowd::DodgyCrowd;
 use crate::report::{Measurement, Report, percentile, timed};
 use anyhow::{Result, ensure};
-use emberkeep_spatial::{Crowd, OrcaAgent, OrcaParams, Outlines, Slack, Traffic};
+use emberkeep_spatial::{Crowd, OrcaAgent, OrcaParams, Outlines, Traffic};
 use glam::Vec2;
 
-/// The game's own settings. dodgy_2d knows only one way to treat slack.
-const PARAMS: OrcaParams = OrcaParams { slack: Slack::Whole, queue_gap: 0.0, ..Traffic::AVOIDANCE };
+/// The game's own settings, less queueing, which dodgy_2d lacks.
+const PARAMS: OrcaParams = OrcaParams { queue_gap: 0.0, ..Traffic::AVOIDANCE };
 const RADIUS: f32 = 0.4;
 const SPEED: f32 = 3.0;
 const TICK: f32 = 1.0 / 60.0;

@@ -83,7 +83,8 @@ fn step(case: &Case) -> Vec<Vec2> {
         wall_time_horizon: case.params.time_horizon_obst,
         ordinary_radius: f32::INFINITY,
         right_of_way_ratio: f32::INFINITY,
-        slack: Slack::Shared, queue_gap: 0.0,
+        slack: Slack::Shared,
+        queue_gap: 0.0,
     };
     let walking = Outline::of_polygons(case.obstacles.iter().map(Vec::as_slice));
     let agents = case.agents.iter().map(|agent| OrcaAgent {

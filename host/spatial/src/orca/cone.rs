@@ -46,8 +46,7 @@ pub fn half_planes<S: Simd>(
     let mut normal = from_tip.when(at_tip, side) * at_tip.select(root, distance_squared).recip();
     let aimless = used & at_tip & from_tip_squared.simd_lt(TINY);
     if aimless.any_true() {
-        let ways = parting_ways(&packet.ranks, ranks);
-        let (x, y) = (ways.map(|way| way.x), ways.map(|way| way.y));
+        let [x, y] = parting_ways(&packet.ranks, ranks);
         let ways = Vectors { x: Floats::load_array(simd, x), y: Floats::load_array(simd, y) };
         normal = ways.when(aimless, normal);
     }
@@ -78,12 +77,14 @@ fn share<S: Simd>(
     mutual.select(depth.simd_gt(0.0).select(other.mass, spare) / total, Floats::splat(simd, 1.0))
 }
 
-/// Opposite directions for the two of a pair that stand on one spot, different for each pair.
+/// Opposite directions for the two of a pair that stand on one spot, different for each pair: each
+/// lane's x, then each lane's y.
 #[cold]
-fn parting_ways(own: &[u32; LANES], others: &[u32; LANES]) -> [Vec2; LANES] {
+fn parting_ways(own: &[u32; LANES], others: &[u32; LANES]) -> [[f32; LANES]; 2] {
     let scatter = |rank: u32| {
         let bits = rank.wrapping_mul(0x9e37_79b9);
         Vec2::new((bits >> 16) as f32, (bits & 0xffff) as f32)
     };
-    std::array::from_fn(|lane| (scatter(own[lane]) - scatter(others[lane])).normalize_or(Vec2::X))
+    let way = |lane: usize| (scatter(own[lane]) - scatter(others[lane])).normalize_or(Vec2::X);
+    [0, 1].map(|axis| std::array::from_fn(|lane| way(lane)[axis]))
 }

@@ -1,10 +1,10 @@
 //! Finds each lane's nearest neighbours.
 //!
-//! Every agent near the packet is offered to all lanes at once. A key holds the distance in its
-//! high bits and the candidate's number in its low bits, so a chain of integer minima and maxima
+//! Every agent near the packet is offered to all lanes at once. A key holds the squared distance in
+//! its high bits and the candidate's number in its low bits, so a chain of integer minima and maxima
 //! keeps each lane's list in order with no branch.
 
-use super::lanes::{Floats, LANES, Mask, Vectors};
+use super::lanes::{Floats, LANES, Mask, Vectors, greatest};
 use super::packet::{Discs, Packet, Scene};
 use super::rows::Record;
 use crate::Aabb;
@@ -26,7 +26,7 @@ struct Keys([i32; LANES]);
 pub struct Neighbours {
     /// Ranks.
     candidates: Vec<u32>,
-    /// Nearest first.
+    /// Nearest first, and only as deep as the longest lane needs.
     lists: Vec<Keys>,
     /// The bits of a key that number the candidate.
     number_bits: i32,
@@ -35,48 +35,46 @@ pub struct Neighbours {
 impl Neighbours {
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, scene: &Scene, packet: &Packet<S>) {
-        let Scene { params, rows, .. } = scene;
-        let range = params.neighbour_distance;
+        let Scene { params, rows, .. } = *scene;
+        let Discs { position, radius, mass, avoids, phasing, .. } = packet.discs;
+        let (range, zero) = (params.neighbour_distance, Floats::splat(simd, 0.0));
         let largest_bulk = (rows.largest_radius - params.ordinary_radius).max(0.0);
-        let bulk = (packet.discs.radius - params.ordinary_radius).max(Floats::splat(simd, 0.0));
-        let reach = range + bulk.reduce_max() + largest_bulk;
+        let bulk = greatest(radius - params.ordinary_radius, zero);
+        let reach = range + if largest_bulk > 0.0 { largest_bulk + bulk.reduce_max() } else { 0.0 };
         self.gather(scene, Aabb { min: packet.bounds.min - reach, max: packet.bounds.max + reach });
-        self.number_bits = self.candidates.len().next_power_of_two() as i32 - 1;
+        let count = self.candidates.len();
+        let number_bits = count.next_power_of_two() as i32 - 1;
+        self.number_bits = number_bits;
+        self.candidates.resize(count.next_multiple_of(BATCH), rows.nobody());
         self.lists.clear();
-        self.lists.resize(params.max_neighbours.min(self.candidates.len()), Keys([NOBODY; LANES]));
 
-        let nobody = i32x16::splat(simd, NOBODY);
-        let scale = (1 << 30) as f32 / range;
         // A lane avoids only what is heavier than this: one bar for the solid, one for the phasing.
-        let Discs { mass, avoids, phasing, .. } = packet.discs;
         let (bar, never) = (mass / params.right_of_way_ratio, Floats::splat(simd, f32::INFINITY));
         let bars = [(avoids & !phasing).select(bar, never), (avoids & phasing).select(bar, never)];
-        for (batch, first) in self.candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
+        let nobody = i32x16::splat(simd, NOBODY);
+        let mut number = i32x16::splat(simd, 0);
+        for batch in self.candidates.as_chunks::<BATCH>().0 {
             let mut keys = [nobody; BATCH];
-            for (offset, key) in keys.iter_mut().enumerate() {
-                let Some(&rank) = batch.get(offset) else { break };
+            for (key, &rank) in keys.iter_mut().zip(batch) {
                 let Record(other) = &rows.records[rank as usize];
                 let index = rows.order[rank as usize] as i32;
                 let centre = Vectors::splat(simd, Vec2::new(other[Record::X], other[Record::Y]));
-                let apart = centre - packet.discs.position;
-                let other_bulk = (other[Record::RADIUS] - params.ordinary_radius).max(0.0);
-                let distance = apart.dot(apart).sqrt() - bulk - other_bulk;
+                let mut squared = (centre - position).dot(centre - position);
+                if largest_bulk > 0.0 {
+                    let other_bulk = (other[Record::RADIUS] - params.ordinary_radius).max(0.0);
+                    let distance = greatest(squared.sqrt() - bulk - other_bulk, zero);
+                    squared = distance * distance;
+                }
                 let is_phasing = other[Record::FLAGS].to_bits() & Record::PHASING != 0;
-                let wanted = distance.simd_lt(range)
+                let wanted = squared.simd_lt(range * range)
                     & bars[usize::from(is_phasing)].simd_lt(other[Record::MASS])
                     & packet.index.simd_ne(index)
                     & packet.ignores.simd_ne(index);
-                let scaled = (distance * scale).max(Floats::splat(simd, 0.0)).to_int::<i32x16<S>>();
-                *key =
-                    wanted.select((scaled & !self.number_bits) | (first + offset as i32), nobody);
+                *key = wanted
+                    .select((squared.to_bits().cast_signed() & !number_bits) | number, nobody);
+                number += 1;
             }
-            for Keys(list) in &mut self.lists {
-                let mut kept = i32x16::load_array_ref(simd, list);
-                for key in &mut keys {
-                    (kept, *key) = (kept.min(*key), kept.max(*key));
-                }
-                kept.store_array(list);
-            }
+            insert(simd, &mut self.lists, params.max_neighbours, keys);
         }
     }
 
@@ -85,11 +83,12 @@ impl Neighbours {
     pub fn nth<S: Simd>(&self, simd: S, nth: usize) -> Option<([u32; LANES], Mask<S>)> {
         let keys = i32x16::load_array_ref(simd, &self.lists.get(nth)?.0);
         let found = keys.simd_ne(NOBODY);
-        if found.all_false() {
-            return None;
-        }
         let numbers = found.select(keys & self.number_bits, i32x16::splat(simd, 0));
-        Some((numbers.to_array().map(|number| self.candidates[number as usize]), found))
+        let mut ranks = [0; LANES];
+        for (rank, &number) in ranks.iter_mut().zip(numbers.as_array()) {
+            *rank = self.candidates[number as usize];
+        }
+        Some((ranks, found))
     }
 
     #[inline(always)]
@@ -110,4 +109,28 @@ impl Neighbours {
             }
         }
     }
+}
+
+/// Sorts `keys` into each lane's list, which grows to hold at most `depth`.
+#[inline(always)]
+fn insert<S: Simd>(simd: S, lists: &mut Vec<Keys>, depth: usize, mut keys: [i32x16<S>; BATCH]) {
+    for Keys(list) in lists.iter_mut() {
+        sink(i32x16::load_array_ref(simd, list), &mut keys).store_array(list);
+    }
+    while lists.len() < depth {
+        let kept = sink(i32x16::splat(simd, NOBODY), &mut keys);
+        if kept.simd_eq(NOBODY).all_true() {
+            break;
+        }
+        lists.push(Keys(kept.to_array()));
+    }
+}
+
+/// Returns the least of `kept` and `keys`, and leaves the rest in `keys`.
+#[inline(always)]
+fn sink<S: Simd>(mut kept: i32x16<S>, keys: &mut [i32x16<S>; BATCH]) -> i32x16<S> {
+    for key in keys {
+        (kept, *key) = (kept.min(*key), kept.max(*key));
+    }
+    kept
 }

@@ -119,7 +119,7 @@ impl Outline {
 
     /// False only if no segment enters `area`.
     #[inline]
-    pub(crate) fn may_enter(&self, area: Aabb) -> bool {
+    pub(super) fn may_enter(&self, area: Aabb) -> bool {
         self.near(area).any(|indices| !indices.is_empty())
     }
 }

@@ -6,7 +6,7 @@ use super::rows::{Record, Rows};
 use super::wall_planes::WallPlanes;
 use super::{OrcaAgent, OrcaParams, Outlines, cone, program, queue};
 use crate::{Aabb, Mobility};
-use fearless_simd::{f32x8, i32x16, prelude::*};
+use fearless_simd::{f32x8, i32x16, prelude::*, u32x16};
 use glam::Vec2;
 use std::ops::Range;
 
@@ -89,7 +89,9 @@ pub struct Packet<S: Simd> {
 impl<S: Simd> Packet<S> {
     #[inline(always)]
     fn load(simd: S, scene: &Scene, members: &Range<usize>) -> Self {
-        let ranks = std::array::from_fn(|lane| (members.start + lane).min(members.end - 1) as u32);
+        let lanes =
+            u32x16::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+        let ranks = (lanes + members.start as u32).min(members.end as u32 - 1).to_array();
         let discs = Discs::gather(simd, scene.rows, &ranks);
         let (mut index, mut ignores) = ([0; LANES], [0; LANES]);
         let (mut x, mut y, mut max_speed) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
@@ -126,14 +128,17 @@ pub fn solve_all<S: Simd>(
     scratch: &mut Scratch,
     answers: &mut [[Vec2; LANES]],
 ) {
+    let (params, gap) = (scene.params, scene.params.queue_gap);
     for (members, answers) in packets.iter().zip(answers) {
         let packet = Packet::load(simd, scene, members);
         let Packet { preferred, max_speed, bounds, .. } = packet;
 
         scratch.planes.clear();
-        let reach = (max_speed * scene.params.wall_time_horizon + packet.discs.radius).reduce_max();
+        let reach = (max_speed * params.wall_time_horizon + packet.discs.radius).reduce_max();
         let area = Aabb { min: bounds.min - reach, max: bounds.max + reach };
-        if scene.outlines.walking.may_enter(area) || scene.outlines.flying.may_enter(area) {
+        if scene.outlines.walking.may_enter(area)
+            || scene.rows.has_flyers && scene.outlines.flying.may_enter(area)
+        {
             add_walls(scene, members.clone(), scratch);
         }
         let walls = scratch.planes.len();
@@ -142,17 +147,9 @@ pub fn solve_all<S: Simd>(
         let mut courtesy = Vectors::splat(simd, Vec2::ZERO);
         while let Some((ranks, used)) = scratch.neighbours.nth(simd, scratch.planes.len() - walls) {
             let others = Discs::gather(simd, scene.rows, &ranks);
-            scratch.planes.push(cone::half_planes(
-                simd,
-                scene.params,
-                &packet,
-                &others,
-                &ranks,
-                used,
-            ));
-            if scene.params.queue_gap > 0.0 {
-                courtesy = courtesy
-                    + queue::courtesy(simd, scene.params.queue_gap, &packet.discs, &others, used);
+            scratch.planes.push(cone::half_planes(simd, params, &packet, &others, &ranks, used));
+            if gap > 0.0 {
+                courtesy = courtesy + queue::courtesy(simd, gap, &packet.discs, &others, used);
             }
         }
         let wanted = preferred + courtesy * preferred.dot(preferred).sqrt();

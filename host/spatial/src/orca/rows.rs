@@ -84,6 +84,7 @@ pub struct Rows {
     /// Runs of ranks, each in one row and no longer than a vector.
     pub packets: Vec<Range<usize>>,
     pub largest_radius: f32,
+    pub has_flyers: bool,
     ruler: Ruler,
     /// By rank.
     steps: Vec<u16>,
@@ -98,12 +99,13 @@ impl Rows {
     pub fn sort(&mut self, agents: &[OrcaAgent], params: &OrcaParams) {
         let count = agents.len();
         let mut bounds = Aabb::of_points(&[]);
-        let mut largest = 0.0;
+        let (mut largest, mut has_flyers) = (0.0, false);
         for agent in agents {
             bounds = bounds.union(Aabb { min: agent.position, max: agent.position });
             largest = if agent.radius > largest { agent.radius } else { largest };
+            has_flyers |= agent.mobility == Mobility::Flying;
         }
-        self.largest_radius = largest;
+        (self.largest_radius, self.has_flyers) = (largest, has_flyers);
 
         let size = (bounds.max - bounds.min).max(Vec2::splat(1e-6));
         let rows = ((size.y / params.neighbour_distance) as usize).min(count / AGENTS_PER_ROW);
@@ -130,11 +132,19 @@ impl Rows {
         self.records.clear();
         self.records.extend(self.order.iter().map(|&i| Record::of(&agents[i as usize])));
 
+        self.order.push(0);
+        self.records.push(Record::default());
+
         self.packets.clear();
         for row in 0..rows {
             let Range { start, end } = self.row(row);
             self.packets.extend((start..end).step_by(LANES).map(|at| at..end.min(at + LANES)));
         }
+    }
+
+    /// The rank after the last, whose record has no mass and so is nobody's neighbour.
+    pub fn nobody(&self) -> u32 {
+        self.steps.len() as u32
     }
 
     /// Runs of ranks that between them hold every agent whose centre is in `area`.

@@ -5,7 +5,7 @@
 
 use super::agent::TICKS_PER_SECOND;
 use super::level::ClassId;
-use super::memory::Exact;
+use super::memory::{Exact, TrafficMemory};
 use super::{Agent, Clock, Level};
 use crate::FlowField;
 use glam::Vec2;
@@ -18,6 +18,16 @@ const FAR: f32 = 40.0;
 /// How far the prey may be from the anchor.
 const ANCHOR_REACH: f32 = 10.0;
 const ANCHOR_LIFE: u32 = 2 * TICKS_PER_SECOND;
+
+/// Ticks for which a distant chaser keeps its heading. Reading a large field misses the cache.
+const FAR_INTERVAL: u32 = 8;
+
+/// The heading that a distant chaser last read, and when.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Bearing {
+    heading: Exact,
+    until: u32,
+}
 
 /// Where some prey was lately. Distant chasers head for it, so that the field over a large map is
 /// worked out every second or two, and not at each step that the prey takes.
@@ -59,12 +69,27 @@ impl Fields {
         &mut self,
         clock: Clock,
         level: &mut Level,
-        anchors: &mut Vec<Anchor>,
+        memory: &mut TrafficMemory,
         agent: &Agent,
         prey: Vec2,
     ) -> Option<Vec2> {
-        let is_far = agent.position.distance_squared(prey) > FAR * FAR;
-        let target = if is_far { anchor_near(clock, anchors, prey)? } else { prey };
+        if agent.position.distance_squared(prey) <= FAR * FAR {
+            return self.read(level, agent, prey);
+        }
+        let bearing = memory.bearings.entry(agent.id);
+        if clock.now() >= bearing.until || clock.is_turn_of(agent.id, FAR_INTERVAL) {
+            bearing.until = 0;
+            let heading =
+                self.read(level, agent, anchor_near(clock, &mut memory.anchors, prey)?)?;
+            *bearing = Bearing {
+                heading: Exact(heading),
+                until: clock.now().saturating_add(FAR_INTERVAL),
+            };
+        }
+        Some(bearing.heading.0)
+    }
+
+    fn read(&mut self, level: &mut Level, agent: &Agent, target: Vec2) -> Option<Vec2> {
         let class = level.class(agent.clearance());
         let (field, grid) = (self.field(level, class, target)?, level.grid_of(class));
         field.direction(grid, agent.position).or_else(|| {
@@ -82,10 +107,14 @@ impl Fields {
         if cache.iter().filter(|cached| cached.used == *round).count() == MAX_FIELDS {
             return None;
         }
-        // Best is one already worked out for this cell. One used last tick may be asked for yet.
+        // Best is one already worked out for this cell. One used lately may be asked for yet.
         let is_same = |c: &Cached| c.class == class && c.target.floor() == target.floor();
         let same = cache.iter().position(|cached| cached.used < *round && is_same(cached));
-        let index = same.or_else(|| cache.iter().position(|cached| cached.used + 1 < *round));
+        let is_full = cache.len() >= 2 * MAX_FIELDS;
+        let oldest = (0..cache.len()).min_by_key(|&index| cache[index].used);
+        let index = same
+            .or(oldest
+                .filter(|&index| is_full || cache[index].used + u64::from(FAR_INTERVAL) < *round));
         let index = index.unwrap_or_else(|| {
             cache.push(Cached::default());
             cache.len() - 1

@@ -1,6 +1,6 @@
 //! All that [`Traffic`](super::Traffic) carries from one tick to the next.
 
-use super::chase::Anchor;
+use super::chase::{Anchor, Bearing};
 use super::give_way::Claim;
 use super::pace::Pace;
 use super::trip::Trip;
@@ -18,6 +18,7 @@ pub struct TrafficMemory {
     pub(super) trips: BySlot<Trip>,
     pub(super) strolls: BySlot<Stroll>,
     pub(super) claims: BySlot<Option<Claim>>,
+    pub(super) bearings: BySlot<Bearing>,
     pub(super) anchors: Vec<Anchor>,
     /// Search work done beyond the budget, which later ticks must do without.
     pub(super) debt: u32,
@@ -31,6 +32,7 @@ impl TrafficMemory {
             self.paces.forget(id);
             self.strolls.forget(id);
             self.claims.forget(id);
+            self.bearings.forget(id);
             self.trips.get_mut(id).map(Trip::clear);
         }
     }
@@ -45,6 +47,7 @@ impl TrafficMemory {
         self.paces.0.truncate(count);
         self.strolls.0.truncate(count);
         self.claims.0.truncate(count);
+        self.bearings.0.truncate(count);
         // Trips stay, empty, so that their routes need not be allocated again.
         self.trips.0.iter_mut().skip(count).for_each(Trip::clear);
     }

@@ -91,6 +91,7 @@ impl Traffic {
         self.memory.trips.0.iter_mut().for_each(trip::Trip::outdate);
         self.memory.strolls.0.clear();
         self.memory.claims.0.clear();
+        self.memory.bearings.0.clear();
         self.memory.anchors.clear();
     }
 
@@ -151,7 +152,8 @@ impl Traffic {
     }
 
     /// Works out how each agent would move if it were alone, or else lists it as a traveller.
-    fn form_wishes(&mut self, level: &mut Level, clock: Clock, agents: &[Agent], wide_share: bool) {
+    /// With `all_share`, even wide chasers use flow fields.
+    fn form_wishes(&mut self, level: &mut Level, clock: Clock, agents: &[Agent], all_share: bool) {
         let Self { memory, fields, planner, travellers, .. } = self;
         fields.begin_tick(clock, level, &mut memory.anchors);
         travellers.clear();
@@ -172,10 +174,10 @@ impl Traffic {
                 {
                     Some(agent.finish_at(prey))
                 }
-                Goal::Chase(prey) if agent.radius <= 0.5 || wide_share => {
-                    fields.heading(clock, level, &mut memory.anchors, agent, prey).map(|heading| {
+                Goal::Chase(prey) if agent.radius <= 0.5 || all_share => {
+                    fields.heading(clock, level, memory, agent, prey).map(|heading| {
                         let Steering { velocity, progress } = agent.finish_at(prey);
-                        Steering { velocity: heading * velocity.length(), progress }
+                        Steering { velocity: heading * velocity.length_squared().sqrt(), progress }
                     })
                 }
                 Goal::GoTo(_) | Goal::StepTo(_) | Goal::Chase(_) | Goal::Flee(_) => None,
@@ -261,7 +263,9 @@ impl Traffic {
                 let in_dispute = memory.claim(agent.id).is_some();
                 let pace = memory.paces.entry(agent.id);
                 let just_stuck = pace.note(clock, agent, wish, velocity);
-                if if in_dispute { Claim::is_due(clock, agent) } else { just_stuck } {
+                let looks_around =
+                    if in_dispute { Claim::is_due(clock, agent) } else { just_stuck };
+                if looks_around {
                     troubled.push(index);
                 }
                 let progress = if pace.is_stuck() { Progress::Stuck } else { wish.progress };

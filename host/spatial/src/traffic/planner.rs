@@ -8,7 +8,7 @@ use super::level::ClassId;
 use super::memory::TrafficMemory;
 use super::trip::Errand;
 use super::{Agent, Clock, Goal, Level, Traffic};
-use crate::{Collider, Crowding, PathOutcome, PathRequest, Search};
+use crate::{Collider, Crowding, Mobility, PathOutcome, PathRequest, Search};
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -109,7 +109,7 @@ impl Planner {
             };
             (is_content || agent.max_speed <= 0.0)
                 && agent.velocity.length_squared() < STANDING_SPEED * STANDING_SPEED
-                && agent.mobility != crate::Mobility::Phasing
+                && agent.mobility != Mobility::Phasing
                 && memory.claim(agent.id).is_none()
         };
         self.standing.clear();

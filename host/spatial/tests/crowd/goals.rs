@@ -155,7 +155,7 @@ fn a_start_or_goal_in_a_wall_or_off_the_map_is_taken_to_mean_the_nearest_open_pl
 }
 
 #[test]
-fn absurd_numbers_harm_nobody_else() {
+fn absurd_numbers_get_finite_answers() {
     let goals = [Goal::Drive, Goal::Steer, Goal::GoTo, Goal::StepTo, Goal::Chase, Goal::Flee];
     for bad in [f32::NAN, f32::INFINITY, -1.0, 0.0, 1e30, -3e38] {
         let mut world = World::new(divided(20, 12, 10, &[1]));
