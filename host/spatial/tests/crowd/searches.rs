@@ -7,6 +7,8 @@ use glam::vec2;
 /// Walls that make a way from the top to the bottom wind from side to side.
 fn switchbacks(size: u32) -> Terrain {
     let mut terrain = Terrain::open(size, size);
+    // On uniform ground a search would jump, and cost next to nothing.
+    terrain.tiles[0].impedance = 2.0;
     for y in (4..size - 2).step_by(4) {
         let first = y / 4 % 2 * 2;
         for x in first..first + size - 2 {
