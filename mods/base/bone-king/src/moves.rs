@@ -4,8 +4,6 @@ use crate::King;
 use crate::tuning::{Fan, KingTuning, Move, Muster, Rank, Ring};
 use emberkeep_api::prelude::*;
 
-const WARNING: Color = Color::hex(0xff3b5c).faded(0.45);
-
 #[derive(Clone, Copy)]
 pub enum Cue {
     Warn,
@@ -78,7 +76,7 @@ fn heading(me: &Actor, place: Vec2) -> Vec2 {
 fn shoot(cx: &mut Cx, cue: Cue, shot: Id, from: Vec2, streak: Vec2) {
     match cue {
         Cue::Warn => {
-            cx.draw(Figure::line(from, from + streak, 0.125).color(WARNING).on(Plane::Ground));
+            cx.telegraph_between(from, from + streak, 0.1);
         }
         Cue::Strike => {
             cx.fire_from(cx.me(), shot, from, streak);

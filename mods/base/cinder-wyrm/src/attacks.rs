@@ -4,18 +4,17 @@ use crate::tuning::{Attack, WyrmTuning};
 use crate::{Mood, Wyrm, fire};
 use emberkeep_api::prelude::*;
 
-const WARNING: Color = Color::hex(0xff3b5c).faded(0.45);
 /// A dive that meets a wall less squarely than this slides along it.
 const SQUARE_HIT: f32 = 0.4;
 
 pub fn telegraph(cx: &mut Cx, me: &Actor, wyrm: &Wyrm, tuning: &WyrmTuning, attack: Attack) {
     match attack {
         Attack::Breath => {
-            // A mark runs over the ground that will burn, the way that the jet will sweep.
+            // Ribs mark the ground that will burn, and one more runs the way that the jet will.
             let sweep = 1.0 - (cx.until(wyrm.ready).0 * 2.0).fract();
-            for progress in [0.0, sweep, 1.0] {
+            for progress in [0.0, 0.25, 0.5, 0.75, 1.0, sweep] {
                 let tip = me.position() + jet(wyrm, tuning, progress) * tuning.breath.reach;
-                cx.draw(Figure::line(me, tip, 0.25).color(WARNING).on(Plane::Ground));
+                cx.telegraph_between(me, tip, 0.2);
             }
         }
         Attack::Spit => cx.telegraph_circle(me.position() + wyrm.heading * 1.6, 0.5),

@@ -7,8 +7,8 @@ mod sigil;
 use emberkeep_api::prelude::*;
 
 const BREW: Color = Color::hex(0x6cc044);
-/// How many places she considers, to find the one farthest from her foe.
-const PLACES_TRIED: usize = 4;
+/// How many places she considers before she blinks.
+const PLACES_TRIED: usize = 8;
 
 #[derive(Tuning)]
 struct WitchTuning {
@@ -99,11 +99,15 @@ fn think(cx: &mut Cx, me: &mut Actor, witch: &mut Witch, tuning: &WitchTuning) {
     }
 }
 
+/// Far from her foe and from here, but not by a wall, which would swallow her spell.
 fn hiding_place(cx: &mut Cx, me: &Actor, tuning: &WitchTuning, prey: Target) -> Vec2 {
-    let distance = |place: &Vec2| place.distance(prey.position);
+    let middle = cx.room().size / 2.0;
+    let appeal = |&place: &Vec2| {
+        place.distance(prey.position) + 0.6 * me.distance_to(place) - place.distance(middle)
+    };
     (0..PLACES_TRIED)
         .filter_map(|_| cx.random_reachable(prey, tuning.blink_range, me.body().radius))
-        .max_by(|a, b| distance(a).total_cmp(&distance(b)))
+        .max_by(|a, b| appeal(a).total_cmp(&appeal(b)))
         .unwrap_or(me.position())
 }
 
