@@ -12,7 +12,7 @@ mod watcher;
 
 pub use builder::{Builder, CodeSource, Library, Sources};
 pub use cargo::{Flavour, Progress};
-pub use library::open;
+pub use library::{Checked, open};
 pub use reloader::{Reloader, stage};
 pub use sdk::Sdk;
 pub use watcher::Watcher;

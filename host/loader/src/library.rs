@@ -22,20 +22,38 @@ const REBUILD: &str = "build it again against this game's emberkeep-api";
 /// A library can do anything as it loads, crashing included, so try it first in a process that can
 /// be spared. A panic's file is left as the compiler named it.
 pub fn open(path: &Path) -> Result<ModCode, Problem> {
-    // SAFETY: native mods are trusted code; see above.
+    Checked::open(path)?.register()
+}
+
+/// A library that has been found to be a mod for this host, but has not been run.
+pub struct Checked {
+    root: ModRoot_Ref,
+    library: Library,
+}
+
+impl Checked {
+/// The first half of [`open`].
+pub fn open(path: &Path) -> Result<Self, Problem> {
+    // SAFETY: native mods are trusted code; see `open`.
     let library = unsafe { Library::new(path) }.map_err(|error| {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
         let cause = cause.replace(&format!("{}: ", path.display()), "");
         Problem::new(format!("its library cannot be loaded: {cause}"))
             .advise("it may be damaged, or for another platform")
     })?;
-    let root = root_of(&library)?;
-    ModCode::open(root, library).map_err(|error| match &error {
+    Ok(Self { root: root_of(&library)?, library })
+}
+
+/// The second half.
+pub fn register(self) -> Result<ModCode, Problem> {
+    ModCode::open(self.root, self.library).map_err(|error| match &error {
         OpenError::Panicked(panic) => {
             Problem { line: Some(panic.line), ..Problem::new(&error).in_file(&panic.file) }
         }
         OpenError::Unreadable(_) => Problem::new(error).advise(REBUILD),
     })
+}
+
 }
 
 /// abi_stable's own loader would cache the first library for good, so this takes its steps by hand.

@@ -1,3 +1,65 @@
-//! The project's own chores.
+//! The project's own chores: `cargo xtask test`, `bench` and `conformance`.
 
-fn main() {}
+mod system;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run every test, first installing what the graphics tests need
+    Test {
+        /// Passed on to `cargo test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Run a benchmark beside its peers: broad-phase, paths, crowd, tick, reload, recovery or render
+    Bench {
+        name: String,
+        /// Such as --json
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Check the host against the outside test data in a folder
+    Conformance { folder: PathBuf },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Test { arguments } => {
+            system::provide(system::GRAPHICS)?;
+            run(cargo("test").args(["--workspace", "--all-features", "--no-fail-fast"]).args(arguments))
+        }
+        Task::Bench { name, arguments } if name == "render" => {
+            system::provide(system::GRAPHICS)?;
+            system::provide(system::OPENGL)?;
+            run(cargo("run").args(["--release", "-p", "emberkeep-bench-render", "--"]).args(arguments))
+        }
+        Task::Bench { name, arguments } => {
+            run(cargo("run").args(["--release", "-p", "emberkeep-bench", "--", &name]).args(arguments))
+        }
+        Task::Conformance { folder } => {
+            if folder.join("tiled").is_dir() {
+                system::provide(system::TILED)?;
+            }
+            run(cargo("run").args(["-p", "emberkeep-conformance", "--"]).arg(folder))
+        }
+    }
+}
+
+fn cargo(verb: &str) -> Command {
+    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../Cargo.toml");
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.arg(verb).arg("--manifest-path").arg(manifest);
+    command
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed");
+    Ok(())
+}

@@ -204,10 +204,18 @@ impl Driver {
         }
     }
 
+    /// Also replaces the enemies on show that have died, or are new.
     fn report_status(&mut self, now: Instant) {
         if self.session.options.dev && now >= self.status_due && self.session.tick() > 0 {
             self.status_due = now + Duration::from_secs(1);
             if let Some(Summary { tick, alive, tick_ms, .. }) = self.session.summary() {
+                let content = self.session.content();
+                let missing = self.session.options.showcased(&content).filter(|it| !alive.contains_key(&it.name));
+                for id in missing.map(|def| def.id()).collect::<Vec<_>>() {
+                    if self.is_ticking() {
+                        self.session.command(Command::Spawn(id, 1));
+                    }
+                }
                 self.session.tell(Event::Status { tick, alive, tick_ms });
             }
         }

@@ -49,6 +49,8 @@ pub struct Session {
     run: Option<Run>,
     /// What every run is to be, whatever is asked for.
     replay: Option<Arc<Recording>>,
+    /// What the next run is to go on from.
+    loaded: Option<Save>,
     report: Reporter,
     backlog: Receiver<Event>,
     program: Option<PathBuf>,
@@ -80,6 +82,7 @@ impl Session {
             offered: 0,
             run: None,
             replay: None,
+            loaded: None,
             report,
             backlog,
             program,
@@ -135,6 +138,11 @@ impl Session {
         if let Some(recording) = self.replay.clone() {
             return self.begin_playback(recording);
         }
+        if let Some(save) = self.loaded.take() {
+            self.resume(&save)?;
+            self.command(Command::Player(request.player));
+            return Ok(());
+        }
         let (setup, commands) = request.resolve(&self.options, &self.loadout.content)?;
         self.start_run(|| Request::Begin(setup))?;
         commands.into_iter().for_each(|command| self.command(command));
@@ -149,6 +157,11 @@ impl Session {
             self.tell(Event::note(format!("since this was saved: {}", differences.join("; "))));
         }
         self.start_run(|| Request::Restore((&save.keyframe).into()))
+    }
+
+    /// Makes the next run to begin go on from this save.
+    pub fn continue_from(&mut self, save: Save) {
+        self.loaded = Some(save);
     }
 
     /// Makes every later run a playback of this recording.

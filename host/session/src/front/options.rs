@@ -3,7 +3,7 @@
 use crate::stored::{Conditions, Recording, Save};
 use emberkeep_api::{Kind, Name, Player};
 use emberkeep_content::{Content, ModData, Override, Problem};
-use emberkeep_sim::catalog::id_of;
+use emberkeep_sim::catalog::{Def, id_of};
 use emberkeep_sim::{Command, Setup};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -30,6 +30,8 @@ pub struct Options {
     pub watch: bool,
     /// Whether to report a `status` each second, and to begin under the rules tagged `dev`.
     pub dev: bool,
+    /// A mod whose enemies a live run is kept supplied with.
+    pub showcase: Option<String>,
     /// Whether to keep a save of a live run, for Continue.
     pub autosave: bool,
     /// Where to write a replay when a run ends.
@@ -65,6 +67,11 @@ impl Options {
         let map = self.map().and_then(|map| map.canonicalize().ok());
         let room = map.map(|map| map.to_string_lossy().into_owned()).or(self.room.clone());
         Conditions { overrides: self.overrides.clone(), room }
+    }
+
+    /// The enemies of the mod on show.
+    pub(super) fn showcased<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = &'a Def> {
+        content.of_kind(Kind::Enemy).filter(|def| def.name.split(':').next() == self.showcase.as_deref())
     }
 
     /// The room, if it is a file.
@@ -144,6 +151,12 @@ impl RunRequest {
         let spawns =
             self.spawns.iter().map(|(it, count)| Ok(Command::Spawn(find(it, SPAWNABLE)?, *count)));
         let gifts = self.gifts.iter().map(|it| Ok(Command::Give(find(it, &[Kind::Upgrade])?)));
-        Ok((setup, spawns.chain(gifts).collect::<Result<_, Problem>>()?))
+        let mut commands: Vec<_> = spawns.chain(gifts).collect::<Result<_, Problem>>()?;
+        for id in options.showcased(content).map(Def::id) {
+            if !commands.iter().any(|it| matches!(it, Command::Spawn(asked, _) if *asked == id)) {
+                commands.push(Command::Spawn(id, 1));
+            }
+        }
+        Ok((setup, commands))
     }
 }

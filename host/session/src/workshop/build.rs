@@ -93,12 +93,14 @@ impl Prober {
         if let Ok(probed) = rmp_serde::from_slice(&std::fs::read(&answer)?) {
             return Ok(Ok(probed));
         }
-        let (kind, problem) = if marker.hung.load(Relaxed) != 0 {
-            (FaultKind::Hang, Problem::new("its library never finished loading"))
+        let (fault, problem) = if marker.hung.load(Relaxed) != 0 {
+            (Some(FaultKind::Hang), Problem::new("its library never finished loading"))
+        } else if marker.ticking.current().is_some() {
+            (Some(FaultKind::Crash), Problem::new(format!("it crashed while registering ({status})")))
         } else {
             let problem = Problem::new(format!("its library crashed while loading ({status})"));
-            (FaultKind::Crash, problem.advise("the file may be damaged or cut short"))
+            (None, problem.advise("the file may be damaged or cut short"))
         };
-        Ok(Err(Rejection { problem, fault: Some(kind) }))
+        Ok(Err(Rejection { problem, fault }))
     }
 }

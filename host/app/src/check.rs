@@ -1,0 +1,46 @@
+//! `emberkeep check`.
+
+use crate::Exit;
+use crate::arguments::Mods;
+use crate::output::Output;
+use emberkeep_api::Kind;
+use emberkeep_content::{Content, ModFolder, Problem};
+use emberkeep_maps::{Folder, Map};
+use emberkeep_session::Event;
+use std::path::Path;
+use std::sync::Arc;
+
+pub fn check(path: &Path, mut mods: Mods, output: &Arc<Output>) -> Result<Exit, Problem> {
+    // Before any mod is built, so that a map that cannot be read is refused at once.
+    let loose_map = (!path.is_dir()).then(|| load_map(path)).transpose()?;
+    if loose_map.is_none() {
+        mods.mods.push(path.into());
+    }
+    let session = crate::run::open(mods.options(), output)?;
+    let content = session.content();
+    let problems = match &loose_map {
+        Some(map) => map_problems(map, &content),
+        None => ModFolder::open(path).map(|folder| room_problems(&folder, &content)).unwrap_or_default(),
+    };
+    let is_sound = problems.is_empty() && !session.has_problems();
+    problems.into_iter().for_each(|problem| output.event(&Event::Problem(problem)));
+    if !is_sound {
+        return Ok(Exit::BadInput);
+    }
+    output.note(format!("{} has no problems", path.display()));
+    Ok(Exit::Fine)
+}
+
+pub fn load_map(path: &Path) -> Result<Map, Problem> {
+    Ok(emberkeep_maps::load(path, &Folder::anywhere())?)
+}
+
+fn map_problems(map: &Map, content: &Content) -> Vec<Problem> {
+    let is_known = |enemy: &str| content.find(enemy, &[Kind::Enemy]).is_ok();
+    emberkeep_maps::check(map, &is_known).into_iter().map(Problem::from).collect()
+}
+
+fn room_problems(folder: &ModFolder, content: &Content) -> Vec<Problem> {
+    let own = content.maps.values().filter(|map| map.path.starts_with(&folder.path));
+    own.flat_map(|map| map_problems(map, content)).map(|it| it.of_mod(&folder.id)).collect()
+}

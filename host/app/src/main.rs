@@ -1,0 +1,65 @@
+//! The `emberkeep` command.
+
+mod arguments;
+mod check;
+mod map;
+mod output;
+mod run;
+
+use arguments::{Arguments, Command, MapCommand, Play};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use emberkeep_content::{Problem, files};
+use emberkeep_draw::Image;
+use emberkeep_session::Event;
+use image::ImageEncoder;
+use output::Output;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+/// The exit status. Wrong usage is 2, and is clap's to give.
+#[derive(Clone, Copy)]
+enum Exit {
+    Fine = 0,
+    BadInput = 1,
+    ModFaulted = 3,
+}
+
+fn main() -> ExitCode {
+    emberkeep_session::serve_if_asked();
+    let Arguments { command, play, json } = Arguments::parse();
+    if command.is_some() && play != Play::default() {
+        Arguments::command().error(ErrorKind::ArgumentConflict, "put flags after the command").exit();
+    }
+    let output = Arc::new(Output::new(json));
+    let outcome = match command.unwrap_or(Command::Play(play)) {
+        Command::Play(play) => run::play(play, &output),
+        Command::Dev(dev) => run::dev(dev, &output),
+        Command::Sim(sim) => run::sim(sim, &output),
+        Command::Replay(replay) => run::replay(replay, &output),
+        Command::New { name, kind: _ } => new(&name, &output),
+        Command::Check { path, mods } => check::check(&path, mods, &output),
+        Command::Map(MapCommand::Render(render)) => map::render(&render),
+        Command::Map(MapCommand::Path(path)) => map::path(&path, &output),
+    };
+    let exit = outcome.unwrap_or_else(|problem| {
+        output.event(&Event::Problem(problem));
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn new(name: &str, output: &Output) -> Result<Exit, Problem> {
+    emberkeep_kit::new_enemy(&emberkeep_loader::Sdk::locate()?, Path::new("."), name)?;
+    output.note(format!("made ./{name}; run `emberkeep dev {name}`, then edit {name}/src/lib.rs as it fights"));
+    Ok(Exit::Fine)
+}
+
+fn write_png(image: &Image, path: &Path) -> Result<(), Problem> {
+    let mut png = Vec::new();
+    image::codecs::png::PngEncoder::new(&mut png)
+        .write_image(&image.rgba, image.width, image.height, image::ExtendedColorType::Rgba8)
+        .map_err(|error| Problem::new(format!("cannot make this picture: {error}")).in_file(path))?;
+    files::write_atomically(path, &png)
+}

@@ -1,0 +1,1 @@
+//! The `emberkeep` command, run as its users run it.
