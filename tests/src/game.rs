@@ -1,9 +1,10 @@
 //! A run of the real mods in the test's own process.
 
+use emberkeep_api::__private::{Entry, root};
 use emberkeep_api::{Body, Entity, Health, Id, Input, Kind, Player, Run, State, Vec2};
 use emberkeep_content::{Content, FileCache, ModData, ModFolder, ModInput, Override, Problem};
-use emberkeep_loader::{Builder, CodeSource, Flavour, Sdk};
-use emberkeep_sim::{Command, ModCode, ModSlot, Notice, Packed, Setup, Sim};
+use emberkeep_loader::{Builder, CodeSource, Flavour, Library, Sdk};
+use emberkeep_sim::{Command, Keyframe, LinkError, ModCode, ModSlot, Notice, Packed, Setup, Sim};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -20,6 +21,24 @@ fn expect<T>(result: Result<T, Vec<Problem>>) -> T {
     })
 }
 
+fn open(library: &Library) -> Arc<ModCode> {
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    std::fs::write(&file, &library.bytes).unwrap();
+    Arc::new(expect(emberkeep_loader::open(&file).map_err(Vec::from)))
+}
+
+/// The optimised library of the mod in a folder.
+pub fn library_of(folder: &Path) -> Library {
+    let (builder, folder) = (Builder::new(Sdk::locate().unwrap()), expect(ModFolder::open(folder)));
+    expect(builder.build(&[&folder], Flavour::Optimised, &|_| {}).remove(0))
+}
+
+/// The same base mods, each loaded anew.
+pub fn fresh_copies(mods: &[ModSlot]) -> Vec<ModSlot> {
+    let base = Sdk::locate().unwrap().base_mods();
+    mods.iter().map(|it| ModSlot { id: it.id.clone(), code: open(&library_of(&base.join(&it.id))) }).collect()
+}
+
 /// Builds and loads each folder once for the whole test program.
 fn load(paths: &[PathBuf]) -> Vec<Arc<Loaded>> {
     static LOADED: LazyLock<Mutex<HashMap<PathBuf, Arc<Loaded>>>> = LazyLock::new(Mutex::default);
@@ -31,11 +50,7 @@ fn load(paths: &[PathBuf]) -> Vec<Arc<Loaded>> {
     let builder = Builder::new(Sdk::locate().unwrap());
     let mut libraries = builder.build(&native, Flavour::Optimised, &|_| {}).into_iter();
     for (path, folder) in new {
-        let code = is_native(&folder).then(|| {
-            let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-            std::fs::write(&file, expect(libraries.next().unwrap()).bytes).unwrap();
-            Arc::new(expect(emberkeep_loader::open(&file).map_err(Vec::from)))
-        });
+        let code = is_native(&folder).then(|| open(&expect(libraries.next().unwrap())));
         let data = expect(ModData::read(&folder, &mut FileCache::default()));
         loaded.insert(path.clone(), Arc::new(Loaded { folder, data, code }));
     }
@@ -47,6 +62,7 @@ fn load(paths: &[PathBuf]) -> Vec<Arc<Loaded>> {
 pub struct Plan {
     rules: String,
     mods: Vec<PathBuf>,
+    linked: Vec<Arc<Loaded>>,
     overrides: Vec<Override>,
     map: Option<PathBuf>,
     seed: u64,
@@ -60,7 +76,7 @@ impl Plan {
         let base = std::fs::read_dir(Sdk::locate().unwrap().base_mods()).unwrap();
         let mods = base.map(|entry| entry.unwrap().path()).collect();
         let (rules, overrides, player) = (rules.into(), Vec::new(), Player::Human);
-        Self { rules, mods, overrides, map: None, seed: 1, depth: 1, player }
+        Self { rules, mods, linked: Vec::new(), overrides, map: None, seed: 1, depth: 1, player }
     }
 
     /// With this seed.
@@ -95,6 +111,22 @@ impl Plan {
         self
     }
 
+    /// With one more mod, whose code is the test's own function `E::register`.
+    pub fn with_linked<E: Entry>(mut self, id: &str, data: &str) -> Self {
+        let scratch = crate::Scratch::default();
+        let folder = expect(ModFolder::open(&scratch.data_mod(id, data)));
+        let data = expect(ModData::read(&folder, &mut FileCache::default()));
+        let code = Some(Arc::new(ModCode::open(root::<E>(), ()).unwrap()));
+        self.linked.push(Arc::new(Loaded { folder, data, code }));
+        self
+    }
+
+    /// With its mods found in the opposite order.
+    pub fn reversed(mut self) -> Self {
+        self.mods.reverse();
+        self
+    }
+
     /// Without this base mod, or any that needs it.
     pub fn without(mut self, mod_id: &str) -> Self {
         let before = self.mods.len();
@@ -105,7 +137,7 @@ impl Plan {
 
     /// The run before its first tick.
     pub fn prepare(&self) -> Game {
-        let loaded = load(&self.mods);
+        let loaded = [load(&self.mods), self.linked.clone()].concat();
         let (order, _) = emberkeep_content::load_order(loaded.iter().map(|it| &it.folder));
         let find = |folder: &ModFolder| loaded.iter().find(|it| it.folder.id == folder.id).unwrap();
         let loaded: Vec<_> = order.into_iter().map(find).collect();
@@ -172,6 +204,30 @@ impl Game {
                 }
             }
         }
+    }
+
+    /// Runs one tick, and returns the problems that it reported, as `mod: message`.
+    pub fn tick_for_problems(&mut self) -> Vec<String> {
+        self.sim.tick(&std::mem::take(&mut self.commands)).unwrap();
+        let problem = |notice| match notice {
+            Notice::Problem { mod_id, message, .. } => Some(format!("{}: {message}", mod_id.unwrap_or_default())),
+            Notice::Log { .. } => None,
+        };
+        self.sim.take_notices().into_iter().filter_map(problem).collect()
+    }
+
+    /// Swaps in the code and data of another plan.
+    pub fn reload(&mut self, plan: &Plan) -> Result<(), LinkError> {
+        let Self { content, mods, .. } = plan.prepare();
+        self.sim.reload(&mods, content.catalog.clone(), Arc::new(()))?;
+        (self.content, self.mods) = (content, mods);
+        Ok(())
+    }
+
+    /// Replaces the world with a keyframe's.
+    pub fn restore(&mut self, keyframe: &Keyframe) {
+        let catalog = self.content.catalog.clone();
+        self.sim = Sim::restore(keyframe, &self.mods, catalog, Arc::new(())).unwrap();
     }
 
     /// Runs until `done`, for `limit` ticks at most, and returns whether it came to be.

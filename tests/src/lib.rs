@@ -4,6 +4,11 @@ mod game;
 mod process;
 mod scratch;
 
-pub use game::{Game, Plan};
+pub use game::{Game, Plan, fresh_copies, library_of};
 pub use process::{Finished, Running};
 pub use scratch::Scratch;
+
+/// The folder of one of the mods in `tests/fixtures`.
+pub fn fixture(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
+}

@@ -57,14 +57,19 @@ impl Scratch {
         self.path(id)
     }
 
+    /// Makes the mod `id`, with one data file and a compiled library, and returns its folder.
+    pub fn prebuilt_mod(&self, id: &str, data: &str, library: &[u8]) -> PathBuf {
+        use std::env::consts::{ARCH, DLL_EXTENSION, OS};
+        self.write(&format!("{id}/lib/{OS}-{ARCH}/{id}.{DLL_EXTENSION}"), library);
+        self.data_mod(id, data)
+    }
+
     /// Makes the mod `id`, with one data file and a crate, and returns its folder.
     pub fn native_mod(&self, id: &str, data: &str, code: &str) -> PathBuf {
         let manifest = format!(
             "[package]\nname = \"{id}\"\nversion = \"1.0.0\"\nedition = \"2024\"\n\n[workspace]\n\n\
              [lib]\ncrate-type = [\"cdylib\"]\n\n[dependencies]\nemberkeep-api = \"0.1\"\n"
         );
-        let lock = emberkeep_loader::Sdk::locate().unwrap().root().join("Cargo.lock");
-        self.write(&format!("{id}/Cargo.lock"), fs::read(lock).unwrap());
         self.write(&format!("{id}/src/lib.rs"), code);
         self.write(&format!("{id}/Cargo.toml"), manifest);
         self.data_mod(id, data)

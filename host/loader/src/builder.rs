@@ -154,6 +154,10 @@ impl Builder {
         for (workspace, members) in workspaces {
             // Held until the libraries are copied, since another mod may have the same crate name.
             let _lock = self.lock();
+            // With the game's own versions of every crate, all that is already compiled is reused.
+            if !workspace.join("Cargo.lock").exists() {
+                let _ = fs::copy(self.sdk.root().join("Cargo.lock"), workspace.join("Cargo.lock"));
+            }
             let before: Vec<_> =
                 members.iter().map(|(index, _)| self.sources(mods[*index])).collect();
             let packages: Vec<_> = members.iter().map(|(_, package)| package).collect();
