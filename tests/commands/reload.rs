@@ -82,13 +82,11 @@ fn changed_code_takes_effect_in_an_upgrade_held_a_boss_in_its_second_phase_and_t
     ["homing", "bone-king", "arena"].iter().for_each(|id| copy_of(&scratch, id));
     let wound = "game.system(Phase::React, |cx: &mut Cx, me: &mut Actor, health: &mut Health| if cx.has_tag(me.entity(), \"boss\") { health.current = health.max / 2.0 });";
     prepend(&scratch, "arena", "register", wound);
-    let phase = "#[derive(State, Default)] #[state(name = \"bone-king:BoneKing\")] struct Probe {}";
-    let _ = phase;
     let mut game = dev(&scratch, "--mod . --player bot --spawn bone-king --give homing");
 
     prepend(&scratch, "homing", "mark", "cx.log(format!(\"homing x{}\", cx.stacks()));");
     assert_eq!(game.expect_log("homing "), "x1");
-    prepend(&scratch, "bone-king", "think", "cx.log(format!(\"phase {}\", PHASE_FIELD));");
+    prepend(&scratch, "bone-king", "think", "cx.log(format!(\"phase {}\", king.phase + 1));");
     assert_eq!(game.expect_log("phase "), "2");
     scratch.replace("arena/src/lib.rs", ".on(start)", ".on(start).during(Phase::Resolve, |cx, _, _| cx.end_run(Outcome::Won))");
     assert_eq!(game.expect("summary")["outcome"], "won");
@@ -120,7 +118,8 @@ fn a_compile_error_or_a_typo_is_shown_while_the_last_good_goes_on() {
     // And code reloads while the data is.
     scratch.replace(SOURCE, "me.wonder()", "me.wander()");
     game.expect_where("problem", |it| it["line"] == 2);
-    game.expect_where("reloaded", |_| true);
+    expect_reload(&mut game, "imp", "code");
+    assert_eq!(game.expect_log("health "), "35");
 }
 
 #[test]
@@ -177,12 +176,12 @@ fn watching_copes_with_bursts_saves_during_builds_helper_crates_and_the_users_ow
 #[test]
 fn systems_enemies_and_whole_mods_come_and_go_live() {
     let scratch = Scratch::default();
-    scratch.data_mod("mods/../spare", "");
-    std::fs::create_dir_all(scratch.path("mods")).unwrap();
+    scratch.data_mod("spare", "");
     scratch.write("mods/pests/mod.toml", "[mod]\nid = \"pests\"\nversion = \"1.0.0\"\n");
     scratch.write("mods/pests/data/rat.toml", "[enemy.rat]\nhealth = 3");
-    let mut game = dev(&scratch, "--mod mods --spawn rat=4");
     let move_folder = |from, to| std::fs::rename(scratch.path(from), scratch.path(to)).unwrap();
+    move_folder("spare", "mods/spare");
+    let mut game = dev(&scratch, "--mod mods --spawn rat=4");
     move_folder("mods/pests", "pests");
     game.expect_where("status", |it| it["alive"]["pests:rat"].is_null());
     move_folder("pests", "mods/pests");

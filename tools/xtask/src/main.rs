@@ -24,6 +24,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Make the tests' frozen copy of the API afresh, from the last commit. Never after a release
+    FreezeApi,
     /// Check the host against the outside test data in a folder
     Conformance { folder: PathBuf },
 }
@@ -32,7 +34,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { arguments } => {
             system::provide(system::GRAPHICS)?;
-            run(cargo("test").args(["--workspace", "--all-features", "--no-fail-fast"]).args(arguments))
+            run(cargo("test").args(["--workspace", "--features", "graphics-tests", "--no-fail-fast"]).args(arguments))
         }
         Task::Bench { name, arguments } if name == "render" => {
             system::provide(system::GRAPHICS)?;
@@ -41,6 +43,15 @@ fn main() -> Result<()> {
         }
         Task::Bench { name, arguments } => {
             run(cargo("run").args(["--release", "-p", "emberkeep-bench", "--", &name]).args(arguments))
+        }
+        Task::FreezeApi => {
+            let mut git = Command::new("git");
+            git.current_dir(root()).args(["archive", "--output", "tests/fixtures/frozen-api.tar.gz"]);
+            let manifest = std::fs::read_to_string(root().join("Cargo.toml"))?;
+            let (_, shared) = manifest.split_once("[workspace.package]").context("a workspace")?;
+            let shared = shared.split("[profile").next().unwrap_or(shared);
+            let alone = format!("[workspace]\nmembers = [\"api\"]\n\n[workspace.package]{shared}");
+            run(git.arg(format!("--add-virtual-file=Cargo.toml:{alone}")).args(["HEAD", "api"]))
         }
         Task::Conformance { folder } => {
             if folder.join("tiled").is_dir() {
@@ -51,10 +62,13 @@ fn main() -> Result<()> {
     }
 }
 
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
 fn cargo(verb: &str) -> Command {
-    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../Cargo.toml");
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.arg(verb).arg("--manifest-path").arg(manifest);
+    command.arg(verb).arg("--manifest-path").arg(root().join("Cargo.toml"));
     command
 }
 
