@@ -1,0 +1,198 @@
+//! The event loop.
+
+use crate::display::{self, Display};
+use crate::link::{self, Link};
+use crate::pad::{self, PadEvent};
+use crate::panel::Panel;
+use crate::{Launch, Speaker, keys};
+use emberkeep_api::Vec2;
+use emberkeep_content::Problem;
+use emberkeep_screen::{Button, Options, Screen};
+use emberkeep_session::{Live, Session};
+use std::time::Instant;
+use winit::application::ApplicationHandler;
+use winit::event::{ElementState, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+/// How far a touchpad scrolls for one notch of a wheel, in pixels.
+const NOTCH: f32 = 40.0;
+
+/// What another thread wakes the loop for.
+pub enum News {
+    Session,
+    Pad(PadEvent),
+    Unplayable(Problem),
+}
+
+struct App {
+    screen: Screen,
+    link: Link,
+    display: Option<Display>,
+    /// Made with the display, if it is wanted.
+    panel: Option<Panel>,
+    wants_panel: bool,
+    /// Unknown until the window system says.
+    has_focus: Option<bool>,
+    /// Notches of the wheel not yet acted on.
+    scrolled: f32,
+    is_stale: bool,
+    failure: Option<Problem>,
+}
+
+pub fn run(
+    events: EventLoop<News>,
+    mut session: Session,
+    launch: Launch,
+) -> Result<Session, Problem> {
+    let Launch { home, run, skip_title, dev, redraw } = launch;
+    let is_loaded = session.is_running();
+    if skip_title && !is_loaded {
+        session.begin(&run)?;
+    }
+    let (skip_title, redraw) = (skip_title || is_loaded, redraw.map(display::setting_of));
+    let screen = Screen::new(&home, Options { skip_title, is_loaded, dev, redraw }, Instant::now());
+    let rules = link::rules_in_hand(&mut session, &home);
+
+    let (for_session, for_pads, for_sound) =
+        (events.create_proxy(), events.create_proxy(), events.create_proxy());
+    // Sending fails only once the loop has ended, when nobody needs waking.
+    let live = Live::start(session, move || drop(for_session.send_event(News::Session)));
+    let speaker =
+        Speaker::open(move |problem| drop(for_sound.send_event(News::Unplayable(problem))));
+    pad::watch(move |event| for_pads.send_event(News::Pad(event)).is_ok());
+
+    let mut app = App {
+        screen,
+        link: Link::new(live, run, rules, speaker),
+        display: None,
+        panel: None,
+        wants_panel: dev,
+        has_focus: None,
+        scrolled: 0.0,
+        is_stale: true,
+        failure: None,
+    };
+    let ended = events
+        .run_app(&mut app)
+        .map_err(|error| Problem::new(format!("the window was lost: {error}")));
+    let session = app.link.finish();
+    app.failure.map_or(ended, Err).map(|()| session)
+}
+
+impl App {
+    fn fail(&mut self, events: &ActiveEventLoop, problem: Problem) {
+        self.failure.get_or_insert(problem);
+        events.exit();
+    }
+
+    fn button(&mut self, button: Button, state: ElementState, now: Instant) {
+        match &mut self.panel {
+            _ if !state.is_pressed() => self.screen.release(&button),
+            Some(panel) if button == Button::key("F1") => panel.toggle(),
+            _ => self.screen.press(button, now),
+        }
+    }
+
+    fn scroll(&mut self, delta: MouseScrollDelta, now: Instant) {
+        self.scrolled += match delta {
+            MouseScrollDelta::LineDelta(_, lines) => lines,
+            MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / NOTCH,
+        };
+        if self.scrolled.abs() >= 1.0 {
+            self.screen.scroll(std::mem::take(&mut self.scrolled) < 0.0, now);
+        }
+    }
+
+    fn redraw(&mut self, events: &ActiveEventLoop, now: Instant) {
+        let Some(display) = &mut self.display else { return };
+        let panels =
+            self.panel.as_mut().and_then(|it| it.paint(display.window(), &self.screen, now));
+        self.is_stale = false;
+        let needs_cursor = self.panel.as_ref().is_some_and(Panel::is_open);
+        if let Err(problem) = display.draw(events, &mut self.screen, panels, needs_cursor, now) {
+            self.fail(events, problem);
+        }
+    }
+}
+
+impl ApplicationHandler<News> for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.display.is_some() {
+            return;
+        }
+        match Display::open(events, &self.screen.settings()) {
+            Ok(display) => {
+                self.panel = self.wants_panel.then(|| Panel::new(&display));
+                self.display = Some(display);
+            }
+            Err(problem) => self.fail(events, problem),
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, news: News) {
+        let now = Instant::now();
+        match news {
+            News::Session => return,
+            News::Unplayable(problem) => {
+                eprintln!("{problem}");
+                self.screen.warn(problem, now);
+            }
+            // Unlike keys, pads reach every program at once.
+            News::Pad(_) if self.has_focus == Some(false) => return,
+            News::Pad(PadEvent::Pressed(button)) => self.screen.press(Button::Pad(button), now),
+            News::Pad(PadEvent::Released(button)) => self.screen.release(&Button::Pad(button)),
+            News::Pad(PadEvent::Tilted(stick, tilt)) => self.screen.tilt(stick, tilt, now),
+            News::Pad(PadEvent::Unplugged) => self.screen.interrupt(now),
+        }
+        self.is_stale = true;
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let (Some(display), now) = (&mut self.display, Instant::now()) else { return };
+        let is_taken = self.panel.as_mut().is_some_and(|it| it.takes(display.window(), &event));
+        match event {
+            WindowEvent::RedrawRequested => return self.redraw(events, now),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::Resized(size) => display.resize(size),
+            WindowEvent::Occluded(is_hidden) => display.set_hidden(is_hidden),
+            WindowEvent::Focused(has_focus) => {
+                if self.has_focus.replace(has_focus) == Some(true) && !has_focus {
+                    self.screen.interrupt(now);
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.screen.point(Vec2::from(display.to_view(position)), now);
+            }
+            // A synthetic press is of a key that was already down when the focus came.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
+                if let Some(button) = keys::of_keyboard(event.physical_key) {
+                    self.button(button, event.state, now);
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } if !(is_taken && state.is_pressed()) => {
+                self.button(keys::of_mouse(button), state, now);
+            }
+            WindowEvent::MouseWheel { delta, .. } if !is_taken => self.scroll(delta, now),
+            _ => return,
+        }
+        self.is_stale = true;
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let (Some(display), now) = (&mut self.display, Instant::now()) else { return };
+        self.is_stale |= self.link.exchange(&mut self.screen, self.panel.as_mut(), now);
+        if self.link.has_quit() {
+            return events.exit();
+        }
+        let panel = self.panel.as_ref().and_then(Panel::next_change);
+        let due = [self.is_stale.then_some(now), self.screen.next_change(), panel];
+        let wake = due.into_iter().flatten().min().and_then(|due| display.schedule(due, now));
+        events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // A surface must go before its connection to the display does.
+        (self.panel, self.display) = (None, None);
+    }
+}

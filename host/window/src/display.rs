@@ -1,0 +1,207 @@
+//! The window itself: its size, cursor and renderer, and the pace of its frames.
+
+use crate::advised;
+use emberkeep_content::Problem;
+use emberkeep_draw::DrawList;
+use emberkeep_render::{Fit, Panels, Redraw, RenderError, Renderer};
+use emberkeep_screen::{ImageChange, RedrawMode, Screen, Settings, VIEW};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::dpi::{PhysicalPosition, PhysicalSize};
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{CustomCursor, Fullscreen, Icon, Window};
+
+/// A new window takes at most this much of its monitor.
+const MONITOR_SHARE: f32 = 0.9;
+const LARGEST_CURSOR_SCALE: u32 = 8;
+const USUAL_MILLIHERTZ: u32 = 60_000;
+
+const MODES: [(Redraw, RedrawMode); 3] = [
+    (Redraw::Full, RedrawMode::Full),
+    (Redraw::Changed, RedrawMode::Changed),
+    (Redraw::Merged, RedrawMode::Merged),
+];
+
+pub fn setting_of(redraw: Redraw) -> RedrawMode {
+    MODES.iter().find(|it| it.0 == redraw).map_or(RedrawMode::Changed, |it| it.1)
+}
+
+pub fn change_image(renderer: &mut Renderer, (id, image): ImageChange) -> Result<(), RenderError> {
+    match image {
+        Some(image) => renderer.set_image(id, image)?,
+        None => renderer.remove_image(id),
+    }
+    Ok(())
+}
+
+pub struct Display {
+    renderer: Renderer,
+    window: Arc<Window>,
+    list: DrawList,
+    size: PhysicalSize<u32>,
+    is_hidden: bool,
+    is_fullscreen: bool,
+    /// How much the cursor is enlarged; zero while it is hidden.
+    cursor_scale: Option<u32>,
+    /// Whether the next redraw is one that the game asked for, and not the window system.
+    has_asked: bool,
+    frame_time: Duration,
+    frame_time_checked: Instant,
+    next_frame: Instant,
+}
+
+impl Display {
+    pub fn open(events: &ActiveEventLoop, settings: &Settings) -> Result<Self, Problem> {
+        let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
+        let scale = monitor.map_or(2.0, |monitor| {
+            let size = monitor.size().cast::<f32>();
+            ((size.width / VIEW.x).min(size.height / VIEW.y) * MONITOR_SHARE).floor().max(1.0)
+        });
+        let icon = emberkeep_screen::icon();
+        let attributes = Window::default_attributes()
+            .with_title("Emberkeep")
+            .with_window_icon(Icon::from_rgba(icon.rgba, icon.width, icon.height).ok())
+            .with_inner_size(PhysicalSize::new(VIEW.x * scale, VIEW.y * scale))
+            .with_fullscreen(fullscreen(settings.fullscreen));
+        let window = events.create_window(attributes);
+        let window = Arc::new(
+            window.map_err(|error| Problem::new(format!("cannot open a window: {error}")))?,
+        );
+        let (size, now) = (window.inner_size(), Instant::now());
+        Ok(Self {
+            renderer: Renderer::for_window(window.clone(), size.into())
+                .map_err(|it| advised(&it))?,
+            list: DrawList::default(),
+            size,
+            is_hidden: false,
+            is_fullscreen: settings.fullscreen,
+            cursor_scale: None,
+            has_asked: false,
+            frame_time: frame_time(&window),
+            frame_time_checked: now,
+            next_frame: now,
+            window,
+        })
+    }
+
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
+    pub fn renderer(&self) -> &Renderer {
+        &self.renderer
+    }
+
+    pub fn resize(&mut self, size: PhysicalSize<u32>) {
+        self.size = size;
+        self.renderer.resize(size.into());
+    }
+
+    pub fn set_hidden(&mut self, is_hidden: bool) {
+        self.is_hidden = is_hidden;
+        self.renderer.invalidate();
+    }
+
+    pub fn to_view(&self, point: PhysicalPosition<f64>) -> [f32; 2] {
+        self.fit().window_to_view(point.cast::<f32>().into())
+    }
+
+    fn fit(&self) -> Fit {
+        Fit::new(VIEW.as_uvec2().into(), self.size.into())
+    }
+
+    /// Asks for a frame that is `due`, or says when to ask again.
+    pub fn schedule(&mut self, due: Instant, now: Instant) -> Option<Instant> {
+        if self.is_hidden || self.size.width == 0 || self.size.height == 0 {
+            return None;
+        }
+        let due = due.max(self.next_frame);
+        if due <= now {
+            self.has_asked = true;
+            self.window.request_redraw();
+        }
+        (due > now).then_some(due)
+    }
+
+    /// Fails only if the graphics driver does. Other trouble is shown on the screen.
+    pub fn draw(
+        &mut self,
+        events: &ActiveEventLoop,
+        screen: &mut Screen,
+        panels: Option<Panels>,
+        needs_cursor: bool,
+        now: Instant,
+    ) -> Result<(), Problem> {
+        if !std::mem::take(&mut self.has_asked) {
+            self.renderer.invalidate();
+        }
+        self.pace(now);
+        self.obey(&screen.settings());
+        self.set_cursor(events, needs_cursor || screen.wants_cursor());
+        for change in screen.take_images() {
+            if let Err(error) = change_image(&mut self.renderer, change) {
+                eprintln!("{}", advised(&error));
+                screen.warn(advised(&error), now);
+            }
+        }
+        screen.draw(now, &mut self.list);
+        match self.renderer.draw_with_panels(&self.list, panels) {
+            Ok(_) => Ok(()),
+            Err(error @ (RenderError::NoAdapter(_) | RenderError::Driver(_))) => {
+                Err(advised(&error))
+            }
+            Err(error) => {
+                // The room is too much to draw. The menus, and the reason, can still be shown.
+                screen.warn(advised(&error), now);
+                screen.draw(now, &mut self.list);
+                self.list.backdrop = None;
+                self.list.world.clear();
+                self.renderer
+                    .draw_with_panels(&self.list, None)
+                    .map(drop)
+                    .map_err(|it| advised(&it))
+            }
+        }
+    }
+
+    fn pace(&mut self, now: Instant) {
+        // The window may have been dragged to another monitor.
+        if now > self.frame_time_checked + Duration::from_secs(2) {
+            (self.frame_time, self.frame_time_checked) = (frame_time(&self.window), now);
+        }
+        // A little early, so that the display sets the pace wherever presenting waits for it.
+        self.next_frame = now + self.frame_time.mul_f32(0.9);
+    }
+
+    fn obey(&mut self, settings: &Settings) {
+        let redraw = MODES.iter().find(|it| it.1 == settings.redraw).map(|it| it.0);
+        self.renderer.set_redraw(redraw.unwrap_or_default());
+        if std::mem::replace(&mut self.is_fullscreen, settings.fullscreen) != settings.fullscreen {
+            self.window.set_fullscreen(fullscreen(settings.fullscreen));
+        }
+    }
+
+    /// The system draws the cursor, so that it keeps up with the hand whatever the frame rate.
+    fn set_cursor(&mut self, events: &ActiveEventLoop, is_visible: bool) {
+        let scale = (self.fit().size[0] / VIEW.x as u32).clamp(1, LARGEST_CURSOR_SCALE);
+        let scale = if is_visible { scale } else { 0 };
+        if self.cursor_scale.replace(scale) == Some(scale) {
+            return;
+        }
+        self.window.set_cursor_visible(is_visible);
+        let picture = emberkeep_screen::cursor(scale.max(1));
+        let side = picture.width as u16;
+        if let Ok(cursor) = CustomCursor::from_rgba(picture.rgba, side, side, side / 2, side / 2) {
+            self.window.set_cursor(events.create_custom_cursor(cursor));
+        }
+    }
+}
+
+fn fullscreen(is_on: bool) -> Option<Fullscreen> {
+    is_on.then_some(Fullscreen::Borderless(None))
+}
+
+fn frame_time(window: &Window) -> Duration {
+    let rate = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    Duration::from_secs(1000) / rate.filter(|&rate| rate >= 20_000).unwrap_or(USUAL_MILLIHERTZ)
+}

@@ -1,0 +1,82 @@
+//! The game's window, with its keys, gamepads and sound.
+//!
+//! It joins a [`Session`], which runs the game, to a [`Screen`](emberkeep_screen::Screen), which
+//! decides what the player sees. It sleeps until one of them, or the player, has news.
+
+mod app;
+mod display;
+mod keys;
+mod link;
+mod pad;
+mod panel;
+mod sound;
+
+pub use sound::Speaker;
+
+use emberkeep_content::{Content, Problem};
+use emberkeep_draw::Image;
+use emberkeep_render::{Redraw, RenderError, Renderer};
+use emberkeep_session::{Frame, RunRequest, Session};
+use std::path::PathBuf;
+use winit::event_loop::EventLoop;
+
+const LIBRARY_ADVICE: &str = "install the window system's libraries; on Debian and Ubuntu they are \
+    `libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`";
+
+/// How the window starts.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// The folder for settings and scores.
+    pub home: PathBuf,
+    /// The template of each run begun from the menu.
+    pub run: RunRequest,
+    /// Whether that run begins at once. A run that the session already has is always shown.
+    pub skip_title: bool,
+    /// Whether the developer's panel is on.
+    pub dev: bool,
+    /// Stands in for the mode in the settings.
+    pub redraw: Option<Redraw>,
+}
+
+/// Why there is no window.
+pub enum WindowError {
+    /// There is no display to open one on. The session is untouched.
+    NoDisplay(Box<Session>),
+    /// It could not be opened, or drawn in.
+    Failed(Problem),
+}
+
+/// Shows the game until the player quits. Call it once, on the main thread.
+pub fn run(session: Session, launch: Launch) -> Result<Session, WindowError> {
+    let lacking = |why: &str| {
+        let problem = Problem::new(format!("cannot open a window: {why}"));
+        WindowError::Failed(problem.advise(LIBRARY_ADVICE))
+    };
+    // winit panics when the keyboard's library is missing.
+    let events = match std::panic::catch_unwind(|| EventLoop::with_user_event().build()) {
+        Ok(Ok(events)) => events,
+        Ok(Err(error)) if error.to_string().contains("librar") => {
+            return Err(lacking(&error.to_string()));
+        }
+        Ok(Err(_)) => return Err(WindowError::NoDisplay(Box::new(session))),
+        Err(_) => return Err(lacking("a system library is missing")),
+    };
+    app::run(events, session, launch).map_err(WindowError::Failed)
+}
+
+/// Draws a frame offscreen, as the window would show it with no menu open.
+pub fn screenshot(content: &Content, frame: &Frame) -> Result<Image, Problem> {
+    let (list, images) =
+        emberkeep_screen::still(content, link::moment(frame.clone(), Default::default()));
+    let draw = || {
+        let mut renderer = Renderer::offscreen()?;
+        images.into_iter().try_for_each(|change| display::change_image(&mut renderer, change))?;
+        renderer.draw(&list)?;
+        renderer.read_pixels()
+    };
+    draw().map_err(|error| advised(&error))
+}
+
+fn advised(error: &RenderError) -> Problem {
+    Problem::new(error).advise(error.advice())
+}

@@ -1,0 +1,164 @@
+//! Carries the session's news to the screen, and the screen's requests to the session.
+
+use crate::Speaker;
+use crate::panel::Panel;
+use emberkeep_api::Id;
+use emberkeep_content::Problem;
+use emberkeep_screen::{Moment, Request, Screen};
+use emberkeep_session::{
+    Changed, Control, Event, FaultKind, Frame, Live, RunRequest, Save, Session, Update,
+};
+use emberkeep_sim::catalog::id_of;
+use std::path::Path;
+use std::time::Instant;
+
+pub fn moment(Frame { scene, sprites, seed, at, .. }: Frame, rules: Id) -> Moment {
+    Moment { scene, sprites, rules, seed, at }
+}
+
+/// The rules of the session's run, or else of the one that Continue would take up.
+pub fn rules_in_hand(session: &mut Session, home: &Path) -> Id {
+    let save = session.save().or_else(|| Save::read(&home.join("saves/autosave.save")).ok());
+    save.map(|save| save.keyframe().setup().rules).unwrap_or_default()
+}
+
+pub struct Link {
+    live: Live,
+    template: RunRequest,
+    /// Those of the latest run.
+    rules: Id,
+    speaker: Speaker,
+    /// The mods being compiled, and how many crates are done.
+    building: (String, u32),
+    is_menu_paused: bool,
+    /// What the session was last told.
+    is_paused: bool,
+    has_quit: bool,
+}
+
+impl Link {
+    /// The run waits for the first [`exchange`](Self::exchange), when there is a window to see it in.
+    pub fn new(live: Live, template: RunRequest, rules: Id, speaker: Speaker) -> Self {
+        live.send(Control::Pause(true));
+        let building = Default::default();
+        Self {
+            live,
+            template,
+            rules,
+            speaker,
+            building,
+            is_menu_paused: false,
+            is_paused: true,
+            has_quit: false,
+        }
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    pub fn finish(self) -> Session {
+        self.live.finish()
+    }
+
+    /// Says whether the screen was told anything.
+    pub fn exchange(
+        &mut self,
+        screen: &mut Screen,
+        mut panel: Option<&mut Panel>,
+        now: Instant,
+    ) -> bool {
+        let updates: Vec<_> = self.live.updates().collect();
+        let has_news = !updates.is_empty();
+        for update in updates {
+            panel.iter_mut().for_each(|panel| panel.note(&update));
+            self.tell(screen, update, now);
+        }
+        for request in screen.take_requests() {
+            self.obey(request, screen);
+        }
+        let is_paused = self.is_menu_paused || panel.as_ref().is_some_and(|it| it.is_paused());
+        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
+            self.live.send(Control::Pause(is_paused));
+        }
+        for control in panel.into_iter().flat_map(Panel::take_controls) {
+            if let Control::Speed(speed) = control {
+                screen.set_speed(speed);
+            }
+            self.live.send(control);
+        }
+        has_news
+    }
+
+    fn obey(&mut self, request: Request, screen: &Screen) {
+        // Beginning or continuing a run also unpauses the session.
+        self.is_paused &= !matches!(request, Request::Begin(_) | Request::Continue);
+        match request {
+            Request::Begin(rules) => {
+                self.rules = id_of(&rules);
+                self.live.send(Control::Begin(RunRequest {
+                    rules: Some(rules),
+                    ..self.template.clone()
+                }));
+            }
+            Request::Continue => self.live.send(Control::Continue),
+            Request::End => self.live.send(Control::End),
+            Request::Input(input) => self.live.send(Control::Input(input)),
+            Request::ShowTree(is_on) => self.live.send(Control::ShowTree(is_on)),
+            Request::Pause(is_on) => self.is_menu_paused = is_on,
+            Request::Sound(sound) => self.speaker.play(sound, screen.settings().volume),
+            Request::Print(problem) => eprintln!("{problem}"),
+            Request::Quit => self.has_quit = true,
+        }
+    }
+
+    fn tell(&mut self, screen: &mut Screen, update: Update, now: Instant) {
+        match update {
+            Update::Frame(frame) => screen.show(moment(frame, self.rules), now),
+            Update::Content(content, mods) => {
+                self.speaker.load(content.clone());
+                screen
+                    .set_content(content, mods.into_iter().map(|it| (it.id, it.version)).collect());
+            }
+            Update::Event(event) => self.announce(screen, event, now),
+            Update::CanContinue(can_continue) => screen.set_can_continue(can_continue),
+            Update::Timeline(_) => {}
+            Update::Quit => self.has_quit = true,
+        }
+    }
+
+    fn announce(&mut self, screen: &mut Screen, event: Event, now: Instant) {
+        match event {
+            Event::Building { mods } => {
+                let what =
+                    if mods.len() > 3 { format!("{} mods", mods.len()) } else { mods.join(", ") };
+                screen.set_status(Some(format!("Building {what}…")));
+                self.building = (what, 0);
+            }
+            Event::Compiled { .. } => {
+                let (what, done) = &mut self.building;
+                *done += 1;
+                screen.set_status(Some(format!("Building {what}… {done} compiled")));
+            }
+            Event::Built { .. } => screen.set_status(None),
+            Event::Note { message } => screen.toast(message, now),
+            Event::Reloaded { mod_id, what, .. } => {
+                let what = if what == Changed::Code { "code" } else { "data" };
+                screen.toast(format!("Reloaded the {what} of {mod_id}"), now);
+            }
+            Event::Problem(problem) => screen.add_problem(problem),
+            Event::ProblemsCleared { mod_id } => screen.clear_problems(mod_id.as_deref()),
+            Event::Fault { mod_id, kind, message, file, line, .. } => {
+                let failed = match kind {
+                    FaultKind::Panic => "panicked",
+                    FaultKind::Crash => "crashed",
+                    FaultKind::Hang => "hung",
+                };
+                let problem = Problem::new(format!("the mod {failed}: {message}")).of_mod(&mod_id);
+                screen.warn(Problem { file: file.map(Into::into), line, ..problem }, now);
+            }
+            Event::Resumed { .. } => screen.toast("The run goes on".to_owned(), now),
+            _ => {}
+        }
+    }
+}

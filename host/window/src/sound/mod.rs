@@ -1,0 +1,163 @@
+//! Sound effects through kira, on a thread of their own: opening a device and decoding can be slow.
+
+#[cfg(target_os = "linux")]
+mod alsa;
+
+#[cfg(target_os = "linux")]
+use alsa::Alsa as Device;
+#[cfg(not(target_os = "linux"))]
+use kira::DefaultBackend as Device;
+
+use emberkeep_api::Id;
+use emberkeep_content::{Content, Problem};
+use kira::effect::compressor::CompressorBuilder;
+use kira::sound::static_sound::StaticSoundData;
+use kira::track::MainTrackBuilder;
+use kira::{AudioManager, AudioManagerSettings, Decibels, PlaybackRate};
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+/// One sound starts no more often than this,
+const LEAST_GAP: Duration = Duration::from_millis(45);
+/// and plays no more than this many times at once.
+const MOST_VOICES: usize = 4;
+/// A sound that could not start within this time of its cause is left out.
+const LATEST: Duration = Duration::from_secs(1);
+/// Sounds shorter than this tend to repeat, so their pitch varies, by up to this share.
+const SHORT: Duration = Duration::from_millis(400);
+const PITCH_SPREAD: f64 = 0.05;
+
+enum Order {
+    Load(Arc<Content>),
+    Play { sound: Id, volume: u8, asked: Instant },
+}
+
+/// Plays the menus' and the mods' sounds. With no sound device it does nothing.
+pub struct Speaker(Sender<Order>);
+
+impl Speaker {
+    /// Opens the default device. `complain` is told of each file that cannot be played.
+    pub fn open(complain: impl Fn(Problem) + Send + 'static) -> Self {
+        let (orders, received) = mpsc::channel();
+        // With no thread, as with no device, the game goes without.
+        let _ = std::thread::Builder::new()
+            .name("sound".into())
+            .spawn(move || serve(&received, &complain));
+        Self(orders)
+    }
+
+    /// Decodes the sounds that are new or changed.
+    pub fn load(&self, content: Arc<Content>) {
+        let _ = self.0.send(Order::Load(content));
+    }
+
+    /// Plays a sound at a volume in percent, unless it is playing enough already.
+    pub fn play(&self, sound: Id, volume: u8) {
+        let _ = self.0.send(Order::Play { sound, volume, asked: Instant::now() });
+    }
+}
+
+struct Sound {
+    /// `None` if its file is bad.
+    data: Option<StaticSoundData>,
+    /// When its latest voices began, the oldest first.
+    starts: Vec<Instant>,
+}
+
+impl Sound {
+    /// Counts a voice that starts `now`, if there is room for it.
+    fn admit(&mut self, now: Instant) -> Option<&StaticSoundData> {
+        let data = self.data.as_ref()?;
+        let is_too_soon = self.starts.last().is_some_and(|&last| now < last + LEAST_GAP);
+        self.starts.retain(|&start| now < start + data.duration().max(LEAST_GAP));
+        (!is_too_soon && self.starts.len() < MOST_VOICES).then(|| {
+            self.starts.push(now);
+            data
+        })
+    }
+}
+
+fn decode(file: Vec<u8>) -> Result<StaticSoundData, String> {
+    // The decoders panic on some malformed headers.
+    match std::panic::catch_unwind(|| StaticSoundData::from_cursor(Cursor::new(file))) {
+        Ok(Ok(data)) if data.sample_rate > 0 => Ok(data),
+        Ok(Err(error)) => Err(error.to_string()),
+        _ => Err("its header is damaged".to_owned()),
+    }
+}
+
+fn serve(orders: &Receiver<Order>, complain: &dyn Fn(Problem)) {
+    // Keeps a pile of sounds from clipping.
+    let limiter = CompressorBuilder::new()
+        .threshold(-6.0)
+        .ratio(8.0)
+        .attack_duration(Duration::from_millis(1));
+    let main_track_builder = MainTrackBuilder::new().with_effect(limiter);
+    let settings = AudioManagerSettings { main_track_builder, ..Default::default() };
+    let mut device = AudioManager::<Device>::new(settings).ok();
+    let sound_of = |data| Sound { data, starts: Vec::new() };
+    let menus =
+        emberkeep_screen::MENU_SOUNDS.map(|(id, file)| (id, sound_of(decode(file.to_vec()).ok())));
+    let (mut sounds, mut loaded) = (BTreeMap::from(menus), Arc::<Content>::default());
+    let mut dice = fastrand::Rng::with_seed(0);
+    for order in orders {
+        match order {
+            // Even with no device, a modder should hear of a bad file.
+            Order::Load(content) => {
+                sounds.retain(|id, _| {
+                    content.sounds.contains_key(id) || !loaded.sounds.contains_key(id)
+                });
+                for (id, file) in
+                    content.sounds.iter().filter(|&(id, file)| loaded.sounds.get(id) != Some(file))
+                {
+                    let data = decode(file.to_vec())
+                        .map_err(|why| complain(unplayable(&content, *id, &why)));
+                    sounds.insert(*id, sound_of(data.ok()));
+                }
+                loaded = content;
+            }
+            Order::Play { sound, volume, asked } if volume > 0 && asked.elapsed() < LATEST => {
+                let data = sounds.get_mut(&sound).and_then(|it| it.admit(asked));
+                let Some((device, data)) = device.as_mut().zip(data) else { continue };
+                let spread = if data.duration() < SHORT { PITCH_SPREAD } else { 0.0 };
+                let pitch = PlaybackRate(1.0 + spread * (2.0 * dice.f64() - 1.0));
+                // The square of the setting, which sounds even from end to end.
+                let loudness = Decibels(40.0 * (f32::from(volume) / 100.0).log10());
+                // It fails only when every voice is busy, and one more would not be heard.
+                let _ = device.play(data.volume(loudness).playback_rate(pitch));
+            }
+            Order::Play { .. } => {}
+        }
+    }
+}
+
+fn unplayable(content: &Content, sound: Id, why: &str) -> Problem {
+    let name =
+        content.catalog.assets.iter().find(|name| emberkeep_sim::catalog::id_of(name) == sound);
+    let (mod_id, file) = name.and_then(|name| name.split_once(':')).unwrap_or_default();
+    let problem = Problem::new(format!("this sound cannot be played: {why}"));
+    problem
+        .of_mod(mod_id)
+        .in_file(file)
+        .advise("save it as PCM WAV or Ogg Vorbis, in mono or stereo")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sound_has_few_voices_however_often_it_is_asked_for() {
+        let (_, fanfare) = emberkeep_screen::MENU_SOUNDS[3];
+        let mut sound = Sound { data: decode(fanfare.to_vec()).ok(), starts: Vec::new() };
+        let start = Instant::now();
+        let admitted = (0..2700)
+            .filter(|&millis| sound.admit(start + Duration::from_millis(millis)).is_some());
+        let admitted: Vec<_> = admitted.collect();
+        assert_eq!(admitted[..4], [0, 45, 90, 135]);
+        assert!(admitted[4] > 2500, "the first voice has ended: {admitted:?}");
+    }
+}
