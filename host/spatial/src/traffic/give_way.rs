@@ -19,6 +19,8 @@ const REVIEW: u32 = 6;
 const LINGER: u32 = TICKS_PER_SECOND / 2;
 /// Where there is room to get round, avoidance is given this many stalls to manage it.
 const HOPELESS_STALLS: u8 = 6;
+/// After this many stalls, one that is trying to yield is taken to be unable to.
+const TRAPPED_STALLS: u8 = 4;
 /// The least and most seconds before a dispute is dropped, so that the other side gets a turn.
 const DURATION: (f32, f32) = (15.0, 25.0);
 /// The least and most tiles to back up at a time.
@@ -33,7 +35,7 @@ const MARGIN: f32 = 0.1;
 /// Headings whose cosine is above this go the same way, and below its negative opposite ways.
 const ALIGNED: f32 = 0.4;
 /// One that is this close to another's destination, and means to be there, need not give way.
-const SAME_PLACE: f32 = 2.0;
+const NEAR_THE_END: f32 = 2.0;
 /// Slower than this part of its top speed, an agent is going nowhere.
 const CREEPING: f32 = 0.05;
 /// One that is heavier by this factor wins without a toss.
@@ -47,6 +49,13 @@ struct Dispute {
     began: u32,
     ends: u32,
     toss: u32,
+}
+
+impl Dispute {
+    /// One that prevails over this.
+    fn overruled(self) -> Self {
+        Self { began: self.began.saturating_sub(1), ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
@@ -98,26 +107,8 @@ pub struct Referee<'a> {
 impl Referee<'_> {
     /// Starts a dispute if the stuck agent at `index` is facing someone who will not clear off.
     pub fn consider_stuck(&self, memory: &mut TrafficMemory, index: usize) {
-        let (agent, heading) = (&self.agents[index], self.heading(index));
-        let is_hopeless = memory.paces.entry(agent.id).stalls >= HOPELESS_STALLS;
-        let blocks = |&other: &usize| {
-            let (blocker, its_heading) = (&self.agents[other], self.heading(other));
-            let is_head_on = its_heading.dot(heading) < -ALIGNED;
-            let is_parked = its_heading == Vec2::ZERO && self.may_move(agent, blocker);
-            let is_near_end = |place: Vec2| {
-                agent
-                    .goal
-                    .destination()
-                    .is_some_and(|end| end.distance(place) < SAME_PLACE + blocker.radius)
-            };
-            let got_there_first = is_near_end(blocker.position)
-                && (is_parked || blocker.goal.destination().is_some_and(is_near_end));
-            (is_head_on || is_parked)
-                && !got_there_first
-                && memory.claim(blocker.id).is_none()
-                && is_in_lane(agent, heading, blocker)
-                && (is_hopeless || !self.has_way_round(agent, heading, blocker))
-        };
+        let agent = &self.agents[index];
+        let blocks = |&other: &usize| self.is_blocked_by(memory, index, other);
         let Some(other) = self.within(index, BLOCKING_GAP).find(blocks) else { return };
 
         let (blocker, mut dice) = (&self.agents[other], self.clock.dice(agent.id));
@@ -137,11 +128,45 @@ impl Referee<'_> {
         }
     }
 
+    /// Whether the stuck agent at `index` will get nowhere unless it or `other` gives way.
+    fn is_blocked_by(&self, memory: &TrafficMemory, index: usize, other: usize) -> bool {
+        let (agent, blocker) = (&self.agents[index], &self.agents[other]);
+        let offset = blocker.position - agent.position;
+        let (heading, its_heading) = (self.heading(index), self.heading(other));
+        let is_hopeless = |agent: &Agent| {
+            memory.paces.get(agent.id).is_some_and(|pace| pace.stalls >= HOPELESS_STALLS)
+        };
+
+        let end = agent.goal.destination();
+        let is_at_end =
+            end.is_some_and(|end| end.distance(blocker.position) < NEAR_THE_END + blocker.radius);
+        let ends = end.zip(blocker.goal.destination());
+        let shares_end = ends.is_some_and(|(ours, its)| ours.distance(its) < agent.radius);
+        if memory.claim(blocker.id).is_some()
+            || is_at_end && (its_heading == Vec2::ZERO || shares_end)
+        {
+            return false;
+        }
+        let is_head_on = its_heading.dot(heading) < -ALIGNED;
+        let is_parked = its_heading == Vec2::ZERO && self.may_move(agent, blocker);
+        if (is_head_on || is_parked) && is_in_lane(agent, heading, blocker) {
+            return is_hopeless(agent) || !self.has_way_round(agent, heading, blocker);
+        }
+        // Two whose ways cross at a corner can wedge each other against it.
+        let is_crossing = its_heading != Vec2::ZERO
+            && its_heading.dot(heading) < ALIGNED
+            && offset.dot(heading) > 0.0;
+        is_crossing && is_hopeless(agent) && is_hopeless(blocker)
+    }
+
     /// Lets the agent at `index` play its part in its dispute.
     pub fn review(&self, memory: &mut TrafficMemory, index: usize) {
         let agent = &self.agents[index];
         let Some(&Claim { dispute, part, .. }) = memory.claim(agent.id) else { return };
         if let Part::Yielding { stream, .. } = part {
+            if memory.paces.entry(agent.id).stalls >= TRAPPED_STALLS {
+                return self.let_out(memory, index, dispute.overruled());
+            }
             self.wait_for_stream(memory, index, dispute, part, stream.0);
         }
         let heading = self.heading(index);
@@ -166,6 +191,19 @@ impl Referee<'_> {
             {
                 self.displace(memory, dispute, index, other);
             }
+        }
+    }
+
+    /// Gives the right of way to a yielding agent that is pinned, and sends off those who pin it.
+    fn let_out(&self, memory: &mut TrafficMemory, index: usize, dispute: Dispute) {
+        let agent = &self.agents[index];
+        memory.paces.entry(agent.id).stalls = 0;
+        self.assign(memory, index, dispute, Part::Passing);
+        for other in
+            self.within(index, MARGIN).filter(|&other| self.may_move(agent, &self.agents[other]))
+        {
+            self.displace(memory, dispute, index, other);
+            memory.paces.entry(self.agents[other].id).stalls = 0;
         }
     }
 
@@ -228,8 +266,7 @@ impl Referee<'_> {
             self.assign(memory, loser, dispute, part);
         } else if self.heading(loser) != Vec2::ZERO || memory.claim(agent.id).is_some() {
             // It is in a dead end, so the others must let it out.
-            let older = Dispute { began: dispute.began.saturating_sub(1), ..dispute };
-            self.assign(memory, loser, older, Part::Passing);
+            self.assign(memory, loser, dispute.overruled(), Part::Passing);
         }
     }
 
@@ -239,7 +276,8 @@ impl Referee<'_> {
         let body = Collider::circle(agent.position, agent.radius);
         let gain =
             |place: Vec2| place.distance(mover.position) - agent.position.distance(mover.position);
-        let ways = [stream, stream.perp(), -stream.perp()].into_iter();
+        let away = (agent.position - mover.position).normalize_or_zero();
+        let ways = [stream, stream.perp(), -stream.perp(), away].into_iter();
         let places = ways.map(|way| self.walls.slide(&body, way * length, agent.mobility).position);
         let worthwhile = places.filter(|&place| gain(place) > MARGIN);
         worthwhile.max_by(|&a, &b| gain(a).total_cmp(&gain(b)))

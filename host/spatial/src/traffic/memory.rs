@@ -22,6 +22,7 @@ pub struct TrafficMemory {
     pub(super) anchors: Vec<Anchor>,
     /// Search work done beyond the budget, which later ticks must do without.
     pub(super) debt: u32,
+    pub(super) last_tick: u32,
 }
 
 impl TrafficMemory {

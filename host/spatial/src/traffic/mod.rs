@@ -43,7 +43,7 @@ const OFF_THE_MAP: Vec2 = Vec2::splat(-100.0);
 pub struct Traffic {
     memory: TrafficMemory,
     work: Work,
-    last_tick: u32,
+
     fields: Fields,
     planner: Planner,
     crowd: Crowd,
@@ -103,7 +103,7 @@ impl Traffic {
     /// The points that an agent has still to pass, if it followed a path of its own last tick.
     pub fn route(&self, id: AgentId) -> &[Vec2] {
         let trip = self.memory.trips.get(id).filter(|_| self.memory.knows(id));
-        trip.filter(|trip| trip.followed == self.last_tick).map_or(&[], |trip| &trip.route.0)
+        trip.filter(|trip| trip.followed == self.memory.last_tick).map_or(&[], |trip| &trip.route.0)
     }
 
     /// Replaces `out` with a steering for each of `agents`, in their order. The caller then moves
@@ -115,7 +115,7 @@ impl Traffic {
         agents: &[Agent],
         out: &mut Vec<Steering>,
     ) {
-        self.last_tick = clock.now();
+        self.memory.last_tick = clock.now();
         let wide_chasers = self.call_roll(agents);
         self.form_wishes(level, clock, agents, wide_chasers > FEW_WIDE_CHASERS);
         self.work = self.planner.run(clock, level, agents, &mut self.memory);

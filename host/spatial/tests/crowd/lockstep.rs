@@ -84,6 +84,9 @@ fn a_restored_memory_runs_in_lockstep_with_the_original() {
     let mut original = busy_world(300);
     for _ in 0..12 {
         let mut copy = reloaded(&original);
+        for agent in &original.agents {
+            assert_eq!(copy.traffic.route(agent.id), original.traffic.route(agent.id));
+        }
         for _ in 0..41 {
             play(&mut original);
             play(&mut copy);

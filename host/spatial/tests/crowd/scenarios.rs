@@ -1,7 +1,7 @@
 //! Whole crowds in awkward places.
 
 use crate::world::{RADIUS, World, anywhere, divided, tile};
-use emberkeep_spatial::{Goal, Progress, Terrain, Zone};
+use emberkeep_spatial::{Barrier, Clearance, Goal, Progress, Terrain, Zone};
 use glam::{Vec2, vec2};
 
 type GoalKind = fn(Vec2) -> Goal;
@@ -280,4 +280,36 @@ fn two_blocks_of_agents_pass_through_each_other() {
 world.agents.is_empty()
     });
     assert!(seconds.is_some() && overlap < RADIUS / 2.0, "{seconds:?}, {overlap}");
+}
+
+#[test]
+fn mixed_crowds_all_get_through_cluttered_rooms() {
+    // In the last few, one agent pins another in a corner.
+    for seed in (0..40).chain([255, 307, 643, 706, 748, 1128]) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut terrain = Terrain::open(24, 16);
+        for _ in 0..110 {
+            terrain.tiles[random.usize(..24 * 16)].barrier = Some(Barrier::Wall);
+        }
+        let mut world = World::new(terrain);
+        world.clock.seed = seed;
+        let mut places: Vec<_> = (0..24 * 16).map(|cell| tile(cell % 24, cell / 24)).collect();
+        random.shuffle(&mut places);
+        let grid = world.level.grid(Clearance { radius: RADIUS, ..Clearance::default() });
+        let trips: Vec<_> =
+            places.chunks(2).filter(|ends| grid.connected(ends[0], ends[1])).take(20).collect();
+        for ends in trips {
+            let kind = [Goal::GoTo, Goal::StepTo, Goal::Chase][random.usize(..3)];
+            let agent = world.add(ends[0], kind(ends[1]));
+            agent.radius = 0.25 + 0.2 * random.f32();
+            agent.max_speed = 1.5 + 3.0 * random.f32();
+            agent.mass = 1.0 + 4.0 * random.f32();
+        }
+        let seconds = world.run_until(90, |world| {
+            let mut steering = world.steering.iter();
+            world.agents.retain(|_| steering.next().unwrap().progress != Progress::Arrived);
+            world.agents.is_empty()
+        });
+        assert!(seconds.is_some(), "seed {seed}: {:?}", world.agents);
+    }
 }
