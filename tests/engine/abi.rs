@@ -68,7 +68,7 @@ fn appending_to_the_table_a_component_or_an_event_keeps_older_mods_working() {
             (table, "    #[sabi(last_prefix_field)]\n    pub problem:", "    // pub problem:"),
             (table, "    pub log:", "    #[sabi(last_prefix_field)]\n    pub log:"),
             (table, "    /// Reports a mistake", "    // Reports a mistake"),
-            ("api/src/glue/mod.rs", "call!(self, problem(", "let _ = (("),
+            ("api/src/glue/mod.rs", "call!(self, problem(mistake.into(), at.file().into(), at.line()))", "let _ = (mistake, at)"),
             (body, "    /// Where it was before the last move, for drawing between ticks.\n    pub previous: Vec2,\n", ""),
             (events, "    /// What sort it is. The host deals `\"shot\"` and `\"contact\"`.\n    pub sort: Name,\n", ""),
             (events, "sort: sort.into(), ", ""),

@@ -42,10 +42,10 @@ fn spawns_take_effect_at_once_and_despawns_are_heard_while_the_entity_can_be_rea
 #[test]
 fn a_handle_never_names_a_later_entity() {
     linked_mod!(Mod, |_| {});
-    let mut game = Plan::new("arena").with_linked::<Mod>("test", "[prop.spark]\nlifetime = 0.05").start();
-    let first = game.spawn("spark", PLACE);
+    let mut game = Plan::new("arena").with_linked::<Mod>("test", "[prop.mote]\nlifetime = 0.05").start();
+    let first = game.spawn("mote", PLACE);
     game.run(5);
-    let second = game.spawn("spark", PLACE);
+    let second = game.spawn("mote", PLACE);
     assert_eq!(first.0 >> 32, second.0 >> 32, "the slot is reused");
     assert!(game.body(first).is_none() && game.body(second).is_some());
 }

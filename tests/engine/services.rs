@@ -56,7 +56,7 @@ fn casts_stop_at_the_first_body_or_wall() {
         game.prop::<(), ()>("crate").think(|cx, me, _, _| {
             let (props, from) = (Filter::all(Layers::PROPS), vec2(2.0, 10.0));
             let ray = cx.ray(props, from, vec2(30.0, 10.0)).unwrap();
-            assert!(ray.entity == Some(me.entity()) && ray.position.distance(vec2(9.0, 10.0)) < 1e-3);
+            assert!(ray.entity == Some(me.entity()) && ray.position.distance(vec2(9.0, 10.0)) < 1e-3, "{ray:?}");
             let plank = Area::rectangle(vec2(2.0, 13.0), vec2(5.0, 0.2), math::PI / 2.0);
             assert_eq!(cx.cast(props, plank, vec2(30.0, 0.0), Mobility::Walking).unwrap().entity, Some(me.entity()));
             let wall = cx.cast(Filter::NOTHING, Area::circle(from, 0.5), vec2(30.0, 0.0), Mobility::Walking).unwrap();

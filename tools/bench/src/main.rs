@@ -3,7 +3,12 @@
 mod broad_phase;
 mod crowd;
 mod dodgy_crowd;
+mod live;
 mod paths;
+mod recovery;
+mod reload;
+mod tick;
+mod usage;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -28,13 +33,23 @@ enum Benchmark {
     Crowd,
     /// Paths on the nav mesh, beside polyanya.
     Paths(paths::Options),
+    /// The whole tick of a horde, beside the peers' broad phase and avoidance alone.
+    Tick,
+    /// From saving a mod to its new code running, beside a bare cargo build.
+    Reload,
+    /// What a thousand reloads, a swap, a crash, a hang and keyframes cost, beside their budgets.
+    Recovery,
 }
 
 fn main() -> Result<()> {
+    emberkeep_session::serve_if_asked();
     let arguments = Arguments::parse();
     let report = Report { json: arguments.json };
     match arguments.benchmark {
         Benchmark::BroadPhase => broad_phase::run(&report),
+        Benchmark::Tick => tick::run(&report),
+        Benchmark::Reload => reload::run(&report),
+        Benchmark::Recovery => recovery::run(&report),
         Benchmark::Crowd => crowd::run(&report),
         Benchmark::Paths(options) => paths::run(&options, &report),
     }

@@ -1,0 +1,129 @@
+//! The whole tick of a horde, beside the peers' broad phase and avoidance on the same positions.
+
+use crate::broad_phase::peers;
+use crate::dodgy_crowd::DodgyCrowd;
+use crate::report::{Measurement, Report, percentile, timed};
+use crate::usage::Usage;
+use anyhow::{Result, ensure};
+use emberkeep_api::{Body, Player, Seconds, Vec2};
+use emberkeep_spatial::{Aabb, Bvh, Mobility, OrcaAgent, Probe, Proxy, Traffic};
+use emberkeep_tests::{Game, Plan};
+
+const ENEMIES: usize = 10_000;
+const SETTLING_TICKS: u32 = 300;
+const TIMED_TICKS: usize = 1200;
+/// The peers are given the first this many of those ticks.
+const PEER_TICKS: usize = 100;
+
+fn horde(enemies: usize) -> Game {
+    let plan = Plan::new("horde").player(Player::Bot).set(&format!("rules.horde.enemies={enemies}"));
+    let mut game = plan.set(&format!("rules.horde.shots={}", 2 * enemies)).start();
+    game.sim.set_watched(true);
+    game.run(SETTLING_TICKS);
+    game
+}
+
+/// The time of each tick, with its draw list.
+fn ours(enemies: usize) -> Vec<f64> {
+    let (mut game, mut sprites) = (horde(enemies), Vec::new());
+    let tick = |_| {
+        let (_, ms) = timed(|| {
+            game.run(1);
+            game.sim.sprites(&mut sprites);
+            game.sim.scene(false)
+        });
+        assert!(sprites.len() > 3 * enemies);
+        ms
+    };
+    (0..TIMED_TICKS).map(tick).collect()
+}
+
+/// One tick's bodies, in the forms that the peers take.
+struct Positions {
+    enemies: Vec<Proxy>,
+    shots: Vec<Probe>,
+    agents: Vec<OrcaAgent>,
+}
+
+impl Positions {
+    fn of(game: &Game) -> Self {
+        // By entity, so that a peer that refits sees each body keep its index.
+        let bodies = |name| {
+            let mut bodies = game.bodies(name);
+            bodies.sort_by_key(|(entity, _)| *entity);
+            bodies.into_iter().map(|(_, body)| body)
+        };
+        let bounds = |it: Body| Aabb::around(it.position, Vec2::splat(it.radius));
+        let agent = |it: Body| OrcaAgent {
+            position: it.position,
+            velocity: it.velocity,
+            preferred: (it.position - it.previous) / Seconds::TICK.0,
+            radius: it.radius,
+            max_speed: it.velocity.length().max(1.0),
+            mass: 1.0,
+            ignores: None,
+            mobility: Mobility::Walking,
+        };
+        Self {
+            enemies: bodies("skeleton").map(|it| Proxy { bounds: bounds(it), layers: 1 }).collect(),
+            shots: bodies("spark").map(|it| Probe { bounds: bounds(it), mask: 1 }).collect(),
+            agents: bodies("skeleton").map(agent).collect(),
+        }
+    }
+}
+
+/// The median times of the fastest broad phase and of the fastest avoidance.
+fn fastest_peers(ticks: &[Positions]) -> Result<(f64, f64)> {
+    let (mut broad_phase_ms, mut pairs, mut expected) = (f64::MAX, Vec::new(), Vec::new());
+    let (last, mut bvh) = (&ticks[ticks.len() - 1], Bvh::default());
+    bvh.rebuild(&last.enemies);
+    bvh.pairs(&last.shots, &mut expected);
+    for configuration in peers::all().iter().flatten() {
+        let mut peer = (configuration.start)();
+        let time = |tick: &Positions| {
+            pairs.clear();
+            timed(|| peer(&tick.enemies, &tick.shots, &mut pairs)).1
+        };
+        broad_phase_ms = broad_phase_ms.min(percentile(&ticks.iter().map(time).collect::<Vec<_>>(), 0.5));
+        ensure!(pairs.len() == expected.len(), "{} finds other pairs", configuration.library);
+    }
+    let avoidance = DodgyCrowd::configurations().map(|mut peer| {
+        let mut velocities = Vec::new();
+        let time = |tick: &Positions| timed(|| peer.avoid(&Traffic::AVOIDANCE, &tick.agents, &mut velocities)).1;
+        percentile(&ticks.iter().map(time).collect::<Vec<_>>(), 0.5)
+    });
+    Ok((broad_phase_ms, avoidance.into_iter().fold(f64::MAX, f64::min)))
+}
+
+pub fn run(report: &Report) -> Result<()> {
+    let all_threads = rayon::ThreadPoolBuilder::new().build()?;
+    let (tenth, full) = all_threads.install(|| (ours(ENEMIES / 10), ours(ENEMIES)));
+    let peak_mb = Usage::of(std::process::id())?.peak_mb;
+
+    // The same seed, so the same positions.
+    let mut game = horde(ENEMIES);
+    let record = |_| {
+        game.run(1);
+        Positions::of(&game)
+    };
+    let ticks: Vec<_> = (0..PEER_TICKS).map(record).collect();
+    ensure!(ticks.iter().all(|it| (it.enemies.len(), it.shots.len()) == (ENEMIES, 2 * ENEMIES)));
+    let (broad_phase_ms, avoidance_ms) = fastest_peers(&ticks)?;
+
+    let (ours_ms, tenth_ms) = (percentile(&full, 0.5), percentile(&tenth, 0.5));
+    report.print(&Measurement {
+        name: "tick".into(),
+        ours_ms,
+        peers_ms: vec![("the fastest broad phase + dodgy_2d", broad_phase_ms + avoidance_ms)],
+        details: vec![
+            ("peer_broad_phase_ms", broad_phase_ms),
+            ("peer_avoidance_ms", avoidance_ms),
+            ("p99_ms", percentile(&full, 0.99)),
+            ("peak_mb", peak_mb),
+            ("tenth_of_the_load_ms", tenth_ms),
+            ("times_a_tenth", ours_ms / tenth_ms),
+            ("threads", all_threads.current_num_threads() as f64),
+        ],
+    });
+    Ok(())
+}
