@@ -83,3 +83,8 @@ pub mod __private {
     pub use emberkeep_abi as abi;
     pub use emberkeep_abi::schema::{Field, Schema};
 }
+
+/// Compiles the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/modding.md")]
+struct Manual;

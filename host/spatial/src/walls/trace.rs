@@ -69,12 +69,14 @@ impl Walls {
                         self.block(mover, delta, wall, outline, mobility)
                         && (fraction < until || first.is_none())
                     {
-                        let touch = match mover.overlap(outline, gap) {
-                            Some(_) => None,
-                            None => mover.approach(delta, outline, gap),
-                        };
                         until = fraction;
-                        let fraction = touch.map_or(0.0, |touch| touch.fraction.min(fraction));
+                        // A ray along a seam touches neither tile, and is stopped all the same.
+                        let fraction = match mover.overlap(outline, gap) {
+                            Some(_) => 0.0,
+                            None => mover
+                                .approach(delta, outline, gap)
+                                .map_or(fraction, |touch| touch.fraction.min(fraction)),
+                        };
                         first = Some(Stop { fraction, normal, wall });
                     }
                 });

@@ -353,3 +353,11 @@ fn senseless_input_has_a_defined_answer() {
         );
     }
 }
+
+#[test]
+fn a_ray_along_a_grid_line_stops_at_the_wall_and_not_before() {
+    let walls = Walls::new(&Terrain::from_text(&"......#...\n".repeat(4)));
+    let ray = Collider::circle(Vec2::new(2.0, 2.0), 0.0);
+    let hit = walls.sweep(&ray, Vec2::new(7.0, 0.0), Mobility::Flying).unwrap();
+    assert!((hit.fraction - 4.0 / 7.0).abs() < 1e-4, "{hit:?}");
+}
