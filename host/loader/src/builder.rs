@@ -1,11 +1,13 @@
 //! Getting a mod's library: from its folder, from the last build, or from cargo.
 
 use crate::Sdk;
+use crate::rustc::Recipe;
 use crate::cargo::{self, Flavour, Package, Progress};
 use emberkeep_content::files::{self, Stamp};
 use emberkeep_content::{ModFolder, Problem};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Mutex, PoisonError};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -80,16 +82,20 @@ struct Record {
     sources: Sources,
 }
 
+/// A library and the list of its inputs, or the errors.
+type Compiled = Result<[PathBuf; 2], Vec<Problem>>;
+
 /// Builds mods into the target folder that they share. Any number of games can use it at once.
-#[derive(Clone)]
 pub struct Builder {
     sdk: Sdk,
+    /// For each mod's folder, its compiler command, and its sources outside `src/` at the time.
+    recipes: Mutex<HashMap<PathBuf, (Recipe, Sources)>>,
 }
 
 impl Builder {
     /// A builder for mods written against this SDK.
     pub fn new(sdk: Sdk) -> Self {
-        Self { sdk }
+        Self { sdk, recipes: Mutex::default() }
     }
 
     /// The files in the mod's `src/`, and those outside it that its last build read, as they are now.
@@ -158,22 +164,49 @@ impl Builder {
             if !workspace.join("Cargo.lock").exists() {
                 let _ = fs::copy(self.sdk.root().join("Cargo.lock"), workspace.join("Cargo.lock"));
             }
-            let before: Vec<_> =
-                members.iter().map(|(index, _)| self.sources(mods[*index])).collect();
-            let packages: Vec<_> = members.iter().map(|(_, package)| package).collect();
-            packages.iter().for_each(|package| self.claim_name(workspace, package, flavour));
+            let members: Vec<_> = members.iter().map(|(index, it)| (*index, mods[*index], it)).collect();
+            let before: Vec<_> = members.iter().map(|(_, folder, _)| self.sources(folder)).collect();
             let started = SystemTime::now();
-            let built = cargo::build(&self.sdk, workspace, &packages, flavour, progress);
-            for (((index, _), before), built) in members.iter().zip(before).zip(built) {
-                let keep =
-                    |path: PathBuf| Ok(self.keep(mods[*index], &path, flavour, before, started)?);
-                results[*index] = Some(built.and_then(keep));
+            let built = match (&members[..], flavour) {
+                ([(_, folder, package)], Flavour::Quick) => vec![self.compile_edit(folder, package, &before[0], progress)],
+                _ => self.run_cargo(workspace, &Vec::from_iter(members.iter().map(|it| it.2)), flavour, progress).0,
+            };
+            for ((&(index, folder, _), before), built) in members.iter().zip(before).zip(built) {
+                results[index] = Some(built.and_then(|it| Ok(self.keep(folder, &it, flavour, before, started)?)));
             }
         }
         let blamed = mods.iter().zip(results.into_iter().flatten()).map(|(folder, result)| {
             result.map_err(|all| all.into_iter().map(|it| it.of_mod(&folder.id)).collect())
         });
         blamed.collect()
+    }
+
+    fn run_cargo(&self, workspace: &Path, packages: &[&Package], flavour: Flavour, progress: Progress<'_>) -> (Vec<Compiled>, Option<Recipe>) {
+        packages.iter().for_each(|package| self.claim_name(workspace, package, flavour));
+        let (libraries, recipe) = cargo::build(&self.sdk, workspace, packages, flavour, progress);
+        let with_listing = |library: PathBuf| [library.clone(), library.with_extension("d")];
+        (libraries.into_iter().map(|it| it.map(with_listing)).collect(), recipe)
+    }
+
+    /// Skips cargo if nothing but the mod's own `src/` has changed since cargo last built it.
+    fn compile_edit(&self, folder: &ModFolder, package: &Package, sources: &Sources, progress: Progress<'_>) -> Compiled {
+        let (workspace, out) = (self.workspace_of(folder), self.store().join("direct"));
+        let mut recipes = self.recipes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut context = sources.clone();
+        context.0.retain(|path, _| !path.starts_with(folder.path.join("src")));
+        if let Some((recipe, _)) = recipes.get(&folder.path).filter(|(_, then)| *then == context) {
+            let _ = fs::remove_dir_all(&out);
+            if let Some(compiled) = recipe.run(workspace, &out) {
+                return compiled;
+            }
+        }
+        let (mut compiled, recipe) = self.run_cargo(workspace, &[package], Flavour::Quick, progress);
+        // A build script can depend on anything.
+        match recipe.filter(|_| compiled[0].is_ok() && !folder.path.join("build.rs").exists()) {
+            Some(recipe) => recipes.insert(folder.path.clone(), (recipe, context)),
+            None => recipes.remove(&folder.path),
+        };
+        compiled.remove(0)
     }
 
     /// The bare cargo command that [`build`](Self::build) would run for one mod.
@@ -246,13 +279,13 @@ impl Builder {
     fn keep(
         &self,
         folder: &ModFolder,
-        built: &Path,
+        [built, listing]: &[PathBuf; 2],
         flavour: Flavour,
         mut sources: Sources,
         started: SystemTime,
     ) -> Result<Library, Problem> {
         let library = Library { origin: folder.path.join("Cargo.toml"), ..Library::read(built)? };
-        for path in inputs_of(built) {
+        for path in inputs_of(listing, self.workspace_of(folder)) {
             // A file that was saved during the build is noted as missing, so it counts as changed.
             let settled = Some(Stamp::of(&path)).filter(|it| it.modified() < Some(started));
             sources.0.entry(path).or_insert(settled.unwrap_or_default());
@@ -281,13 +314,13 @@ fn package_of(folder: &ModFolder) -> Result<Package, Problem> {
     Ok(Package { name, folder: folder.path.clone() })
 }
 
-/// The sources that cargo lists beside a library, with the manifests of their crates.
-fn inputs_of(library: &Path) -> Vec<PathBuf> {
-    let listing = fs::read_to_string(library.with_extension("d")).unwrap_or_default();
+/// The sources that are listed beside a library, with the manifests of their crates.
+fn inputs_of(listing: &Path, workspace: &Path) -> Vec<PathBuf> {
+    let listing = fs::read_to_string(listing).unwrap_or_default();
     let (_, inputs) = listing.lines().next().and_then(|it| it.split_once(": ")).unwrap_or_default();
     let inputs = inputs.replace("\\ ", "\0");
     let mut paths: Vec<PathBuf> =
-        inputs.split(' ').map(|it| it.replace('\0', " ").into()).collect();
+        inputs.split(' ').map(|it| workspace.join(it.replace('\0', " "))).collect();
     paths.retain(|path| path.is_file());
     let manifest_of =
         |path: &PathBuf| path.ancestors().map(|it| it.join("Cargo.toml")).find(|it| it.is_file());

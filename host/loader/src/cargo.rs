@@ -1,6 +1,7 @@
 //! Running cargo, and reading what it says.
 
 use crate::Sdk;
+use crate::rustc::Recipe;
 use emberkeep_content::Problem;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// How many of a compiler's errors are shown for one mod.
-const MAX_ERRORS: usize = 10;
+pub const MAX_ERRORS: usize = 10;
 
 /// How hard to optimise a mod's own code. The API under it is always optimised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +52,7 @@ struct Target {
 }
 
 #[derive(Deserialize)]
-struct Diagnostic {
+pub struct Diagnostic {
     message: String,
     level: String,
     spans: Vec<Span>,
@@ -102,23 +103,23 @@ pub fn clean(sdk: &Sdk, workspace: &Path, package: &Package) {
     let _ = cargo(sdk, workspace, "clean").args(["--package", &package.name]).output();
 }
 
-/// Builds `packages`, giving for each its library or its errors.
+/// Builds `packages`, giving for each its library or its errors, and the last compiler command.
 pub fn build(
     sdk: &Sdk,
     workspace: &Path,
     packages: &[&Package],
     flavour: Flavour,
     progress: Progress<'_>,
-) -> Vec<Result<PathBuf, Vec<Problem>>> {
+) -> (Vec<Result<PathBuf, Vec<Problem>>>, Option<Recipe>) {
     let mut command = build_command(sdk, workspace, packages, flavour);
-    command.args(["--quiet", "--message-format", "json"]);
+    command.args(["-vv", "--message-format", "json"]);
     let mut child = match command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() {
         Ok(child) => child,
         Err(error) => {
             let problem =
                 Problem::new(format!("its code needs cargo, which did not start: {error}"))
                     .advise("install Rust from https://rustup.rs");
-            return packages.iter().map(|_| Err(problem.clone().into())).collect();
+            return (packages.iter().map(|_| Err(problem.clone().into())).collect(), None);
         }
     };
     let (stdout, mut stderr) =
@@ -139,7 +140,7 @@ pub fn build(
                     }
                 }
                 Ok(Message::CompilerMessage { manifest_path, message })
-                    if message.level == "error" =>
+                    if message.is_error() =>
                 {
                     errors.push((manifest_path, message.into_problem(workspace)));
                 }
@@ -149,6 +150,7 @@ pub fn build(
     });
     let succeeded = child.wait().is_ok_and(|status| status.success());
 
+    let log = String::from_utf8_lossy(&complaint);
     let manifests: Vec<_> = packages.iter().map(|it| it.folder.join("Cargo.toml")).collect();
     let outcome = |manifest: &PathBuf| {
         if let Some(Some(library)) = libraries.get(manifest) {
@@ -163,10 +165,10 @@ pub fn build(
                 .in_file(manifest)
                 .advise("add `crate-type = [\"cdylib\"]` under `[lib]`")
                 .into(),
-            true => cargo_failure(&String::from_utf8_lossy(&complaint), manifest).into(),
+            true => cargo_failure(&log, manifest).into(),
         })
     };
-    manifests.iter().map(outcome).collect()
+    (manifests.iter().map(outcome).collect(), Recipe::find(&log))
 }
 
 pub fn is_library(path: &Path) -> bool {
@@ -174,7 +176,11 @@ pub fn is_library(path: &Path) -> bool {
 }
 
 impl Diagnostic {
-    fn into_problem(self, workspace: &Path) -> Problem {
+    pub fn is_error(&self) -> bool {
+        self.level == "error"
+    }
+
+    pub fn into_problem(self, workspace: &Path) -> Problem {
         let span = self.spans.iter().find(|span| span.is_primary);
         Problem {
             file: span.map(|span| workspace.join(&span.file_name)),
@@ -186,7 +192,9 @@ impl Diagnostic {
 }
 
 /// Cargo failed before the compiler had anything to say: a bad manifest, or a missing crate.
-fn cargo_failure(complaint: &str, manifest: &Path) -> Problem {
+fn cargo_failure(log: &str, manifest: &Path) -> Problem {
+    let lines = log.lines().skip_while(|line| !line.starts_with("error"));
+    let complaint = lines.take_while(|line| !line.contains("process didn't exit")).collect::<Vec<_>>().join("\n");
     let first = complaint.lines().find_map(|line| line.strip_prefix("error: "));
     let place = complaint.lines().find_map(|line| line.split_once("--> Cargo.toml:"));
     Problem {

@@ -7,6 +7,7 @@ mod builder;
 mod cargo;
 mod library;
 mod reloader;
+mod rustc;
 mod sdk;
 mod watcher;
 

@@ -4,7 +4,8 @@ use super::Session;
 use super::playback::Script;
 use super::recovery::Failure;
 use crate::protocol::{Advance, Advanced, Reply, Request};
-use emberkeep_sim::History;
+use emberkeep_api::Id;
+use emberkeep_sim::{History, Setup};
 use emberkeep_sim::frame::{Scene, Sprite};
 use std::time::Instant;
 
@@ -17,6 +18,8 @@ pub struct Frame {
     pub sprites: Vec<Sprite>,
     /// The run's seed.
     pub seed: u64,
+    /// The run's rules.
+    pub rules: Id,
     /// When it arrived.
     pub at: Instant,
 }
@@ -108,9 +111,9 @@ impl Session {
     }
 
     fn frame_of(&self, done: Advanced) -> Option<Frame> {
-        let ((scene, sprites), seed) = (done.picture?, self.run.as_ref()?.setup.seed);
+        let ((scene, sprites), Setup { seed, rules, .. }) = (done.picture?, self.run.as_ref()?.setup);
         let sprites =
             sprites.chunks_exact(size_of::<Sprite>()).map(bytemuck::pod_read_unaligned).collect();
-        Some(Frame { scene, sprites, seed, at: Instant::now() })
+        Some(Frame { scene, sprites, seed, rules, at: Instant::now() })
     }
 }

@@ -1,0 +1,61 @@
+//! Running again the compiler command that cargo last ran for a mod. Cargo takes longer to find
+//! that nothing else has changed than the compiler takes over a small edit.
+
+use crate::cargo::{Diagnostic, MAX_ERRORS, is_library};
+use emberkeep_content::Problem;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// One compiler command.
+#[derive(Clone)]
+pub struct Recipe {
+    environment: Vec<(String, String)>,
+    program: String,
+    arguments: Vec<String>,
+}
+
+impl Recipe {
+    /// The last command that built a `cdylib`, in what `cargo build -vv` printed for a Unix shell.
+    pub fn find(log: &str) -> Option<Self> {
+        let commands = log.split(" Running `").skip(1).filter_map(|rest| rest.split_once("`\n"));
+        let (command, _) = commands.filter(|(it, _)| it.contains(" --crate-type cdylib ")).last()?;
+        let mut words = shlex::split(command).filter(|_| cfg!(unix))?.into_iter().peekable();
+        let variable = |word: &String| {
+            let (name, value) = word.split_once('=').filter(|(name, _)| !name.contains('/'))?;
+            Some((name.to_owned(), value.to_owned()))
+        };
+        let mut environment = Vec::new();
+        while let Some(word) = words.next_if(|word| variable(word).is_some()) {
+            environment.extend(variable(&word));
+        }
+        Some(Self { environment, program: words.next()?, arguments: words.collect() })
+    }
+
+    fn values_of<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
+        self.arguments.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1].as_str())
+    }
+
+    /// Compiles into a new folder `out`, giving the library and its list of inputs, or the
+    /// compiler's errors. `None` if it takes cargo to find out what is wrong.
+    pub fn run(&self, workspace: &Path, out: &Path) -> Option<Result<[PathBuf; 2], Vec<Problem>>> {
+        let mut dependencies = self.values_of("--extern").filter_map(|it| it.split_once('='));
+        dependencies.all(|(_, file)| Path::new(file).exists()).then_some(())?;
+        std::fs::create_dir(out).ok()?;
+        let old_out = self.values_of("--out-dir").next()?;
+        let arguments = self.arguments.iter().map(|it| if it == old_out { out } else { Path::new(it) });
+        let mut command = Command::new(&self.program);
+        command.args(arguments).envs(self.environment.iter().cloned()).current_dir(workspace);
+        let output = command.stdin(Stdio::null()).output().ok()?;
+        if output.status.success() {
+            let files: Vec<_> = std::fs::read_dir(out).ok()?.flatten().map(|it| it.path()).collect();
+            let library = files.iter().find(|it| is_library(it))?;
+            let listing = files.iter().find(|it| it.extension().is_some_and(|it| it == "d"))?;
+            return Some(Ok([library.clone(), listing.clone()]));
+        }
+        let lines = output.stderr.split(|&byte| byte == b'\n');
+        let diagnostics = lines.filter_map(|line| serde_json::from_slice::<Diagnostic>(line).ok());
+        let problems = diagnostics.filter(Diagnostic::is_error).map(|it| it.into_problem(workspace));
+        let problems: Vec<_> = problems.filter(|it| it.line.is_some()).take(MAX_ERRORS).collect();
+        (!problems.is_empty()).then_some(Err(problems))
+    }
+}
