@@ -15,7 +15,12 @@ fn refusal(scratch: &Scratch) -> String {
 fn damaged_libraries() -> [Vec<u8>; 4] {
     let good = library_of(&fixture("faulty")).bytes;
     let head = &good[..good.len() / 4];
-    [head.to_vec(), [head, &vec![0; good.len() - head.len()]].concat(), Vec::new(), b"hello".repeat(99)]
+    [
+        head.to_vec(),
+        [head, &vec![0; good.len() - head.len()]].concat(),
+        Vec::new(),
+        b"hello".repeat(99),
+    ]
 }
 
 #[test]
@@ -24,7 +29,12 @@ fn a_truncated_zero_tailed_empty_or_foreign_file_is_refused() {
         let scratch = Scratch::default();
         scratch.prebuilt_mod("odd", "", &library);
         let message = refusal(&scratch);
-        assert!(message.contains("cannot be loaded") || message.contains("crashed while loading") || message.contains("not an Emberkeep mod"), "{message}");
+        assert!(
+            message.contains("cannot be loaded")
+                || message.contains("crashed while loading")
+                || message.contains("not an Emberkeep mod"),
+            "{message}"
+        );
     }
 }
 
@@ -45,7 +55,11 @@ fn a_damaged_library_dropped_in_live_leaves_the_old_code_running() {
 #[test]
 fn a_library_that_is_no_mod_is_refused() {
     let scratch = Scratch::default();
-    scratch.native_mod("odd", "", "#[unsafe(no_mangle)] pub extern \"C\" fn answer() -> u32 { 42 }");
+    scratch.native_mod(
+        "odd",
+        "",
+        "#[unsafe(no_mangle)] pub extern \"C\" fn answer() -> u32 { 42 }",
+    );
     assert_eq!(refusal(&scratch), "its library is not an Emberkeep mod");
 }
 
@@ -71,7 +85,10 @@ fn with_root(fields: &str) -> Scratch {
 
 #[test]
 fn a_library_with_the_wrong_layout_is_refused() {
-    assert_eq!(refusal(&with_root("table_layout: other_table")), "its library was built for a different boundary");
+    assert_eq!(
+        refusal(&with_root("table_layout: other_table")),
+        "its library was built for a different boundary"
+    );
 }
 
 #[test]

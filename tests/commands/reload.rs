@@ -36,7 +36,14 @@ fn a_new_enemy_reloads_with_its_state_even_after_a_field_is_added() {
     assert_eq!((after[0] - before[0], after[2]), (after[1] - before[1], 0));
 
     let mut cargo = Command::new(env!("CARGO"));
-    assert!(cargo.args(["build", "--quiet"]).current_dir(scratch.path("imp")).status().unwrap().success());
+    assert!(
+        cargo
+            .args(["build", "--quiet"])
+            .current_dir(scratch.path("imp"))
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// A copy of a base mod, to edit in place of the original.
@@ -69,7 +76,8 @@ fn the_ogre_that_is_charging_runs_the_new_code_with_its_position_health_and_mood
     // It is hurt once, and then charges on the spot for as long as the compiler needs.
     prepend(&scratch, "ogre", "think", "if cx.tick() == 1 { cx.damage(me.entity(), 7.0, \"test\"); me.teleport(cx.room().start - vec2(0.0, 2.5)); }
         if ogre.mood == Mood::Charging && cx.tick() % 10 == 0 { cx.log(format!(\"old {:?}\", (me.position(), ogre.heading, cx.get::<Health>(me.entity())))); }");
-    let mut game = dev(&scratch, "ogre --set enemy.ogre.charge_speed=0 --set enemy.ogre.longest_charge=9999");
+    let mut game =
+        dev(&scratch, "ogre --set enemy.ogre.charge_speed=0 --set enemy.ogre.longest_charge=9999");
     let before = game.expect_log("old ");
     assert!(before.contains("current: 53.0"), "{before}");
     scratch.replace("ogre/src/lib.rs", "\"old ", "\"new ");
@@ -88,7 +96,11 @@ fn changed_code_takes_effect_in_an_upgrade_held_a_boss_in_its_second_phase_and_t
     assert_eq!(game.expect_log("homing "), "x1");
     prepend(&scratch, "bone-king", "think", "cx.log(format!(\"phase {}\", king.phase + 1));");
     assert_eq!(game.expect_log("phase "), "2");
-    scratch.replace("arena/src/lib.rs", ".on(start)", ".on(start).during(Phase::Resolve, |cx, _, _| cx.end_run(Outcome::Won))");
+    scratch.replace(
+        "arena/src/lib.rs",
+        ".on(start)",
+        ".on(start).during(Phase::Resolve, |cx, _, _| cx.end_run(Outcome::Won))",
+    );
     assert_eq!(game.expect("summary")["outcome"], "won");
 }
 
@@ -128,19 +140,33 @@ fn a_tuning_field_and_its_value_can_be_added_in_either_order() {
     run(&scratch, "new imp").exited(0);
     let mut game = dev(&scratch, "imp");
     let source = scratch.read(SOURCE).replace("struct Tuning {", "struct Tuning { mirth: u32,");
-    scratch.write(SOURCE, source.replace("    match state.mood {", "cx.log(format!(\"mirth {}\", tuning.mirth));\nmatch state.mood {"));
+    scratch.write(
+        SOURCE,
+        source.replace(
+            "    match state.mood {",
+            "cx.log(format!(\"mirth {}\", tuning.mirth));\nmatch state.mood {",
+        ),
+    );
     assert!(text(&game.expect("problem")["message"]).contains("needs `mirth`"));
     scratch.replace("imp/data/imp.toml", "sight =", "mirth = 3\nsight =");
     assert_eq!(game.expect_log("mirth "), "3");
 
     scratch.replace("imp/data/imp.toml", "sight =", "woe = 4\nsight =");
     assert!(text(&game.expect("problem")["message"]).contains("no field `woe`"));
-    scratch.write(SOURCE, scratch.read(SOURCE).replace("mirth: u32,", "mirth: u32, woe: u32,").replace("tuning.mirth", "tuning.woe"));
+    scratch.write(
+        SOURCE,
+        scratch
+            .read(SOURCE)
+            .replace("mirth: u32,", "mirth: u32, woe: u32,")
+            .replace("tuning.mirth", "tuning.woe"),
+    );
     game.expect_log("mirth 4");
 }
 
 fn says(words: &str) -> String {
-    format!("use emberkeep_api::prelude::*;\n#[emberkeep_api::main]\nfn register(game: &mut Registry) {{ game.log({words}); }}\n")
+    format!(
+        "use emberkeep_api::prelude::*;\n#[emberkeep_api::main]\nfn register(game: &mut Registry) {{ game.log({words}); }}\n"
+    )
 }
 
 #[test]
@@ -148,7 +174,8 @@ fn watching_copes_with_bursts_saves_during_builds_helper_crates_and_the_users_ow
     let scratch = Scratch::default();
     scratch.native_mod("parrot", "", &says("\"hello\""));
     let mut game = dev(&scratch, "parrot");
-    let save = |words: &str| std::fs::write(scratch.path("parrot/src/lib.rs"), says(words)).unwrap();
+    let save =
+        |words: &str| std::fs::write(scratch.path("parrot/src/lib.rs"), says(words)).unwrap();
 
     (0..30).for_each(|count| save(&format!("\"burst {count}\"")));
     game.expect_log("burst 29");
@@ -159,7 +186,11 @@ fn watching_copes_with_bursts_saves_during_builds_helper_crates_and_the_users_ow
 
     scratch.write("words/Cargo.toml", "[package]\nname = \"words\"\nedition = \"2024\"\n");
     scratch.write("words/src/lib.rs", "pub const WORD: &str = \"helped\";");
-    scratch.replace("parrot/Cargo.toml", "[dependencies]", "[dependencies]\nwords.path = \"../words\"");
+    scratch.replace(
+        "parrot/Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\nwords.path = \"../words\"",
+    );
     game.expect("reloaded");
     save("words::WORD");
     game.expect_log("helped");
@@ -169,7 +200,15 @@ fn watching_copes_with_bursts_saves_during_builds_helper_crates_and_the_users_ow
     let folder = emberkeep_content::ModFolder::open(&scratch.path("parrot")).unwrap();
     let builder = emberkeep_loader::Builder::new(emberkeep_loader::Sdk::locate().unwrap());
     save("\"raced\"");
-    assert!(builder.command(&folder, emberkeep_loader::Flavour::Quick).unwrap().output().unwrap().status.success());
+    assert!(
+        builder
+            .command(&folder, emberkeep_loader::Flavour::Quick)
+            .unwrap()
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     game.expect_log("raced");
 }
 
@@ -199,7 +238,11 @@ fn systems_enemies_and_whole_mods_come_and_go_live() {
     game.expect_log("count 1");
     scratch.write("mods/counter/src/lib.rs", says("\"silent\""));
     game.expect_log("silent");
-    let last = game.seen.iter().rev().find_map(|it| it["message"].as_str()?.strip_prefix("count ")?.parse::<u32>().ok());
+    let last = game
+        .seen
+        .iter()
+        .rev()
+        .find_map(|it| it["message"].as_str()?.strip_prefix("count ")?.parse::<u32>().ok());
     scratch.write("mods/counter/src/lib.rs", counter);
     assert_eq!(game.expect_log("count ").parse().ok(), last.map(|count| count + 1));
 }
@@ -209,10 +252,19 @@ fn mods_that_share_a_type_reload_together() {
     let scratch = Scratch::default();
     scratch.write("shared/Cargo.toml", "[package]\nname = \"shared\"\nedition = \"2024\"\n[dependencies]\nemberkeep-api = \"0.1\"\n");
     scratch.write("shared/src/lib.rs", "#[derive(emberkeep_api::State, Default, Debug)] #[state(name = \"giver:Pot\")] pub struct Pot { pub gold: u32 }");
-    for (id, work) in [("giver", "cx.update_global(|it: &mut shared::Pot| it.gold += 1)"), ("taker", "cx.log(format!(\"{:?} {}\", cx.global::<shared::Pot>(), cx.tick()))")] {
-        let code = format!("use emberkeep_api::prelude::*;\n#[emberkeep_api::main]\nfn register(game: &mut Registry) {{ game.component::<shared::Pot>(); game.each_tick(Phase::Think, |cx| {work}); }}");
+    for (id, work) in [
+        ("giver", "cx.update_global(|it: &mut shared::Pot| it.gold += 1)"),
+        ("taker", "cx.log(format!(\"{:?} {}\", cx.global::<shared::Pot>(), cx.tick()))"),
+    ] {
+        let code = format!(
+            "use emberkeep_api::prelude::*;\n#[emberkeep_api::main]\nfn register(game: &mut Registry) {{ game.component::<shared::Pot>(); game.each_tick(Phase::Think, |cx| {work}); }}"
+        );
         scratch.native_mod(id, "", &code);
-        scratch.replace(&format!("{id}/Cargo.toml"), "[dependencies]", "[dependencies]\nshared.path = \"../shared\"");
+        scratch.replace(
+            &format!("{id}/Cargo.toml"),
+            "[dependencies]",
+            "[dependencies]\nshared.path = \"../shared\"",
+        );
     }
     let mut game = dev(&scratch, "--mod giver --mod taker");
     scratch.replace("shared/src/lib.rs", "pub gold: u32", "pub lid: bool, pub gold: u64");

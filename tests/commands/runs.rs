@@ -6,16 +6,31 @@ use emberkeep_tests::{Scratch, fixture};
 #[test]
 fn sim_reports_a_run_that_its_seed_decides() {
     let scratch = Scratch::default();
-    let hash = |flags: &str| run(&scratch, &format!("sim --ticks 600 {flags}")).exited(0).first("summary")["hash"].clone();
+    let hash = |flags: &str| {
+        run(&scratch, &format!("sim --ticks 600 {flags}")).exited(0).first("summary")["hash"]
+            .clone()
+    };
     assert_eq!(hash("--seed 1"), hash("--seed 1 --no-supervisor"));
     assert_ne!(hash("--seed 1"), hash("--seed 2"));
 
-    let done = run(&scratch, "sim --rules arena --player idle --spawn ogre=2 --spawn skeleton:skeleton=3 --give homing --ticks 9");
+    let done = run(
+        &scratch,
+        "sim --rules arena --player idle --spawn ogre=2 --spawn skeleton:skeleton=3 --give homing --ticks 9",
+    );
     let (started, summary) = (&done.events[0], done.first("summary"));
-    assert!(started["event"] == "started" && started["mods"].as_array().unwrap().contains(&"ogre".into()));
+    assert!(
+        started["event"] == "started"
+            && started["mods"].as_array().unwrap().contains(&"ogre".into())
+    );
     assert_eq!((&summary["tick"], text(&summary["outcome"])), (&9.into(), "running"));
-    assert_eq!((&summary["alive"]["ogre:ogre"], &summary["alive"]["skeleton:skeleton"]), (&2.into(), &3.into()));
-    assert!(summary["tick_ms"]["p99"].as_f64() > Some(0.0) && summary["checks"]["brute_force"].as_u64() > Some(0));
+    assert_eq!(
+        (&summary["alive"]["ogre:ogre"], &summary["alive"]["skeleton:skeleton"]),
+        (&2.into(), &3.into())
+    );
+    assert!(
+        summary["tick_ms"]["p99"].as_f64() > Some(0.0)
+            && summary["checks"]["brute_force"].as_u64() > Some(0)
+    );
     assert_eq!(std::fs::read_dir(scratch.path("home/running")).unwrap().count(), 0);
 }
 
@@ -23,10 +38,15 @@ fn sim_reports_a_run_that_its_seed_decides() {
 fn the_hash_is_the_same_for_any_number_of_threads() {
     let scratch = Scratch::default();
     let horde = "sim --seed 3 --rules horde --set rules.horde.enemies=5000 --set rules.horde.shots=10000 --ticks 60";
-    let [one, two, five] = [1, 2, 5].map(|threads| run(&scratch, &format!("{horde} --threads {threads}")).exited(0).first("summary").clone());
+    let [one, two, five] = [1, 2, 5].map(|threads| {
+        run(&scratch, &format!("{horde} --threads {threads}")).exited(0).first("summary").clone()
+    });
     assert!(one["hash"] == two["hash"] && one["hash"] == five["hash"]);
     assert_eq!(one["alive"]["skeleton:skeleton"], 5000);
-    assert!(one["checks"]["bvh"].as_u64().unwrap() * 10 < one["checks"]["brute_force"].as_u64().unwrap());
+    assert!(
+        one["checks"]["bvh"].as_u64().unwrap() * 10
+            < one["checks"]["brute_force"].as_u64().unwrap()
+    );
 }
 
 #[test]
@@ -39,7 +59,14 @@ fn with_no_display_the_bare_command_says_so_and_the_bot_plays_a_run() {
 #[test]
 fn wrong_usage_is_2_and_bad_input_is_1_with_advice() {
     let scratch = Scratch::default();
-    for flags in ["sim --ticks soon", "sim --spawn ogre=many", "sim --set health=1", "--seed 1 sim", "fly", "sim --threads 0"] {
+    for flags in [
+        "sim --ticks soon",
+        "sim --spawn ogre=many",
+        "sim --set health=1",
+        "--seed 1 sim",
+        "fly",
+        "sim --threads 0",
+    ] {
         run(&scratch, flags).exited(2);
     }
     for (flags, expected) in [
@@ -53,7 +80,10 @@ fn wrong_usage_is_2_and_bad_input_is_1_with_advice() {
         ("--load nowhere.save", "cannot read"),
     ] {
         let done = run(&scratch, &format!("sim --ticks 1 {flags}")).exited(1);
-        assert!(done.first("problem").to_string().contains(expected) && done.all("summary").is_empty(), "{done:?}");
+        assert!(
+            done.first("problem").to_string().contains(expected) && done.all("summary").is_empty(),
+            "{done:?}"
+        );
     }
 }
 
@@ -73,9 +103,18 @@ fn a_save_opens_under_other_mods_says_what_changed_and_keeps_a_removed_mods_data
     let scratch = Scratch::default();
     scratch.data_mod("rats", "[enemy.rat]\nhealth = 5");
     scratch.data_mod("bats", "");
-    run(&scratch, "sim --rules arena --player idle --mod rats --spawn rat=3 --ticks 5 --save a.save").exited(0);
-    let without = run(&scratch, "sim --load a.save --player idle --mod bats --ticks 5 --save b.save").exited(0);
-    assert_eq!(without.first("note")["message"], "since this was saved: rats 1.0.0 is not enabled; bats 1.0.0 is new");
+    run(
+        &scratch,
+        "sim --rules arena --player idle --mod rats --spawn rat=3 --ticks 5 --save a.save",
+    )
+    .exited(0);
+    let without =
+        run(&scratch, "sim --load a.save --player idle --mod bats --ticks 5 --save b.save")
+            .exited(0);
+    assert_eq!(
+        without.first("note")["message"],
+        "since this was saved: rats 1.0.0 is not enabled; bats 1.0.0 is new"
+    );
     assert!(without.first("summary")["alive"]["rats:rat"].is_null());
 
     scratch.replace("rats/mod.toml", "1.0.0", "1.1.0");
@@ -88,23 +127,38 @@ fn a_save_opens_under_other_mods_says_what_changed_and_keeps_a_removed_mods_data
 #[test]
 fn a_replay_verifies_and_under_other_data_names_the_difference() {
     let scratch = Scratch::default();
-    let recorded = run(&scratch, "sim --seed 9 --set enemy.slime.speed=3 --ticks 1500 --record run.replay").exited(0);
+    let recorded =
+        run(&scratch, "sim --seed 9 --set enemy.slime.speed=3 --ticks 1500 --record run.replay")
+            .exited(0);
     let played = run(&scratch, "replay run.replay --headless").exited(0);
     assert_eq!(played.first("summary")["hash"], recorded.first("summary")["hash"]);
     assert_eq!(played.first("summary")["tick"], recorded.first("summary")["tick"]);
 
     let other = run(&scratch, "replay run.replay --headless --set hero.hero.health=9").exited(1);
     assert!(text(&other.first("note")["message"]).ends_with("hero has other data"));
-    assert_eq!(other.first("problem")["message"], "the replay first differs at tick 0, in emberkeep:Health");
+    assert_eq!(
+        other.first("problem")["message"],
+        "the replay first differs at tick 0, in emberkeep:Health"
+    );
 }
 
 #[test]
 fn a_replay_catches_a_mod_that_reads_the_clock() {
     let scratch = Scratch::default();
-    let with_mod = |flags| emberkeep_tests::Finished::run(emberkeep(&scratch, flags).arg("--mod").arg(fixture("faulty")));
-    with_mod("sim --rules arena --spawn faulty --set enemy.faulty.fault=clock --ticks 500 --record r").exited(0);
+    let with_mod = |flags| {
+        emberkeep_tests::Finished::run(
+            emberkeep(&scratch, flags).arg("--mod").arg(fixture("faulty")),
+        )
+    };
+    with_mod(
+        "sim --rules arena --spawn faulty --set enemy.faulty.fault=clock --ticks 500 --record r",
+    )
+    .exited(0);
     let played = with_mod("replay r --headless").exited(1);
-    assert_eq!(played.first("problem")["message"], "the replay first differs at tick 400, in emberkeep:Run");
+    assert_eq!(
+        played.first("problem")["message"],
+        "the replay first differs at tick 400, in emberkeep:Run"
+    );
 }
 
 #[test]

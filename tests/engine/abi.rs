@@ -32,10 +32,20 @@ fn veteran_of_the_frozen_api(name: &str, edits: &[(&str, &str, &str)]) -> PathBu
     let contents = format!("{:?}{edits:?}{VETERAN}", std::fs::read(&archive).unwrap());
     let hash = xxhash_rust::xxh3::xxh3_64(contents.as_bytes());
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{hash:x}"));
-    let write = |file: &str, text: &str| emberkeep_content::files::write_atomically(&folder.join(file), text.as_bytes()).unwrap();
+    let write = |file: &str, text: &str| {
+        emberkeep_content::files::write_atomically(&folder.join(file), text.as_bytes()).unwrap()
+    };
     if !folder.join("veteran/mod.toml").exists() {
         std::fs::create_dir_all(&folder).unwrap();
-        assert!(Command::new("tar").arg("-xzf").arg(archive).current_dir(&folder).status().unwrap().success());
+        assert!(
+            Command::new("tar")
+                .arg("-xzf")
+                .arg(archive)
+                .current_dir(&folder)
+                .status()
+                .unwrap()
+                .success()
+        );
         for (file, old, new) in edits {
             let text = std::fs::read_to_string(folder.join(file)).unwrap();
             assert!(text.contains(old), "{file} has no {old}");
@@ -61,16 +71,29 @@ fn a_mod_built_against_the_frozen_api_loads_and_plays() {
 /// To that mod, this host has appended a function, a field of `Body`, and a field of an event.
 #[test]
 fn appending_to_the_table_a_component_or_an_event_keeps_older_mods_working() {
-    let (table, body, events) = ("api/abi/src/table.rs", "api/src/vocabulary/body.rs", "api/src/vocabulary/events.rs");
+    let (table, body, events) =
+        ("api/abi/src/table.rs", "api/src/vocabulary/body.rs", "api/src/vocabulary/events.rs");
     let older = veteran_of_the_frozen_api(
         "older",
         &[
             (table, "    #[sabi(last_prefix_field)]\n    pub problem:", "    // pub problem:"),
             (table, "    pub log:", "    #[sabi(last_prefix_field)]\n    pub log:"),
             (table, "    /// Reports a mistake", "    // Reports a mistake"),
-            ("api/src/glue/mod.rs", "call!(self, problem(mistake.into(), at.file().into(), at.line()))", "let _ = (mistake, at)"),
-            (body, "    /// Where it was before the last move, for drawing between ticks.\n    pub previous: Vec2,\n", ""),
-            (events, "    /// What sort it is. The host deals `\"shot\"` and `\"contact\"`.\n    pub sort: Name,\n", ""),
+            (
+                "api/src/glue/mod.rs",
+                "call!(self, problem(mistake.into(), at.file().into(), at.line()))",
+                "let _ = (mistake, at)",
+            ),
+            (
+                body,
+                "    /// Where it was before the last move, for drawing between ticks.\n    pub previous: Vec2,\n",
+                "",
+            ),
+            (
+                events,
+                "    /// What sort it is. The host deals `\"shot\"` and `\"contact\"`.\n    pub sort: Name,\n",
+                "",
+            ),
             (events, "sort: sort.into(), ", ""),
         ],
     );
@@ -80,17 +103,23 @@ fn appending_to_the_table_a_component_or_an_event_keeps_older_mods_working() {
 #[test]
 fn a_quick_build_and_an_optimised_one_give_the_same_hash() {
     let scratch = Scratch::default();
-    let folder = emberkeep_content::ModFolder::open(&scratch.native_mod("veteran", DATA, VETERAN)).unwrap();
+    let folder =
+        emberkeep_content::ModFolder::open(&scratch.native_mod("veteran", DATA, VETERAN)).unwrap();
     let builder = emberkeep_loader::Builder::new(Sdk::locate().unwrap());
-    let quick = builder.build(&[&folder], emberkeep_loader::Flavour::Quick, &|_| {}).remove(0).unwrap();
+    let quick =
+        builder.build(&[&folder], emberkeep_loader::Flavour::Quick, &|_| {}).remove(0).unwrap();
     assert_ne!(quick.hash, library_of(&folder.path).hash);
-    assert_eq!(fight(&Scratch::default().prebuilt_mod("veteran", DATA, &quick.bytes)), fight_of_today());
+    assert_eq!(
+        fight(&Scratch::default().prebuilt_mod("veteran", DATA, &quick.bytes)),
+        fight_of_today()
+    );
 }
 
 #[cfg(feature = "other-rustc")]
 #[test]
 fn a_mod_built_by_another_rustc_gives_the_same_hash() {
-    let other = PathBuf::from(std::env::var_os("EMBERKEEP_OTHER_RUST").expect("a toolchain's bin folder"));
+    let other =
+        PathBuf::from(std::env::var_os("EMBERKEEP_OTHER_RUST").expect("a toolchain's bin folder"));
     let version = |rustc: &Path| Command::new(rustc).arg("--version").output().unwrap().stdout;
     assert_ne!(version(&other.join("rustc")), version("rustc".as_ref()));
     let (scratch, sdk) = (Scratch::default(), Sdk::locate().unwrap());
@@ -98,11 +127,19 @@ fn a_mod_built_by_another_rustc_gives_the_same_hash() {
     std::fs::copy(sdk.root().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
     let mut cargo = Command::new(env!("CARGO"));
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("other-rustc");
-    cargo.args(["build", "--quiet", "--config", &sdk.cargo_settings()[0], "--target-dir"]).arg(&target);
+    cargo
+        .args(["build", "--quiet", "--config", &sdk.cargo_settings()[0], "--target-dir"])
+        .arg(&target);
     // A toolchain from a package manager may name a linker of its own.
     cargo.args(["--config", "target.'cfg(unix)'.linker = 'cc'"]);
-    assert!(cargo.env("RUSTC", other.join("rustc")).current_dir(folder).status().unwrap().success());
-    let name = format!("debug/{}veteran{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
+    assert!(
+        cargo.env("RUSTC", other.join("rustc")).current_dir(folder).status().unwrap().success()
+    );
+    let name =
+        format!("debug/{}veteran{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
     let library = std::fs::read(target.join(name)).unwrap();
-    assert_eq!(fight(&Scratch::default().prebuilt_mod("veteran", DATA, &library)), fight_of_today());
+    assert_eq!(
+        fight(&Scratch::default().prebuilt_mod("veteran", DATA, &library)),
+        fight_of_today()
+    );
 }

@@ -15,9 +15,11 @@ fn packages() -> BTreeMap<String, BTreeSet<String>> {
     let output = cargo.args(["metadata", "--no-deps", "--format-version", "1"]).output().unwrap();
     let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
     let describe = |package: &Value| {
-        let manifest = Path::new(package["manifest_path"].as_str().unwrap()).canonicalize().unwrap();
+        let manifest =
+            Path::new(package["manifest_path"].as_str().unwrap()).canonicalize().unwrap();
         let folder = manifest.parent().unwrap().strip_prefix(root()).unwrap();
-        let normal = package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"].is_null());
+        let normal =
+            package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"].is_null());
         let names = normal.map(|it| it["name"].as_str().unwrap().to_owned());
         (folder.to_string_lossy().replace('\\', "/"), names.collect())
     };
@@ -27,7 +29,8 @@ fn packages() -> BTreeMap<String, BTreeSet<String>> {
 /// The path and text of each source file of the packages under a folder.
 fn sources(under: &str) -> Vec<(String, String)> {
     let folders = packages().into_keys().filter(|folder| folder.starts_with(under));
-    let list = |folder| emberkeep_content::files::list(&root().join(folder), "src", &["rs"]).unwrap();
+    let list =
+        |folder| emberkeep_content::files::list(&root().join(folder), "src", &["rs"]).unwrap();
     let read = |path: PathBuf| {
         let name = path.strip_prefix(root()).unwrap().to_string_lossy().replace('\\', "/");
         (name, std::fs::read_to_string(path).unwrap())
@@ -38,7 +41,9 @@ fn sources(under: &str) -> Vec<(String, String)> {
 }
 
 fn assert_absent(under: &str, words: &[String], allowed: &[&str]) {
-    for (path, text) in sources(under).iter().filter(|(path, _)| !allowed.iter().any(|it| path.starts_with(it))) {
+    for (path, text) in
+        sources(under).iter().filter(|(path, _)| !allowed.iter().any(|it| path.starts_with(it)))
+    {
         let code = text.lines().take_while(|line| *line != "#[cfg(test)]");
         for line in code.filter(|line| !line.trim_start().starts_with("//")) {
             assert!(!words.iter().any(|word| line.contains(word)), "{path} has `{}`", line.trim());
@@ -67,7 +72,9 @@ fn a_mod_needs_only_the_api_and_nothing_links_a_mod() {
 fn only_the_renderer_and_the_window_know_the_gpu() {
     let gpu = ["wgpu", "winit", "egui", "emberkeep-render", "emberkeep-window"];
     let allowed = ["host/render", "host/window", "host/app", "tools/bench-render"];
-    for (folder, dependencies) in packages().iter().filter(|(it, _)| !allowed.contains(&it.as_str())) {
+    for (folder, dependencies) in
+        packages().iter().filter(|(it, _)| !allowed.contains(&it.as_str()))
+    {
         assert!(gpu.iter().all(|it| !dependencies.contains(*it)), "{folder}: {dependencies:?}");
     }
 }
@@ -75,7 +82,9 @@ fn only_the_renderer_and_the_window_know_the_gpu() {
 #[test]
 fn geometry_and_the_renderer_know_no_game() {
     let packages = packages();
-    let ours = |folder: &str| packages[folder].iter().filter(|it| it.starts_with("emberkeep")).collect::<Vec<_>>();
+    let ours = |folder: &str| {
+        packages[folder].iter().filter(|it| it.starts_with("emberkeep")).collect::<Vec<_>>()
+    };
     assert_eq!(ours("host/spatial"), [""; 0]);
     assert_eq!(ours("host/render"), ["emberkeep-draw"]);
 }
@@ -96,13 +105,26 @@ fn the_host_names_no_enemy_upgrade_boss_room_or_rules() {
 #[test]
 fn the_simulation_touches_no_file_or_clock() {
     for folder in ["host/sim", "host/spatial", "mods/"] {
-        assert_absent(folder, &words(&["std::fs", "std::time", "std::env", "std::net", "std::io"]), &[]);
+        assert_absent(
+            folder,
+            &words(&["std::fs", "std::time", "std::env", "std::net", "std::io"]),
+            &[],
+        );
     }
 }
 
 #[test]
 fn nothing_in_a_tick_uses_the_platforms_trigonometry() {
-    let calls = words(&[".sin()", ".cos()", ".tan()", ".sin_cos()", ".atan2(", ".powf(", ".exp()", ".ln()"]);
+    let calls = words(&[
+        ".sin()",
+        ".cos()",
+        ".tan()",
+        ".sin_cos()",
+        ".atan2(",
+        ".powf(",
+        ".exp()",
+        ".ln()",
+    ]);
     for folder in ["api", "host/sim", "host/spatial", "mods/"] {
         assert_absent(folder, &calls, &[]);
     }
@@ -123,6 +145,10 @@ fn unsafe_code_stays_at_the_boundaries() {
         "host/window/src/sound/",
     ];
     for folder in ["api", "host/", "mods/", "tools/"] {
-        assert_absent(folder, &words(&["unsafe {", "unsafe fn", "unsafe impl", "unsafe extern"]), &allowed);
+        assert_absent(
+            folder,
+            &words(&["unsafe {", "unsafe fn", "unsafe impl", "unsafe extern"]),
+            &allowed,
+        );
     }
 }

@@ -20,12 +20,17 @@ fn a_typo_gives_the_file_the_line_and_a_suggestion() {
     assert_eq!((problem.line, problem.mod_id.as_deref()), (Some(3), Some("bats")));
     let text = problem.to_string();
     assert!(text.starts_with("error: bats:bat has no field `helth`\n"), "{text}");
-    assert!(text.contains("bats.toml:3:1") && text.contains("^^^^^ did you mean `health`?"), "{text}");
+    assert!(
+        text.contains("bats.toml:3:1") && text.contains("^^^^^ did you mean `health`?"),
+        "{text}"
+    );
 }
 
 #[test]
 fn every_mistake_is_reported_at_once() {
-    let found = problems("[enemy.a]\nhelth = 1\nspeed = true\nteam = \"heros\"\n[shot.b]\nsprite = \"x.png\"\n");
+    let found = problems(
+        "[enemy.a]\nhelth = 1\nspeed = true\nteam = \"heros\"\n[shot.b]\nsprite = \"x.png\"\n",
+    );
     let mut lines: Vec<_> = found.iter().map(|it| it.line.unwrap()).collect();
     lines.sort();
     assert_eq!(lines, [2, 3, 4, 6]);
@@ -54,7 +59,8 @@ fn each_kind_of_mistake_says_what_is_wrong() {
         ("[room.cave]", "needs a map"),
         (&nested, "not valid TOML"),
     ] {
-        let text: String = problems(&format!("[enemy.bat]\n{line}\n")).iter().map(Problem::to_string).collect();
+        let text: String =
+            problems(&format!("[enemy.bat]\n{line}\n")).iter().map(Problem::to_string).collect();
         assert!(text.contains(expected), "`{expected}` is not in\n{text}");
     }
 }
@@ -62,7 +68,9 @@ fn each_kind_of_mistake_says_what_is_wrong() {
 #[test]
 fn tuning_is_checked_against_the_mods_own_struct() {
     let ogre = Plan::new("arena").prepare().mods.into_iter().find(|it| it.id == "ogre").unwrap();
-    let real = std::fs::read_to_string(emberkeep_loader::Sdk::locate().unwrap().base_mods().join("ogre/data/ogre.toml"));
+    let real = std::fs::read_to_string(
+        emberkeep_loader::Sdk::locate().unwrap().base_mods().join("ogre/data/ogre.toml"),
+    );
     let tuning = real.unwrap().split_once("[enemy.ogre.tuning]").unwrap().1.to_owned();
     for (old, new, expected) in [
         ("charge_speed =", "charge_sped =", "did you mean `charge_speed`?"),
@@ -74,8 +82,11 @@ fn tuning_is_checked_against_the_mods_own_struct() {
         let data = format!("[enemy.ogre]\n[enemy.ogre.tuning]{}", tuning.replacen(old, new, 1));
         let folder = ModFolder::open(&scratch.data_mod("ogre", &data)).unwrap();
         let data = ModData::read(&folder, &mut FileCache::default()).unwrap();
-        let input = ModInput { folder: Some(&folder), data: &data, code: Some(ogre.code.declarations()) };
-        let [problem] = &emberkeep_content::assemble(&[input], &[]).unwrap_err()[..] else { panic!("{new}") };
+        let input =
+            ModInput { folder: Some(&folder), data: &data, code: Some(ogre.code.declarations()) };
+        let [problem] = &emberkeep_content::assemble(&[input], &[]).unwrap_err()[..] else {
+            panic!("{new}")
+        };
         assert!(problem.to_string().contains(expected), "{problem}");
     }
 }
@@ -83,7 +94,9 @@ fn tuning_is_checked_against_the_mods_own_struct() {
 #[test]
 fn files_as_people_save_them_mean_the_same() {
     let clean = "[enemy.bat]\nname = \"Chauve-souris ailée\"\nhealth = 60\nspeed = 2.0\n";
-    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}").encode_utf16().flat_map(order).collect();
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{clean}").encode_utf16().flat_map(order).collect()
+    };
     let scratch = Scratch::default();
     let expected = assemble(&scratch.data_mod("bats", clean)).unwrap().catalog;
     std::fs::remove_file(scratch.path("bats/data/bats.toml")).unwrap();
@@ -124,7 +137,10 @@ fn a_mod_that_cannot_load_takes_out_only_itself_and_those_that_need_it() {
         ("z", ""),
     ];
     let folders = mods.map(|(id, rest)| {
-        scratch.write(&format!("{id}/mod.toml"), format!("[mod]\nid = \"{id}\"\nversion = \"1.0.0\"\n{rest}"));
+        scratch.write(
+            &format!("{id}/mod.toml"),
+            format!("[mod]\nid = \"{id}\"\nversion = \"1.0.0\"\n{rest}"),
+        );
         ModFolder::open(&scratch.path(id)).unwrap()
     });
     let (order, problems) = emberkeep_content::load_order(folders.iter().rev());
@@ -137,14 +153,18 @@ fn a_mod_that_cannot_load_takes_out_only_itself_and_those_that_need_it() {
 #[test]
 fn the_manuals_examples_are_sound() {
     let manual = include_str!("../../docs/data.md");
-    let blocks: Vec<_> = manual.split("```toml\n").skip(1).map(|it| it.split_once("```").unwrap().0).collect();
-    let [manifest, definitions, stat, sheet] = blocks[..] else { panic!("{} examples", blocks.len()) };
+    let blocks: Vec<_> =
+        manual.split("```toml\n").skip(1).map(|it| it.split_once("```").unwrap().0).collect();
+    let [manifest, definitions, stat, sheet] = blocks[..] else {
+        panic!("{} examples", blocks.len())
+    };
     let scratch = Scratch::default();
     let folder = scratch.data_mod("bats", &format!("{definitions}{stat}"));
     scratch.write("bats/mod.toml", manifest);
     scratch.write("bats/sprites/bat.toml", sheet);
     let base = emberkeep_loader::Sdk::locate().unwrap().base_mods();
-    scratch.write("bats/sprites/bat.png", std::fs::read(base.join("ogre/sprites/ogre.png")).unwrap());
+    scratch
+        .write("bats/sprites/bat.png", std::fs::read(base.join("ogre/sprites/ogre.png")).unwrap());
     let mut game = Plan::new("arena").with_mod(folder).start();
     let before = game.health(game.hero()).unwrap().max;
     game.give("thick_skin");

@@ -13,8 +13,12 @@ fn busy_runs() -> Vec<(Game, Game)> {
         let mut game = Plan::new("arena").player(Player::Bot).start();
         for def in game.content.clone().catalog.definitions.iter() {
             match def.kind {
-                emberkeep_api::Kind::Enemy => game.command(emberkeep_sim::Command::Spawn(def.id(), 2)),
-                emberkeep_api::Kind::Upgrade => game.command(emberkeep_sim::Command::Give(def.id())),
+                emberkeep_api::Kind::Enemy => {
+                    game.command(emberkeep_sim::Command::Spawn(def.id(), 2))
+                }
+                emberkeep_api::Kind::Upgrade => {
+                    game.command(emberkeep_sim::Command::Give(def.id()))
+                }
                 _ => {}
             }
         }
@@ -22,7 +26,11 @@ fn busy_runs() -> Vec<(Game, Game)> {
         game
     };
     let horde = Plan::new("horde").player(Player::Bot).set("hero.hero.health=400");
-    vec![(dungeon.start(), dungeon.start()), (everything(), everything()), (horde.start(), horde.start())]
+    vec![
+        (dungeon.start(), dungeon.start()),
+        (everything(), everything()),
+        (horde.start(), horde.start()),
+    ]
 }
 
 /// Runs each pair side by side, doing `disturb` to one of them every `stride` ticks.
@@ -32,7 +40,12 @@ fn assert_lockstep(ticks: u32, stride: u32, disturb: impl Fn(&mut Game)) {
             disturb(&mut disturbed);
             original.run(stride);
             disturbed.run(stride);
-            assert_eq!(original.sim.digest(), disturbed.sim.digest(), "at tick {}", original.sim.ticks());
+            assert_eq!(
+                original.sim.digest(),
+                disturbed.sim.digest(),
+                "at tick {}",
+                original.sim.ticks()
+            );
         }
     }
 }
@@ -61,7 +74,9 @@ fn a_world_restored_now_and_then_runs_in_lockstep_for_minutes() {
 
 #[test]
 fn saving_and_loading_at_any_tick_changes_nothing() {
-    let through_a_file = |game: &mut Game| game.restore(&Keyframe::from_stored(&game.sim.keyframe().to_stored()).unwrap());
+    let through_a_file = |game: &mut Game| {
+        game.restore(&Keyframe::from_stored(&game.sim.keyframe().to_stored()).unwrap())
+    };
     assert_lockstep(240, 1, through_a_file);
     assert_lockstep(3000, 97, through_a_file);
 }
@@ -75,7 +90,12 @@ fn reloading_every_mod_at_every_tick_changes_nothing() {
             reloaded.sim.reload(mods, reloaded.content.catalog.clone(), Arc::new(())).unwrap();
             original.run(1);
             reloaded.run(1);
-            assert_eq!(original.sim.digest(), reloaded.sim.digest(), "at tick {}", original.sim.ticks());
+            assert_eq!(
+                original.sim.digest(),
+                reloaded.sim.digest(),
+                "at tick {}",
+                original.sim.ticks()
+            );
         }
     }
 }

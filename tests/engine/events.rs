@@ -29,7 +29,9 @@ fn spawns_take_effect_at_once_and_despawns_are_heard_while_the_entity_can_be_rea
                 cx.log("spawned");
             }
         });
-        game.on(|cx, it: &Despawned| cx.log(format!("gone from {}", cx.position_of(it.entity).unwrap())));
+        game.on(|cx, it: &Despawned| {
+            cx.log(format!("gone from {}", cx.position_of(it.entity).unwrap()))
+        });
     });
     let mut game = Plan::new("arena").with_linked::<Mod>("test", DUMMY).start();
     game.logs.clear();
@@ -42,7 +44,8 @@ fn spawns_take_effect_at_once_and_despawns_are_heard_while_the_entity_can_be_rea
 #[test]
 fn a_handle_never_names_a_later_entity() {
     linked_mod!(Mod, |_| {});
-    let mut game = Plan::new("arena").with_linked::<Mod>("test", "[prop.mote]\nlifetime = 0.05").start();
+    let mut game =
+        Plan::new("arena").with_linked::<Mod>("test", "[prop.mote]\nlifetime = 0.05").start();
     let first = game.spawn("mote", PLACE);
     game.run(5);
     let second = game.spawn("mote", PLACE);
@@ -53,14 +56,20 @@ fn a_handle_never_names_a_later_entity() {
 #[test]
 fn an_event_passes_every_modifier_in_load_order_then_takes_effect_then_is_observed() {
     linked_mod!(First, |game| {
-        game.on(|cx, it: &Damage| cx.log(format!("{} leaves {}", it.amount, cx.get::<Health>(it.entity).unwrap().current)));
+        game.on(|cx, it: &Damage| {
+            cx.log(format!("{} leaves {}", it.amount, cx.get::<Health>(it.entity).unwrap().current))
+        });
         game.modify(|_, it: &mut Damage| it.amount += 1.0);
-        game.enemy::<(), ()>("dummy").think(|cx, me, _, _| cx.damage(me.entity(), cx.tick() as f32, "test"));
+        game.enemy::<(), ()>("dummy")
+            .think(|cx, me, _, _| cx.damage(me.entity(), cx.tick() as f32, "test"));
     });
     linked_mod!(Second, |game| {
-        game.modify(|cx, it: &mut Damage| if it.amount == 3.0 { cx.cancel() } else { it.amount *= 10.0 });
+        game.modify(
+            |cx, it: &mut Damage| if it.amount == 3.0 { cx.cancel() } else { it.amount *= 10.0 },
+        );
     });
-    let mut game = Plan::new("arena").with_linked::<Second>("b", "").with_linked::<First>("a", DUMMY).start();
+    let mut game =
+        Plan::new("arena").with_linked::<Second>("b", "").with_linked::<First>("a", DUMMY).start();
     game.spawn("dummy", PLACE);
     game.run(2);
     assert_eq!(game.logs, ["20 leaves 80", "40 leaves 40"]);
@@ -117,7 +126,8 @@ fn mods_share_a_type_by_name_and_a_wrong_copy_is_refused() {
     let wrong = Plan::new("arena").with_linked::<WrongEar>("ear", "").prepare().mods;
     mods.retain(|it| it.id != "ear");
     mods.extend(wrong.into_iter().filter(|it| it.id == "ear"));
-    let error = game.sim.reload(&mods, game.content.catalog.clone(), std::sync::Arc::new(())).unwrap_err();
+    let error =
+        game.sim.reload(&mods, game.content.catalog.clone(), std::sync::Arc::new(())).unwrap_err();
     assert!(error.mod_id == "ear" && error.message.contains("volume, pitch"), "{error}");
     game.run(1);
     assert_eq!(game.logs, ["11", "11"]);
@@ -125,7 +135,8 @@ fn mods_share_a_type_by_name_and_a_wrong_copy_is_refused() {
 
 #[test]
 fn an_edit_reaches_the_living_and_upgrades_already_held() {
-    linked_mod!(Mod, |game| game.each_tick(Phase::Think, |cx| cx.log(cx.stat(cx.run().hero, "mass"))));
+    linked_mod!(Mod, |game| game
+        .each_tick(Phase::Think, |cx| cx.log(cx.stat(cx.run().hero, "mass"))));
     let data = format!("{DUMMY}[upgrade.boots]\nadd.mass = 1\nmultiply.mass = 2");
     let plan = Plan::new("arena").set("hero.hero.mass=3").with_linked::<Mod>("test", &data);
     let mut game = plan.start();
@@ -135,10 +146,19 @@ fn an_edit_reaches_the_living_and_upgrades_already_held() {
     game.give("boots");
     assert_eq!(game.logs.last().unwrap(), "20");
 
-    game.reload(&plan.set("upgrade.boots.add.mass=2").set("enemy.dummy.health=200").set("enemy.dummy.radius=0.3")).unwrap();
+    game.reload(
+        &plan
+            .set("upgrade.boots.add.mass=2")
+            .set("enemy.dummy.health=200")
+            .set("enemy.dummy.radius=0.3"),
+    )
+    .unwrap();
     game.run(1);
     assert_eq!(game.logs.last().unwrap(), "28");
-    assert_eq!((game.health(dummy).unwrap().current, game.body(dummy).unwrap().radius), (50.0, 0.3));
+    assert_eq!(
+        (game.health(dummy).unwrap().current, game.body(dummy).unwrap().radius),
+        (50.0, 0.3)
+    );
 }
 
 #[test]
@@ -168,6 +188,9 @@ fn spawns_past_the_limit_are_refused_with_a_message() {
         cx.add_score(spawned as u64);
     }));
     let mut game = Plan::new("arena").with_linked::<Mod>("greedy", DUMMY).prepare();
-    assert_eq!(game.tick_for_problems(), [format!("greedy: a spawn was refused: there can be {MAX_ENTITIES} entities at most")]);
+    assert_eq!(
+        game.tick_for_problems(),
+        [format!("greedy: a spawn was refused: there can be {MAX_ENTITIES} entities at most")]
+    );
     assert!((500_000..MAX_ENTITIES as u64).contains(&game.progress().score));
 }

@@ -41,7 +41,8 @@ linked_mod!(Before, |game| {
     game.enemy::<Old, ()>("bat").on(|cx, _: &Spawned, bat, _| {
         let (friend, trail, wings) = (cx.hero(), (1..=3).collect(), [OldWing { span: 2.0 }; 2]);
         let (mood, rest) = (OldMood::Angry, OldMood::Asleep);
-        *bat = Old { bites: 200, debt: -5, big: 70_000, mood, rest, angle: 1.5, friend, trail, wings };
+        *bat =
+            Old { bites: 200, debt: -5, big: 70_000, mood, rest, angle: 1.5, friend, trail, wings };
     });
 });
 
@@ -50,7 +51,9 @@ fn migrated<E: Entry, T: State>() -> (Game, T, Vec<String>) {
     let mut game = plan::<Before>().start();
     let bat = game.spawn("bat", vec2(5.5, 5.5));
     game.reload(&plan::<E>()).unwrap();
-    let text = |notice| if let Notice::Problem { message, .. } = notice { message } else { unreachable!() };
+    let text = |notice| {
+        if let Notice::Problem { message, .. } = notice { message } else { unreachable!() }
+    };
     let reports = game.sim.take_notices().into_iter().map(text).collect();
     let state = game.sim.inspect(bat, "bats:Bat").unwrap();
     (game, state, reports)
@@ -92,7 +95,10 @@ fn added_removed_reordered_widened_and_renamed_fields_lose_nothing() {
     linked_mod!(After, |game| drop(game.enemy::<Bat, ()>("bat")));
     let (game, bat, reports) = migrated::<After, Bat>();
     assert_eq!(reports, [""; 0]);
-    assert_eq!((bat.added, bat.meals, bat.debt, bat.friend), (Color::WHITE, 200, -5.0, game.hero()));
+    assert_eq!(
+        (bat.added, bat.meals, bat.debt, bat.friend),
+        (Color::WHITE, 200, -5.0, game.hero())
+    );
     assert_eq!((bat.mood, bat.rest), (Some(Mood::Angry), Mood::Roosting));
     assert_eq!((&*bat.trail, &*bat.wings), (&[1, 2, 3][..], &[Wing { torn: 7, span: 2.0 }; 2][..]));
 }
@@ -117,10 +123,16 @@ fn whatever_is_reset_is_reported() {
     }
     linked_mod!(After, |game| drop(game.enemy::<Bat, ()>("bat")));
     let (_, bat, reports) = migrated::<After, Bat>();
-    assert_eq!((bat.bites, bat.debt, bat.big, bat.mood, bat.rest), (200, 0, 0, Mood::Calm, Mood::Asleep));
+    assert_eq!(
+        (bat.bites, bat.debt, bat.big, bat.mood, bat.rest),
+        (200, 0, 0, Mood::Calm, Mood::Asleep)
+    );
     assert_eq!((bat.angle, &*bat.trail), (Vec2::ZERO, &[1, 2][..]));
     let fields: Vec<_> = reports.iter().map(|it| it.split('`').nth(1).unwrap()).collect();
-    assert_eq!(fields, ["debt", "big", "mood", "angle", "trail"].map(|it| format!("bats:Bat.{it}")));
+    assert_eq!(
+        fields,
+        ["debt", "big", "mood", "angle", "trail"].map(|it| format!("bats:Bat.{it}"))
+    );
 }
 
 #[derive(State, Default)]
@@ -134,7 +146,9 @@ struct Turned {
 fn a_mod_can_supply_its_own_migration_which_runs_once() {
     linked_mod!(After, |game| {
         game.enemy::<Turned, ()>("bat");
-        game.migrate(|old: &Old, bat: &mut Turned| (bat.angle, bat.bites) = (Vec2::splat(old.angle), bat.bites + 1));
+        game.migrate(|old: &Old, bat: &mut Turned| {
+            (bat.angle, bat.bites) = (Vec2::splat(old.angle), bat.bites + 1)
+        });
     });
     let (mut game, bat, reports) = migrated::<After, Turned>();
     assert_eq!((bat.bites, bat.angle, reports.len()), (201, Vec2::splat(1.5), 0));
@@ -153,7 +167,10 @@ fn a_migration_that_panics_leaves_the_old_code_and_state() {
     game.spawn("bat", vec2(5.5, 5.5));
     untouched.spawn("bat", vec2(5.5, 5.5));
     let error = game.reload(&plan::<After>()).unwrap_err();
-    assert!(error.message.contains("migration.rs") && error.message.contains("no way across"), "{error}");
+    assert!(
+        error.message.contains("migration.rs") && error.message.contains("no way across"),
+        "{error}"
+    );
     game.spawn("bat", vec2(7.5, 5.5));
     untouched.spawn("bat", vec2(7.5, 5.5));
     assert_eq!(game.sim.digest(), untouched.sim.digest());

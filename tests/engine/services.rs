@@ -11,7 +11,9 @@ const RULES: &str = "[rules.bare]\n";
 fn bare(game: &mut Registry) {
     game.rules::<(), ()>("bare").on(|cx, _: &RunStarted, _, _| cx.enter_open_room(40, 20)).on(
         |cx, _: &RoomEntered, _, _| {
-            (1..20).for_each(|y| cx.set_tile(vec2(20.5, y as f32 + 0.5), Tile::new(Ground::Wall, 1.0)));
+            (1..20).for_each(|y| {
+                cx.set_tile(vec2(20.5, y as f32 + 0.5), Tile::new(Ground::Wall, 1.0))
+            });
         },
     );
 }
@@ -26,24 +28,38 @@ fn queries_agree_with_looking_at_every_body() {
         bare(game);
         game.enemy::<(), ()>("rat").think(|_, me, _, _| me.wander());
         game.each_tick(Phase::React, |cx| {
-            let (center, filter) = (vec2(cx.random(0.0..40.0), cx.random(0.0..20.0)), Filter::team(Team::Monsters));
-            let bodies = cx.entities_with::<Health>().into_iter().map(|it| (it, cx.get::<Body>(it).unwrap()));
-            let mut all: Vec<_> = bodies.map(|(it, body)| (body.position.distance(center), it, body)).collect();
+            let (center, filter) =
+                (vec2(cx.random(0.0..40.0), cx.random(0.0..20.0)), Filter::team(Team::Monsters));
+            let bodies = cx
+                .entities_with::<Health>()
+                .into_iter()
+                .map(|it| (it, cx.get::<Body>(it).unwrap()));
+            let mut all: Vec<_> =
+                bodies.map(|(it, body)| (body.position.distance(center), it, body)).collect();
             all.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let entities = |found: Vec<Target>| found.iter().map(|it| it.entity).collect::<Vec<_>>();
+            let entities =
+                |found: Vec<Target>| found.iter().map(|it| it.entity).collect::<Vec<_>>();
 
             let within = all.iter().filter(|it| it.0 <= 4.0);
-            assert_eq!(entities(cx.k_nearest(filter, center, 4.0, 5)), Vec::from_iter(within.map(|it| it.1).take(5)));
+            assert_eq!(
+                entities(cx.k_nearest(filter, center, 4.0, 5)),
+                Vec::from_iter(within.map(|it| it.1).take(5))
+            );
             let visible = all.iter().find(|it| cx.line_of_sight(center, it.2.position));
-            assert_eq!(cx.nearest(filter.visible(), center, 99.0).map(|it| it.entity), visible.map(|it| it.1));
-            let mut touched: Vec<_> = all.iter().filter(|it| it.0 < 3.0 + it.2.radius).map(|it| it.1).collect();
+            assert_eq!(
+                cx.nearest(filter.visible(), center, 99.0).map(|it| it.entity),
+                visible.map(|it| it.1)
+            );
+            let mut touched: Vec<_> =
+                all.iter().filter(|it| it.0 < 3.0 + it.2.radius).map(|it| it.1).collect();
             touched.sort();
             assert_eq!(entities(cx.overlapping(filter, Area::circle(center, 3.0))), touched);
             assert_eq!(cx.count(filter.tagged("beast")) as usize, all.len());
             cx.add_score(touched.len() as u64);
         });
     });
-    let mut game = start::<Mod>("[enemy.rat]\nhealth = 1\nspeed = 3\nradius = 0.3\ntags = [\"beast\"]");
+    let mut game =
+        start::<Mod>("[enemy.rat]\nhealth = 1\nspeed = 3\nradius = 0.3\ntags = [\"beast\"]");
     game.command(Command::Spawn(game.id("rat"), 300));
     game.run(200);
     assert!(game.progress().score > 1000);
@@ -56,12 +72,32 @@ fn casts_stop_at_the_first_body_or_wall() {
         game.prop::<(), ()>("crate").think(|cx, me, _, _| {
             let (props, from) = (Filter::all(Layers::PROPS), vec2(2.0, 10.0));
             let ray = cx.ray(props, from, vec2(30.0, 10.0)).unwrap();
-            assert!(ray.entity == Some(me.entity()) && ray.position.distance(vec2(9.0, 10.0)) < 1e-3, "{ray:?}");
+            assert!(
+                ray.entity == Some(me.entity()) && ray.position.distance(vec2(9.0, 10.0)) < 1e-3,
+                "{ray:?}"
+            );
             let plank = Area::rectangle(vec2(2.0, 13.0), vec2(5.0, 0.2), math::PI / 2.0);
-            assert_eq!(cx.cast(props, plank, vec2(30.0, 0.0), Mobility::Walking).unwrap().entity, Some(me.entity()));
-            let wall = cx.cast(Filter::NOTHING, Area::circle(from, 0.5), vec2(30.0, 0.0), Mobility::Walking).unwrap();
-            assert!(wall.entity.is_none() && wall.normal == -Vec2::X && (wall.position.x - 19.5).abs() < 1e-3);
-            assert!(cx.cast(Filter::NOTHING, Area::circle(from, 0.5), vec2(30.0, 0.0), Mobility::Phasing).is_none());
+            assert_eq!(
+                cx.cast(props, plank, vec2(30.0, 0.0), Mobility::Walking).unwrap().entity,
+                Some(me.entity())
+            );
+            let wall = cx
+                .cast(Filter::NOTHING, Area::circle(from, 0.5), vec2(30.0, 0.0), Mobility::Walking)
+                .unwrap();
+            assert!(
+                wall.entity.is_none()
+                    && wall.normal == -Vec2::X
+                    && (wall.position.x - 19.5).abs() < 1e-3
+            );
+            assert!(
+                cx.cast(
+                    Filter::NOTHING,
+                    Area::circle(from, 0.5),
+                    vec2(30.0, 0.0),
+                    Mobility::Phasing
+                )
+                .is_none()
+            );
             cx.log("cast");
         });
     });
@@ -85,7 +121,9 @@ fn no_shot_or_charge_tunnels_at_any_speed() {
                 cx.update(shot, |body: &mut Body| body.velocity = Vec2::X * speed.velocity);
             }
         });
-        game.on(|cx, it: &Damage| cx.log(format!("{} at {}", it.amount, cx.position_of(it.entity).unwrap().x.round())));
+        game.on(|cx, it: &Damage| {
+            cx.log(format!("{} at {}", it.amount, cx.position_of(it.entity).unwrap().x.round()))
+        });
     });
     for speed in [700.0, 1e4, 1e9, 3e38] {
         let mut game = start::<Mod>(&format!(
@@ -98,7 +136,10 @@ fn no_shot_or_charge_tunnels_at_any_speed() {
         game.run(10);
         game.logs.sort();
         assert_eq!(game.logs, ["1 at 10", "2 at 10"], "at {speed}");
-        assert!((19.0..20.0).contains(&game.body(bull).unwrap().position.x) && game.bodies("dart").is_empty());
+        assert!(
+            (19.0..20.0).contains(&game.body(bull).unwrap().position.x)
+                && game.bodies("dart").is_empty()
+        );
     }
 }
 
@@ -109,20 +150,26 @@ fn every_way_of_walking_finds_the_gap_and_a_broken_wall_shortens_the_route() {
         bare(game);
         game.enemy::<(), ()>("walker").think(|_, me, _, _| me.go_to(GOAL));
         game.enemy::<(), ()>("stepper").think(|_, me, _, _| me.step_to(GOAL));
-        game.enemy::<(), ()>("chaser").think(|cx, me, _, _| me.chase(cx.nearest(Filter::all(Layers::PROPS), GOAL, 1.0).unwrap()));
+        game.enemy::<(), ()>("chaser").think(|cx, me, _, _| {
+            me.chase(cx.nearest(Filter::all(Layers::PROPS), GOAL, 1.0).unwrap())
+        });
         game.prop::<(), ()>("pick").think(|cx, me, _, _| {
             cx.log(cx.path(vec2(10.5, 15.5), GOAL, 0.3, Mobility::Walking).len());
             cx.set_tile(me, Tile::default());
         });
     });
     let kinds = ["walker", "stepper", "chaser"];
-    let data: String = kinds.map(|name| format!("[enemy.{name}]\nspeed = 8\nradius = 0.3\n")).concat();
+    let data: String =
+        kinds.map(|name| format!("[enemy.{name}]\nspeed = 8\nradius = 0.3\n")).concat();
     let data = format!("{data}[prop.bait]\n[prop.pick]\nmobility = \"phasing\"");
     for kind in kinds {
         let mut game = start::<Mod>(&data);
         game.spawn("bait", GOAL);
         let walker = game.spawn(kind, vec2(10.5, 15.5));
-        assert!(game.run_until(600, |game| game.body(walker).unwrap().position.distance(GOAL) < 0.5), "{kind}");
+        assert!(
+            game.run_until(600, |game| game.body(walker).unwrap().position.distance(GOAL) < 0.5),
+            "{kind}"
+        );
         assert!(game.sim.ticks() > 240, "{kind} went through the wall");
     }
     let mut game = start::<Mod>(&data);
@@ -140,7 +187,9 @@ fn a_value_that_is_not_finite_is_refused_and_blamed() {
             me.teleport(Vec2::INFINITY);
             cx.update(me.entity(), |body: &mut Body| body.velocity.x = f32::NAN);
             assert_eq!(cx.spawn("glitch", Vec2::NAN), Entity::NONE);
-            assert!(cx.overlapping(Filter::all(Layers::ALL), Area::circle(Vec2::NAN, 1.0)).is_empty());
+            assert!(
+                cx.overlapping(Filter::all(Layers::ALL), Area::circle(Vec2::NAN, 1.0)).is_empty()
+            );
             assert!(cx.nearest(Filter::all(Layers::ALL), Vec2::NAN, f32::NAN).is_none());
         });
     });
@@ -148,7 +197,10 @@ fn a_value_that_is_not_finite_is_refused_and_blamed() {
     game.command(Command::SpawnAt(game.id("glitch"), vec2(5.0, 5.0)));
     let problems = game.tick_for_problems();
     assert_eq!(problems.len(), 5, "{problems:?}");
-    assert!(problems.iter().all(|it| it.starts_with("test: ") && it.contains("finite")), "{problems:?}");
+    assert!(
+        problems.iter().all(|it| it.starts_with("test: ") && it.contains("finite")),
+        "{problems:?}"
+    );
     assert_eq!(game.tick_for_problems(), [""; 0], "each is reported once");
     assert_eq!(game.bodies("glitch")[0].1.position, vec2(5.0, 5.0));
 }

@@ -11,9 +11,16 @@ pub const HOST: &str = env!("CARGO_BIN_EXE_emberkeep-test-host");
 pub type Events = Arc<Mutex<Vec<Event>>>;
 
 pub fn open(scratch: &Scratch, options: Options) -> (Session, Events) {
-    let (events, options) = (Events::default(), Options { home: scratch.path("home"), server: Some(HOST.into()), ..options });
+    let (events, options) = (
+        Events::default(),
+        Options { home: scratch.path("home"), server: Some(HOST.into()), ..options },
+    );
     let log = events.clone();
-    (Session::open(options, Arc::new(move |it: &Event| log.lock().unwrap().push(it.clone()))).unwrap(), events)
+    (
+        Session::open(options, Arc::new(move |it: &Event| log.lock().unwrap().push(it.clone())))
+            .unwrap(),
+        events,
+    )
 }
 
 pub fn fight() -> RunRequest {
@@ -60,8 +67,11 @@ fn rewinding_over_a_minute_and_playing_again_gives_the_same_hash() {
 fn a_loop_repeats_its_input_and_shows_each_edit() {
     let scratch = Scratch::default();
     let folder = scratch.data_mod("rats", "[enemy.rat]\nhealth = 1000");
-    let (mut session, _) = open(&scratch, Options { mods: vec![folder], watch: true, ..Options::default() });
-    session.begin(&RunRequest { spawns: vec![("rat".into(), 9), ("ogre".into(), 1)], ..fight() }).unwrap();
+    let (mut session, _) =
+        open(&scratch, Options { mods: vec![folder], watch: true, ..Options::default() });
+    session
+        .begin(&RunRequest { spawns: vec![("rat".into(), 9), ("ogre".into(), 1)], ..fight() })
+        .unwrap();
     play_to(&mut session, 700);
     let first_time = hash(&mut session);
     session.repeat(Some(100..700));
@@ -85,7 +95,8 @@ fn a_loop_repeats_its_input_and_shows_each_edit() {
 fn a_recording_with_a_rewind_in_it_plays_back() {
     let scratch = Scratch::default();
     let file = scratch.path("run.replay");
-    let (mut session, _) = open(&scratch, Options { record: Some(file.clone()), ..Options::default() });
+    let (mut session, _) =
+        open(&scratch, Options { record: Some(file.clone()), ..Options::default() });
     session.begin(&fight()).unwrap();
     play_to(&mut session, 500);
     session.rewind(210);
@@ -125,7 +136,11 @@ fn a_death_that_is_no_mods_fault_blames_none_and_repeated_ends_in_safe_mode_then
     assert!(!session.is_running() && session.has_failed() && !session.has_faulted());
     assert_eq!(std::fs::read_dir(scratch.path("home/saves")).unwrap().count(), 1);
     let events = format!("{:?}", events.lock().unwrap());
-    assert!(events.contains("safe mode") && events.contains("no mod is to blame") && !events.contains("Fault"));
+    assert!(
+        events.contains("safe mode")
+            && events.contains("no mod is to blame")
+            && !events.contains("Fault")
+    );
 }
 
 #[cfg(unix)]
@@ -141,7 +156,10 @@ fn a_server_that_is_stopped_as_by_a_debugger_is_not_taken_for_hung() {
                 std::process::Command::new(\"sh\").args([\"-c\", &pause]).status().unwrap();
             });
         }";
-    let (mut session, _) = open(&scratch, Options { mods: vec![scratch.native_mod("paused", "", code)], ..Options::default() });
+    let (mut session, _) = open(
+        &scratch,
+        Options { mods: vec![scratch.native_mod("paused", "", code)], ..Options::default() },
+    );
     session.begin(&fight()).unwrap();
     let server = session.server_id();
     session.advance(10);

@@ -11,8 +11,11 @@ const HEADER: usize = 16 + 4 + 8 + 8;
 
 /// A real save and a real replay.
 fn files(scratch: &Scratch) -> [Vec<u8>; 2] {
-    let (mut session, _) = open(scratch, Options { record: Some(scratch.path("replay")), ..Options::default() });
-    session.begin(&emberkeep_session::RunRequest { gifts: vec!["homing".into()], ..fight() }).unwrap();
+    let (mut session, _) =
+        open(scratch, Options { record: Some(scratch.path("replay")), ..Options::default() });
+    session
+        .begin(&emberkeep_session::RunRequest { gifts: vec!["homing".into()], ..fight() })
+        .unwrap();
     play_to(&mut session, 100);
     session.save().unwrap().write(&scratch.path("save")).unwrap();
     session.end();
@@ -40,7 +43,8 @@ fn mutate(file: &[u8], dice: &mut fastrand::Rng) -> Vec<u8> {
 fn no_mutation_of_a_save_or_replay_makes_the_host_panic() {
     let scratch = Scratch::default();
     let ([save, replay], path) = (files(&scratch), scratch.path("mutant"));
-    let (mut dice, mut game, mut opened) = (fastrand::Rng::with_seed(5), Plan::new("arena").start(), 0);
+    let (mut dice, mut game, mut opened) =
+        (fastrand::Rng::with_seed(5), Plan::new("arena").start(), 0);
     for _ in 0..1500 {
         std::fs::write(&path, mutate(&replay, &mut dice)).unwrap();
         let _ = Recording::read(&path);
@@ -74,7 +78,8 @@ fn a_damaged_or_newer_save_is_refused_in_a_sentence_and_never_written_over() {
         let path = scratch.write("home/saves/autosave.save", &bytes);
         assert_eq!(Save::read(&path).err().unwrap().message, expected);
 
-        let (mut session, events) = open(&scratch, Options { autosave: true, ..Options::default() });
+        let (mut session, events) =
+            open(&scratch, Options { autosave: true, ..Options::default() });
         session.begin(&fight()).unwrap();
         session.advance(5);
         Live::start(session, || {}).finish();

@@ -36,7 +36,9 @@ pub fn library_of(folder: &Path) -> Library {
 /// The same base mods, each loaded anew.
 pub fn fresh_copies(mods: &[ModSlot]) -> Vec<ModSlot> {
     let base = Sdk::locate().unwrap().base_mods();
-    mods.iter().map(|it| ModSlot { id: it.id.clone(), code: open(&library_of(&base.join(&it.id))) }).collect()
+    mods.iter()
+        .map(|it| ModSlot { id: it.id.clone(), code: open(&library_of(&base.join(&it.id))) })
+        .collect()
 }
 
 /// Builds and loads each folder once for the whole test program.
@@ -210,7 +212,9 @@ impl Game {
     pub fn tick_for_problems(&mut self) -> Vec<String> {
         self.sim.tick(&std::mem::take(&mut self.commands)).unwrap();
         let problem = |notice| match notice {
-            Notice::Problem { mod_id, message, .. } => Some(format!("{}: {message}", mod_id.unwrap_or_default())),
+            Notice::Problem { mod_id, message, .. } => {
+                Some(format!("{}: {message}", mod_id.unwrap_or_default()))
+            }
             Notice::Log { .. } => None,
         };
         self.sim.take_notices().into_iter().filter_map(problem).collect()

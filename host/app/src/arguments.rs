@@ -200,8 +200,10 @@ fn radius(text: &str) -> Result<f32, &'static str> {
 
 impl Mods {
     pub fn options(&self) -> Options {
-        let platform = || directories::ProjectDirs::from("", "", "Emberkeep").map(|it| it.data_dir().into());
-        let home = std::env::var_os("EMBERKEEP_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
+        let platform =
+            || directories::ProjectDirs::from("", "", "Emberkeep").map(|it| it.data_dir().into());
+        let home =
+            std::env::var_os("EMBERKEEP_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
         Options {
             home: home.or_else(platform).unwrap_or_else(|| ".emberkeep".into()),
             mods: self.mods.clone(),
@@ -215,7 +217,11 @@ impl Mods {
 
 impl Play {
     pub fn options(&self) -> Options {
-        Options { room: self.start.room.clone(), record: self.record.clone(), ..self.mods.options() }
+        Options {
+            room: self.start.room.clone(),
+            record: self.record.clone(),
+            ..self.mods.options()
+        }
     }
 
     pub fn request(&self, default_player: Player) -> RunRequest {

@@ -20,7 +20,9 @@ pub fn check(path: &Path, mut mods: Mods, output: &Arc<Output>) -> Result<Exit, 
     let content = session.content();
     let problems = match &loose_map {
         Some(map) => map_problems(map, &content),
-        None => ModFolder::open(path).map(|folder| room_problems(&folder, &content)).unwrap_or_default(),
+        None => {
+            ModFolder::open(path).map(|folder| room_problems(&folder, &content)).unwrap_or_default()
+        }
     };
     let is_sound = problems.is_empty() && !session.has_problems();
     problems.into_iter().for_each(|problem| output.event(&Event::Problem(problem)));

@@ -30,7 +30,9 @@ fn main() -> ExitCode {
     emberkeep_session::serve_if_asked();
     let Arguments { command, play, json } = Arguments::parse();
     if command.is_some() && play != Play::default() {
-        Arguments::command().error(ErrorKind::ArgumentConflict, "put flags after the command").exit();
+        Arguments::command()
+            .error(ErrorKind::ArgumentConflict, "put flags after the command")
+            .exit();
     }
     let output = Arc::new(Output::new(json));
     let outcome = match command.unwrap_or(Command::Play(play)) {
@@ -52,7 +54,9 @@ fn main() -> ExitCode {
 
 fn new(name: &str, output: &Output) -> Result<Exit, Problem> {
     emberkeep_kit::new_enemy(&emberkeep_loader::Sdk::locate()?, Path::new("."), name)?;
-    output.note(format!("made ./{name}; run `emberkeep dev {name}`, then edit {name}/src/lib.rs as it fights"));
+    output.note(format!(
+        "made ./{name}; run `emberkeep dev {name}`, then edit {name}/src/lib.rs as it fights"
+    ));
     Ok(Exit::Fine)
 }
 
@@ -60,6 +64,8 @@ fn write_png(image: &Image, path: &Path) -> Result<(), Problem> {
     let mut png = Vec::new();
     image::codecs::png::PngEncoder::new(&mut png)
         .write_image(&image.rgba, image.width, image.height, image::ExtendedColorType::Rgba8)
-        .map_err(|error| Problem::new(format!("cannot make this picture: {error}")).in_file(path))?;
+        .map_err(|error| {
+            Problem::new(format!("cannot make this picture: {error}")).in_file(path)
+        })?;
     files::write_atomically(path, &png)
 }

@@ -53,7 +53,10 @@ pub fn path(MapPath { map, radius, grid }: &MapPath, output: &Output) -> Result<
             Ok(Some(request)) => request,
             Ok(None) => continue,
             Err(problem) => {
-                output.event(&Event::Problem(Problem { line: Some(number), ..problem.in_file("<stdin>") }));
+                output.event(&Event::Problem(Problem {
+                    line: Some(number),
+                    ..problem.in_file("<stdin>")
+                }));
                 exit = Exit::BadInput;
                 continue;
             }
@@ -62,9 +65,15 @@ pub fn path(MapPath { map, radius, grid }: &MapPath, output: &Output) -> Result<
             Router::Mesh(mesh) => mesh.find_path(&request, &mut search, &mut points),
             Router::Grid(grid) => grid.find_path(&request, &mut search, &mut points),
         };
-        let length = if let PathOutcome::Found { length, .. } = result.outcome { Some(length) } else { None };
+        let length = if let PathOutcome::Found { length, .. } = result.outcome {
+            Some(length)
+        } else {
+            None
+        };
         match length {
-            _ if output.json => output.json_line(&Answer { points: length.map(|_| &points[..]), length }),
+            _ if output.json => {
+                output.json_line(&Answer { points: length.map(|_| &points[..]), length })
+            }
             None => output.line("no way"),
             Some(length) => {
                 let points: Vec<_> = points.iter().map(|it| format!("{},{}", it.x, it.y)).collect();
@@ -78,10 +87,12 @@ pub fn path(MapPath { map, radius, grid }: &MapPath, output: &Output) -> Result<
 /// `None` for an empty line.
 fn parse(line: &str) -> Result<Option<PathRequest<'static>>, Problem> {
     let words = line.trim_start_matches('\u{feff}').split_whitespace();
-    let numbers: Option<Vec<f32>> = words.map(|it| it.parse().ok().filter(|it: &f32| it.is_finite())).collect();
+    let numbers: Option<Vec<f32>> =
+        words.map(|it| it.parse().ok().filter(|it: &f32| it.is_finite())).collect();
     match numbers.as_deref() {
         Some([]) => Ok(None),
         Some(&[x0, y0, x1, y1]) => Ok(Some(PathRequest::new(Vec2::new(x0, y0), Vec2::new(x1, y1)))),
-        _ => Err(Problem::new("expected four numbers").advise("write `x0 y0 x1 y1`, such as `1.5 2.5 8 9`")),
+        _ => Err(Problem::new("expected four numbers")
+            .advise("write `x0 y0 x1 y1`, such as `1.5 2.5 8 9`")),
     }
 }

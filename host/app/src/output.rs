@@ -33,8 +33,13 @@ impl Output {
             _ if self.json => self.json_line(event),
             Event::Problem(problem) => aside(&format!("{problem}\n")),
             Event::Fault { mod_id, message, tick, report, .. } => {
-                let report = report.iter().map(|it| format!("\n  = a report and a replay are in {}", it.display()));
-                aside(&format!("error: the mod {mod_id} failed at tick {tick}: {message}{}", report.collect::<String>()));
+                let report = report
+                    .iter()
+                    .map(|it| format!("\n  = a report and a replay are in {}", it.display()));
+                aside(&format!(
+                    "error: the mod {mod_id} failed at tick {tick}: {message}{}",
+                    report.collect::<String>()
+                ));
             }
             _ => describe(event).iter().for_each(|text| self.line(&printable(text))),
         }

@@ -71,10 +71,11 @@ pub fn play(play: Play, output: &Arc<Output>) -> Result<Exit, Problem> {
     let Opened { session, stop } = open_for(&play, options, output)?;
     session.check(&run)?;
     let skip_title = play.load.is_some() || play.player.is_some() || play.start != Start::default();
-    let mut session = match show(session, Launch { home, run, skip_title, dev: false, redraw: play.redraw }) {
-        Ok(outcome) => return outcome,
-        Err(session) => session,
-    };
+    let mut session =
+        match show(session, Launch { home, run, skip_title, dev: false, redraw: play.redraw }) {
+            Ok(outcome) => return outcome,
+            Err(session) => session,
+        };
     output.note("there is no display, so the bot will play a run without a window");
     session.begin(&play.request(Player::Bot))?;
     simulate(&mut session, None, &stop);
@@ -92,7 +93,8 @@ pub fn dev(Dev { mod_dir, play, headless }: Dev, output: &Arc<Output>) -> Result
     let Opened { mut session, .. } = open_for(&play, options, output)?;
     session.check(&request)?;
     if !headless {
-        let launch = Launch { home, run: request.clone(), skip_title: true, dev: true, redraw: play.redraw };
+        let launch =
+            Launch { home, run: request.clone(), skip_title: true, dev: true, redraw: play.redraw };
         session = match show(session, launch) {
             Ok(outcome) => return outcome,
             Err(session) => *session,
@@ -138,7 +140,8 @@ pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
     let Opened { mut session, stop } = open_stoppable(options, output)?;
     session.play_back(recording);
     if !replay.headless {
-        let launch = Launch { home, run: run.clone(), skip_title: true, dev: false, redraw: replay.redraw };
+        let launch =
+            Launch { home, run: run.clone(), skip_title: true, dev: false, redraw: replay.redraw };
         session = match show(session, launch) {
             Ok(outcome) => return outcome,
             Err(session) => *session,
@@ -152,7 +155,12 @@ pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
 }
 
 /// Calls `advance` with batches of ticks until `ticks` have passed, the run ends or `stop` is set.
-fn in_batches(session: &mut Session, ticks: Option<u32>, stop: &AtomicBool, mut advance: impl FnMut(&mut Session, u32)) {
+fn in_batches(
+    session: &mut Session,
+    ticks: Option<u32>,
+    stop: &AtomicBool,
+    mut advance: impl FnMut(&mut Session, u32),
+) {
     let end = ticks.map_or(u32::MAX, |ticks| session.tick().saturating_add(ticks));
     while session.is_running() && session.tick() < end && !stop.load(Relaxed) {
         advance(session, (end - session.tick()).min(History::INTERVAL));
@@ -164,7 +172,11 @@ fn simulate(session: &mut Session, ticks: Option<u32>, stop: &AtomicBool) {
 }
 
 /// The same, and returns the last frame, with the sparks and numbers of its last tick alone.
-fn watch(session: &mut Session, ticks: Option<u32>, stop: &AtomicBool) -> Option<emberkeep_session::Frame> {
+fn watch(
+    session: &mut Session,
+    ticks: Option<u32>,
+    stop: &AtomicBool,
+) -> Option<emberkeep_session::Frame> {
     let mut frame = None;
     in_batches(session, ticks, stop, |session, batch| {
         // Watched too, in case the run ends within it.

@@ -113,6 +113,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = File::create(&temporary)?;
+        // Tells `sweep_temporaries` that it is in use. Not every file system has locks.
+        let _ = file.try_lock();
         file.write_all(bytes)?;
         file.sync_all()?;
         fs::rename(&temporary, path)
@@ -122,4 +124,19 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
         let _ = fs::remove_file(&temporary);
         Problem::new(format!("cannot write this file: {error}")).in_file(path)
     })
+}
+
+/// Whether a file exists that no running program has locked.
+pub fn is_abandoned(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| file.try_lock().is_ok())
+}
+
+/// Deletes what [`write_atomically`] left in a folder when its program was killed.
+pub fn sweep_temporaries(folder: &Path) {
+    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let is_hidden = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+        if is_hidden && has_extension(&path, &["tmp"]) && is_abandoned(&path) {
+            let _ = fs::remove_file(path);
+        }
+    }
 }

@@ -1,15 +1,15 @@
 //! Getting a mod's library: from its folder, from the last build, or from cargo.
 
 use crate::Sdk;
-use crate::rustc::Recipe;
 use crate::cargo::{self, Flavour, Package, Progress};
+use crate::rustc::Recipe;
 use emberkeep_content::files::{self, Stamp};
 use emberkeep_content::{ModFolder, Problem};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Mutex, PoisonError};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -164,15 +164,29 @@ impl Builder {
             if !workspace.join("Cargo.lock").exists() {
                 let _ = fs::copy(self.sdk.root().join("Cargo.lock"), workspace.join("Cargo.lock"));
             }
-            let members: Vec<_> = members.iter().map(|(index, it)| (*index, mods[*index], it)).collect();
-            let before: Vec<_> = members.iter().map(|(_, folder, _)| self.sources(folder)).collect();
+            let members: Vec<_> =
+                members.iter().map(|(index, it)| (*index, mods[*index], it)).collect();
+            let before: Vec<_> =
+                members.iter().map(|(_, folder, _)| self.sources(folder)).collect();
             let started = SystemTime::now();
             let built = match (&members[..], flavour) {
-                ([(_, folder, package)], Flavour::Quick) => vec![self.compile_edit(folder, package, &before[0], progress)],
-                _ => self.run_cargo(workspace, &Vec::from_iter(members.iter().map(|it| it.2)), flavour, progress).0,
+                ([(_, folder, package)], Flavour::Quick) => {
+                    vec![self.compile_edit(folder, package, &before[0], progress)]
+                }
+                _ => {
+                    self.run_cargo(
+                        workspace,
+                        &Vec::from_iter(members.iter().map(|it| it.2)),
+                        flavour,
+                        progress,
+                    )
+                    .0
+                }
             };
             for ((&(index, folder, _), before), built) in members.iter().zip(before).zip(built) {
-                results[index] = Some(built.and_then(|it| Ok(self.keep(folder, &it, flavour, before, started)?)));
+                results[index] = Some(
+                    built.and_then(|it| Ok(self.keep(folder, &it, flavour, before, started)?)),
+                );
             }
         }
         let blamed = mods.iter().zip(results.into_iter().flatten()).map(|(folder, result)| {
@@ -181,7 +195,13 @@ impl Builder {
         blamed.collect()
     }
 
-    fn run_cargo(&self, workspace: &Path, packages: &[&Package], flavour: Flavour, progress: Progress<'_>) -> (Vec<Compiled>, Option<Recipe>) {
+    fn run_cargo(
+        &self,
+        workspace: &Path,
+        packages: &[&Package],
+        flavour: Flavour,
+        progress: Progress<'_>,
+    ) -> (Vec<Compiled>, Option<Recipe>) {
         packages.iter().for_each(|package| self.claim_name(workspace, package, flavour));
         let (libraries, recipe) = cargo::build(&self.sdk, workspace, packages, flavour, progress);
         let with_listing = |library: PathBuf| [library.clone(), library.with_extension("d")];
@@ -189,7 +209,13 @@ impl Builder {
     }
 
     /// Skips cargo if nothing but the mod's own `src/` has changed since cargo last built it.
-    fn compile_edit(&self, folder: &ModFolder, package: &Package, sources: &Sources, progress: Progress<'_>) -> Compiled {
+    fn compile_edit(
+        &self,
+        folder: &ModFolder,
+        package: &Package,
+        sources: &Sources,
+        progress: Progress<'_>,
+    ) -> Compiled {
         let (workspace, out) = (self.workspace_of(folder), self.store().join("direct"));
         let mut recipes = self.recipes.lock().unwrap_or_else(PoisonError::into_inner);
         let mut context = sources.clone();
@@ -200,7 +226,8 @@ impl Builder {
                 return compiled;
             }
         }
-        let (mut compiled, recipe) = self.run_cargo(workspace, &[package], Flavour::Quick, progress);
+        let (mut compiled, recipe) =
+            self.run_cargo(workspace, &[package], Flavour::Quick, progress);
         // A build script can depend on anything.
         match recipe.filter(|_| compiled[0].is_ok() && !folder.path.join("build.rs").exists()) {
             Some(recipe) => recipes.insert(folder.path.clone(), (recipe, context)),

@@ -139,9 +139,7 @@ pub fn build(
                             .insert(manifest_path, filenames.into_iter().find(|it| is_library(it)));
                     }
                 }
-                Ok(Message::CompilerMessage { manifest_path, message })
-                    if message.is_error() =>
-                {
+                Ok(Message::CompilerMessage { manifest_path, message }) if message.is_error() => {
                     errors.push((manifest_path, message.into_problem(workspace)));
                 }
                 _ => {}
@@ -194,7 +192,10 @@ impl Diagnostic {
 /// Cargo failed before the compiler had anything to say: a bad manifest, or a missing crate.
 fn cargo_failure(log: &str, manifest: &Path) -> Problem {
     let lines = log.lines().skip_while(|line| !line.starts_with("error"));
-    let complaint = lines.take_while(|line| !line.contains("process didn't exit")).collect::<Vec<_>>().join("\n");
+    let complaint = lines
+        .take_while(|line| !line.contains("process didn't exit"))
+        .collect::<Vec<_>>()
+        .join("\n");
     let first = complaint.lines().find_map(|line| line.strip_prefix("error: "));
     let place = complaint.lines().find_map(|line| line.split_once("--> Cargo.toml:"));
     Problem {

@@ -32,28 +32,27 @@ pub struct Checked {
 }
 
 impl Checked {
-/// The first half of [`open`].
-pub fn open(path: &Path) -> Result<Self, Problem> {
-    // SAFETY: native mods are trusted code; see `open`.
-    let library = unsafe { Library::new(path) }.map_err(|error| {
-        let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-        let cause = cause.replace(&format!("{}: ", path.display()), "");
-        Problem::new(format!("its library cannot be loaded: {cause}"))
-            .advise("it may be damaged, or for another platform")
-    })?;
-    Ok(Self { root: root_of(&library)?, library })
-}
+    /// The first half of [`open`].
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        // SAFETY: native mods are trusted code; see `open`.
+        let library = unsafe { Library::new(path) }.map_err(|error| {
+            let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+            let cause = cause.replace(&format!("{}: ", path.display()), "");
+            Problem::new(format!("its library cannot be loaded: {cause}"))
+                .advise("it may be damaged, or for another platform")
+        })?;
+        Ok(Self { root: root_of(&library)?, library })
+    }
 
-/// The second half.
-pub fn register(self) -> Result<ModCode, Problem> {
-    ModCode::open(self.root, self.library).map_err(|error| match &error {
-        OpenError::Panicked(panic) => {
-            Problem { line: Some(panic.line), ..Problem::new(&error).in_file(&panic.file) }
-        }
-        OpenError::Unreadable(_) => Problem::new(error).advise(REBUILD),
-    })
-}
-
+    /// The second half.
+    pub fn register(self) -> Result<ModCode, Problem> {
+        ModCode::open(self.root, self.library).map_err(|error| match &error {
+            OpenError::Panicked(panic) => {
+                Problem { line: Some(panic.line), ..Problem::new(&error).in_file(&panic.file) }
+            }
+            OpenError::Unreadable(_) => Problem::new(error).advise(REBUILD),
+        })
+    }
 }
 
 /// abi_stable's own loader would cache the first library for good, so this takes its steps by hand.

@@ -18,7 +18,8 @@ impl Recipe {
     /// The last command that built a `cdylib`, in what `cargo build -vv` printed for a Unix shell.
     pub fn find(log: &str) -> Option<Self> {
         let commands = log.split(" Running `").skip(1).filter_map(|rest| rest.split_once("`\n"));
-        let (command, _) = commands.filter(|(it, _)| it.contains(" --crate-type cdylib ")).last()?;
+        let (command, _) =
+            commands.filter(|(it, _)| it.contains(" --crate-type cdylib ")).last()?;
         let mut words = shlex::split(command).filter(|_| cfg!(unix))?.into_iter().peekable();
         let variable = |word: &String| {
             let (name, value) = word.split_once('=').filter(|(name, _)| !name.contains('/'))?;
@@ -42,19 +43,22 @@ impl Recipe {
         dependencies.all(|(_, file)| Path::new(file).exists()).then_some(())?;
         std::fs::create_dir(out).ok()?;
         let old_out = self.values_of("--out-dir").next()?;
-        let arguments = self.arguments.iter().map(|it| if it == old_out { out } else { Path::new(it) });
+        let arguments =
+            self.arguments.iter().map(|it| if it == old_out { out } else { Path::new(it) });
         let mut command = Command::new(&self.program);
         command.args(arguments).envs(self.environment.iter().cloned()).current_dir(workspace);
         let output = command.stdin(Stdio::null()).output().ok()?;
         if output.status.success() {
-            let files: Vec<_> = std::fs::read_dir(out).ok()?.flatten().map(|it| it.path()).collect();
+            let files: Vec<_> =
+                std::fs::read_dir(out).ok()?.flatten().map(|it| it.path()).collect();
             let library = files.iter().find(|it| is_library(it))?;
             let listing = files.iter().find(|it| it.extension().is_some_and(|it| it == "d"))?;
             return Some(Ok([library.clone(), listing.clone()]));
         }
         let lines = output.stderr.split(|&byte| byte == b'\n');
         let diagnostics = lines.filter_map(|line| serde_json::from_slice::<Diagnostic>(line).ok());
-        let problems = diagnostics.filter(Diagnostic::is_error).map(|it| it.into_problem(workspace));
+        let problems =
+            diagnostics.filter(Diagnostic::is_error).map(|it| it.into_problem(workspace));
         let problems: Vec<_> = problems.filter(|it| it.line.is_some()).take(MAX_ERRORS).collect();
         (!problems.is_empty()).then_some(Err(problems))
     }

@@ -7,9 +7,11 @@ fn main() {
     emberkeep_session::serve_if_asked();
     let home = std::env::args_os().nth(1).expect("a home folder").into();
     let report = |event: &Event| println!("{}", serde_json::to_string(event).unwrap());
-    let options = Options { home, autosave: true, unsupervised: true, threads: 1, ..Options::default() };
+    let options =
+        Options { home, autosave: true, unsupervised: true, threads: 1, ..Options::default() };
     let main = std::thread::current();
-    let live = Live::start(Session::open(options, Arc::new(report)).unwrap(), move || main.unpark());
+    let live =
+        Live::start(Session::open(options, Arc::new(report)).unwrap(), move || main.unpark());
     live.send(Control::Speed(1000.0));
     let mut begun = false;
     loop {

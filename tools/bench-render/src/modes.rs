@@ -36,11 +36,11 @@ pub fn measure(name: &str, renderer: &mut Renderer, frames: &[DrawList]) -> Resu
             }
             renderer.finish()?;
             for (list, quickest) in frames.iter().zip(quickest).skip(1) {
-let cpu = ProcessTime::now();
-let (drawn, ms) = timed(|| renderer.draw(list).and_then(|_| renderer.finish()));
+                let cpu = ProcessTime::now();
+                let (drawn, ms) = timed(|| renderer.draw(list).and_then(|_| renderer.finish()));
                 drawn?;
                 let cpu_ms = cpu.elapsed().as_secs_f64() * 1e3;
-*quickest = [quickest[0].min(ms), quickest[1].min(cpu_ms)];
+                *quickest = [quickest[0].min(ms), quickest[1].min(cpu_ms)];
             }
         }
     }
@@ -53,6 +53,12 @@ let (drawn, ms) = timed(|| renderer.draw(list).and_then(|_| renderer.finish()));
         name: name.into(),
         ours_ms: changed,
         peers_ms: vec![("full", full)],
-        details: vec![("times_full", changed / full), ("merged_ms", merged), ("cpu_ms", changed_cpu), ("full_cpu_ms", full_cpu), ("merged_cpu_ms", merged_cpu)],
+        details: vec![
+            ("times_full", changed / full),
+            ("merged_ms", merged),
+            ("cpu_ms", changed_cpu),
+            ("full_cpu_ms", full_cpu),
+            ("merged_cpu_ms", merged_cpu),
+        ],
     })
 }

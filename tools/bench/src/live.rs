@@ -24,10 +24,16 @@ impl Events {
 }
 
 /// Begins a run in the arena, with `count` of an enemy.
-pub fn arena(scratch: &Scratch, options: Options, enemy: &str, count: u32) -> Result<(Session, Events)> {
+pub fn arena(
+    scratch: &Scratch,
+    options: Options,
+    enemy: &str,
+    count: u32,
+) -> Result<(Session, Events)> {
     let (sender, events) = channel();
     let report = move |event: &Event| drop(sender.send((event.clone(), Instant::now())));
-    let mut session = Session::open(Options { home: scratch.path("home"), ..options }, Arc::new(report))?;
+    let mut session =
+        Session::open(Options { home: scratch.path("home"), ..options }, Arc::new(report))?;
     let (rules, spawns) = (Some("arena".into()), vec![(enemy.into(), count)]);
     session.begin(&RunRequest { seed: Some(1), rules, spawns, ..RunRequest::default() })?;
     Ok((session, Events(events)))

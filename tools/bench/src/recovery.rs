@@ -21,13 +21,23 @@ pub fn run(report: &Report) -> Result<()> {
     let (swap_ms, growth) = many_reloads()?;
     print("1000-reloads", swap_ms, 8.0, growth);
     let swaps = crowded_swaps()?;
-    print("swap-10000", percentile(&swaps, 0.5), 8.0, vec![("slowest_ms", percentile(&swaps, 1.0))]);
+    print(
+        "swap-10000",
+        percentile(&swaps, 0.5),
+        8.0,
+        vec![("slowest_ms", percentile(&swaps, 1.0))],
+    );
     print("crash", fault("segfault")?, 500.0, Vec::new());
     print("hang", fault("spin")?, 5000.0, Vec::new());
     let horde = Plan::new("horde").set("rules.horde.enemies=10000").set("rules.horde.shots=20000");
     for (name, plan) in [("keyframes/dungeon", Plan::new("dungeon")), ("keyframes/horde", horde)] {
         let (keyframe_ms, ticks_ms, bytes) = keyframes(plan);
-        print(name, keyframe_ms, 0.05 * ticks_ms, vec![("percent_of_ticks", 100.0 * keyframe_ms / ticks_ms), ("bytes", bytes)]);
+        print(
+            name,
+            keyframe_ms,
+            0.05 * ticks_ms,
+            vec![("percent_of_ticks", 100.0 * keyframe_ms / ticks_ms), ("bytes", bytes)],
+        );
     }
     Ok(())
 }
@@ -38,7 +48,8 @@ fn await_swap(session: &mut Session, events: &Events) -> Result<f64> {
         std::thread::sleep(Duration::from_millis(1));
     }
     session.advance(10);
-    let swap_ms = |it: &Event| if let Event::Reloaded { swap_ms, .. } = it { Some(*swap_ms) } else { None };
+    let swap_ms =
+        |it: &Event| if let Event::Reloaded { swap_ms, .. } = it { Some(*swap_ms) } else { None };
     Ok(events.wait(swap_ms)?.0.into())
 }
 
@@ -53,7 +64,8 @@ fn many_reloads() -> Result<(f64, Vec<(&'static str, f64)>)> {
     let (scratch, library) = (Scratch::default(), library_of(&fixture("faulty")).bytes);
     let data = std::fs::read_to_string(fixture("faulty/data/faulty.toml"))?;
     let folder = scratch.prebuilt_mod("faulty", &data, &library);
-    let file = emberkeep_content::files::list(&folder, "lib", &[std::env::consts::DLL_EXTENSION])?.remove(0);
+    let file = emberkeep_content::files::list(&folder, "lib", &[std::env::consts::DLL_EXTENSION])?
+        .remove(0);
     let options = Options { mods: vec![folder], watch: true, ..Options::default() };
     let (mut session, events) = arena(&scratch, options, "faulty", 10)?;
     let usage = |session: &Session| -> Result<[f64; 4]> {
@@ -61,7 +73,12 @@ fn many_reloads() -> Result<(f64, Vec<(&'static str, f64)>)> {
         let server = session.server_id().context("a server")?;
         let [front, server] = [Usage::of(std::process::id())?, Usage::of(server)?];
         let sum = |figure: fn(&Usage) -> f64| figure(&front) + figure(&server);
-        Ok([sum(|it| it.resident_mb), sum(|it| it.threads), sum(|it| it.descriptors), count_files(scratch.root())])
+        Ok([
+            sum(|it| it.resident_mb),
+            sum(|it| it.threads),
+            sum(|it| it.descriptors),
+            count_files(scratch.root()),
+        ])
     };
     let (mut swaps, mut before) = (Vec::new(), [0.0; 4]);
     // The first two make the reloader, and the copy of the build before.
@@ -69,24 +86,36 @@ fn many_reloads() -> Result<(f64, Vec<(&'static str, f64)>)> {
         if reload == 2 {
             before = usage(&session)?;
         }
-        emberkeep_content::files::write_atomically(&file, &[&library[..], &reload.to_le_bytes()].concat())?;
+        emberkeep_content::files::write_atomically(
+            &file,
+            &[&library[..], &reload.to_le_bytes()].concat(),
+        )?;
         swaps.push(await_swap(&mut session, &events)?);
     }
-    let (after, names) = (usage(&session)?, ["grown_mb", "more_threads", "more_descriptors", "more_files"]);
-    Ok((percentile(&swaps, 0.5), (0..4).map(|index| (names[index], after[index] - before[index])).collect()))
+    let (after, names) =
+        (usage(&session)?, ["grown_mb", "more_threads", "more_descriptors", "more_files"]);
+    Ok((
+        percentile(&swaps, 0.5),
+        (0..4).map(|index| (names[index], after[index] - before[index])).collect(),
+    ))
 }
 
 /// Swaps that add or remove a field of 10,000 living enemies.
 fn crowded_swaps() -> Result<Vec<f64>> {
     let scratch = Scratch::default();
-    let folder = emberkeep_kit::new_enemy(&emberkeep_loader::Sdk::locate()?, scratch.root(), "bench-many")?;
+    let folder =
+        emberkeep_kit::new_enemy(&emberkeep_loader::Sdk::locate()?, scratch.root(), "bench-many")?;
     let map = r#"<map orientation="orthogonal" width="400" height="400" tilewidth="16" tileheight="16"/>"#;
     let room = Some(scratch.write("plain.tmx", map).to_string_lossy().into_owned());
     let options = Options { mods: vec![folder], room, watch: true, ..Options::default() };
     let (mut session, events) = arena(&scratch, options, "bench-many", 10_000)?;
     session.advance(60);
     let swap = |field| {
-        scratch.replace("bench-many/src/lib.rs", "struct State {", &format!("struct State {{ pub field{field}: u32,"));
+        scratch.replace(
+            "bench-many/src/lib.rs",
+            "struct State {",
+            &format!("struct State {{ pub field{field}: u32,"),
+        );
         await_swap(&mut session, &events)
     };
     (0..9).map(swap).collect()
@@ -98,11 +127,17 @@ fn fault(how: &str) -> Result<f64> {
     // One tick short of a keyframe, so that there is the most to play again.
     let at = 2 * History::INTERVAL - 1;
     let settings = [format!("enemy.faulty.fault={how}"), format!("enemy.faulty.at={at}")];
-    let overrides = settings.iter().map(|it| it.parse().map_err(anyhow::Error::msg)).collect::<Result<_>>()?;
+    let overrides =
+        settings.iter().map(|it| it.parse().map_err(anyhow::Error::msg)).collect::<Result<_>>()?;
     let options = Options { mods: vec![fixture("faulty")], overrides, ..Options::default() };
     let (mut session, events) = arena(&scratch, options, "faulty", 1)?;
     let spawns = vec![("faulty".into(), 1)];
-    session.begin(&RunRequest { seed: Some(1), player: Player::Bot, spawns, ..RunRequest::default() })?;
+    session.begin(&RunRequest {
+        seed: Some(1),
+        player: Player::Bot,
+        spawns,
+        ..RunRequest::default()
+    })?;
     session.advance(at);
     let started = Instant::now();
     session.advance(1);

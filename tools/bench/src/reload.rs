@@ -14,7 +14,9 @@ const EDITS: usize = 21;
 
 /// The template, with a `think` that says which edit it is from, once.
 fn edited(template: &str, edit: usize) -> String {
-    let probe = format!("    if std::mem::replace(&mut state.edit, {edit}) != {edit} {{ cx.log({edit}); }}\n");
+    let probe = format!(
+        "    if std::mem::replace(&mut state.edit, {edit}) != {edit} {{ cx.log({edit}); }}\n"
+    );
     let source = template.replace("struct State {", "struct State {\n    edit: u32,");
     source.replace("    match state.mood {", &(probe + "    match state.mood {"))
 }
@@ -45,7 +47,8 @@ pub fn run(report: &Report) -> Result<()> {
         live.updates().for_each(drop);
         let saved = Instant::now();
         std::fs::write(&watched_source, edited(&watched_template, edit))?;
-        let is_new = |it: &Event| matches!(it, Event::Log { message, .. } if *message == edit.to_string());
+        let is_new =
+            |it: &Event| matches!(it, Event::Log { message, .. } if *message == edit.to_string());
         let (mut running, mut last) = (false, None::<(u32, Instant)>);
         while !running {
             woken.recv()?;
@@ -55,7 +58,8 @@ pub fn run(report: &Report) -> Result<()> {
                         // Frames that this thread was too slow to take are spread over the gap.
                         let (tick, at) = (frame.scene.tick, frame.at);
                         gaps.extend(last.replace((tick, at)).map(|(before, then)| {
-                            millis(then, at) - f64::from(tick - before) * 1e3 / f64::from(TICKS_PER_SECOND)
+                            millis(then, at)
+                                - f64::from(tick - before) * 1e3 / f64::from(TICKS_PER_SECOND)
                         }));
                     }
                     Update::Event(Event::Problem(problem)) => return Err(problem.into()),

@@ -16,7 +16,8 @@ const TIMED_TICKS: usize = 1200;
 const PEER_TICKS: usize = 100;
 
 fn horde(enemies: usize) -> Game {
-    let plan = Plan::new("horde").player(Player::Bot).set(&format!("rules.horde.enemies={enemies}"));
+    let plan =
+        Plan::new("horde").player(Player::Bot).set(&format!("rules.horde.enemies={enemies}"));
     let mut game = plan.set(&format!("rules.horde.shots={}", 2 * enemies)).start();
     game.sim.set_watched(true);
     game.run(SETTLING_TICKS);
@@ -84,12 +85,15 @@ fn fastest_peers(ticks: &[Positions]) -> Result<(f64, f64)> {
             pairs.clear();
             timed(|| peer(&tick.enemies, &tick.shots, &mut pairs)).1
         };
-        broad_phase_ms = broad_phase_ms.min(percentile(&ticks.iter().map(time).collect::<Vec<_>>(), 0.5));
+        broad_phase_ms =
+            broad_phase_ms.min(percentile(&ticks.iter().map(time).collect::<Vec<_>>(), 0.5));
         ensure!(pairs.len() == expected.len(), "{} finds other pairs", configuration.library);
     }
     let avoidance = DodgyCrowd::configurations().map(|mut peer| {
         let mut velocities = Vec::new();
-        let time = |tick: &Positions| timed(|| peer.avoid(&Traffic::AVOIDANCE, &tick.agents, &mut velocities)).1;
+        let time = |tick: &Positions| {
+            timed(|| peer.avoid(&Traffic::AVOIDANCE, &tick.agents, &mut velocities)).1
+        };
         percentile(&ticks.iter().map(time).collect::<Vec<_>>(), 0.5)
     });
     Ok((broad_phase_ms, avoidance.into_iter().fold(f64::MAX, f64::min)))

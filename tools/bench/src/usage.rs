@@ -15,7 +15,9 @@ impl Usage {
             .context("this benchmark reads memory use from Linux's /proc")?;
         let field = |name: &str| {
             let value = status.lines().find_map(|line| line.strip_prefix(name));
-            value.and_then(|it| it.split_whitespace().next()?.parse::<f64>().ok()).context("a figure")
+            value
+                .and_then(|it| it.split_whitespace().next()?.parse::<f64>().ok())
+                .context("a figure")
         };
         Ok(Self {
             resident_mb: field("VmRSS:")? / 1024.0,

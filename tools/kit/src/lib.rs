@@ -9,8 +9,26 @@ const PLACEHOLDER: &str = "NAME";
 
 /// Cargo keeps these names for itself, or every mod already links a crate that has one.
 const TAKEN: &[&str] = &[
-    "alloc", "build", "core", "deps", "examples", "incremental", "std", "test", "abi_stable",
-    "autocfg", "glam", "libc", "libm", "paste", "quote", "rmp", "semver", "serde", "smallvec", "syn",
+    "alloc",
+    "build",
+    "core",
+    "deps",
+    "examples",
+    "incremental",
+    "std",
+    "test",
+    "abi_stable",
+    "autocfg",
+    "glam",
+    "libc",
+    "libm",
+    "paste",
+    "quote",
+    "rmp",
+    "semver",
+    "serde",
+    "smallvec",
+    "syn",
 ];
 
 const ENEMY: &[(&str, &str)] = &[
@@ -32,7 +50,8 @@ pub fn new_enemy(sdk: &Sdk, parent: &Path, id: &str) -> Result<PathBuf, Problem>
     }
     let folder = parent.join(id);
     if folder.symlink_metadata().is_ok() {
-        let problem = Problem::new("this already exists, and has been left as it is").in_file(folder);
+        let problem =
+            Problem::new("this already exists, and has been left as it is").in_file(folder);
         return Err(problem.advise("choose another name"));
     }
     let failed = |error| Problem::new(format!("cannot make this folder: {error}")).in_file(&folder);
@@ -46,7 +65,9 @@ pub fn new_enemy(sdk: &Sdk, parent: &Path, id: &str) -> Result<PathBuf, Problem>
     }
     write("sprites/NAME.png", ENEMY_SPRITE)?;
     let settings = sdk.cargo_settings().join("\n");
-    let config = format!("# Points cargo at the game on this machine. Keep it out of version control.\n{settings}\n");
+    let config = format!(
+        "# Points cargo at the game on this machine. Keep it out of version control.\n{settings}\n"
+    );
     write(".cargo/config.toml", config.as_bytes())?;
     // With the game's own versions of every crate, all that is already compiled is reused.
     write("Cargo.lock", &files::read(&sdk.root().join("Cargo.lock"), 16 << 20)?)?;

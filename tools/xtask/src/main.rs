@@ -34,19 +34,27 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { arguments } => {
             system::provide(system::GRAPHICS)?;
-            run(cargo("test").args(["--workspace", "--features", "graphics-tests", "--no-fail-fast"]).args(arguments))
+            run(cargo("test")
+                .args(["--workspace", "--features", "graphics-tests", "--no-fail-fast"])
+                .args(arguments))
         }
         Task::Bench { name, arguments } if name == "render" => {
             system::provide(system::GRAPHICS)?;
             system::provide(system::OPENGL)?;
-            run(cargo("run").args(["--release", "-p", "emberkeep-bench-render", "--"]).args(arguments))
+            run(cargo("run")
+                .args(["--release", "-p", "emberkeep-bench-render", "--"])
+                .args(arguments))
         }
-        Task::Bench { name, arguments } => {
-            run(cargo("run").args(["--release", "-p", "emberkeep-bench", "--", &name]).args(arguments))
-        }
+        Task::Bench { name, arguments } => run(cargo("run")
+            .args(["--release", "-p", "emberkeep-bench", "--", &name])
+            .args(arguments)),
         Task::FreezeApi => {
             let mut git = Command::new("git");
-            git.current_dir(root()).args(["archive", "--output", "tests/fixtures/frozen-api.tar.gz"]);
+            git.current_dir(root()).args([
+                "archive",
+                "--output",
+                "tests/fixtures/frozen-api.tar.gz",
+            ]);
             let manifest = std::fs::read_to_string(root().join("Cargo.toml"))?;
             let (_, shared) = manifest.split_once("[workspace.package]").context("a workspace")?;
             let shared = shared.split("[profile").next().unwrap_or(shared);

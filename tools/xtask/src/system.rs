@@ -32,7 +32,8 @@ pub fn provide(packages: &[&str]) -> Result<()> {
     if missing.is_empty() {
         return Ok(());
     }
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0");
+    let is_root =
+        Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0");
     let elevate: &[_] = if is_root { &["env"] } else { &["sudo", "-n", "env"] };
     let apt = |arguments: &[&str]| {
         let mut command = Command::new(elevate[0]);
@@ -52,7 +53,8 @@ pub fn provide(packages: &[&str]) -> Result<()> {
 /// Some releases add `t64` to a library's name.
 fn is_installed(name: &str) -> bool {
     [name.to_owned(), format!("{name}t64")].iter().any(|name| {
-        let query = Command::new("dpkg-query").args(["-W", "-f=${db:Status-Status}", name]).output();
+        let query =
+            Command::new("dpkg-query").args(["-W", "-f=${db:Status-Status}", name]).output();
         query.is_ok_and(|it| it.stdout.starts_with(b"installed"))
     })
 }

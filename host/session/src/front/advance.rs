@@ -5,8 +5,8 @@ use super::playback::Script;
 use super::recovery::Failure;
 use crate::protocol::{Advance, Advanced, Reply, Request};
 use emberkeep_api::Id;
-use emberkeep_sim::{History, Setup};
 use emberkeep_sim::frame::{Scene, Sprite};
+use emberkeep_sim::{History, Setup};
 use std::time::Instant;
 
 /// One tick, to draw.
@@ -111,7 +111,8 @@ impl Session {
     }
 
     fn frame_of(&self, done: Advanced) -> Option<Frame> {
-        let ((scene, sprites), Setup { seed, rules, .. }) = (done.picture?, self.run.as_ref()?.setup);
+        let ((scene, sprites), Setup { seed, rules, .. }) =
+            (done.picture?, self.run.as_ref()?.setup);
         let sprites =
             sprites.chunks_exact(size_of::<Sprite>()).map(bytemuck::pod_read_unaligned).collect();
         Some(Frame { scene, sprites, seed, rules, at: Instant::now() })

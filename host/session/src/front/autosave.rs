@@ -20,6 +20,7 @@ pub struct Autosave {
 impl Autosave {
     /// Reads the last autosave. One that is damaged or newer is reported, and never written over.
     pub fn open(home: &Path, report: Reporter) -> Self {
+        emberkeep_content::files::sweep_temporaries(&home.join("saves"));
         let (mut latest, mut slot) = (None, None);
         for path in (1..=SLOTS).map(|number| slot_path(home, number)) {
             match path.exists().then(|| Save::read(&path)).transpose() {

@@ -210,7 +210,11 @@ impl Driver {
             self.status_due = now + Duration::from_secs(1);
             if let Some(Summary { tick, alive, tick_ms, .. }) = self.session.summary() {
                 let content = self.session.content();
-                let missing = self.session.options.showcased(&content).filter(|it| !alive.contains_key(&it.name));
+                let missing = self
+                    .session
+                    .options
+                    .showcased(&content)
+                    .filter(|it| !alive.contains_key(&it.name));
                 for id in missing.map(|def| def.id()).collect::<Vec<_>>() {
                     if self.is_ticking() {
                         self.session.command(Command::Spawn(id, 1));

@@ -3,6 +3,7 @@
 mod advance;
 mod autosave;
 mod driver;
+mod folder;
 mod link;
 mod live;
 mod options;
@@ -23,14 +24,15 @@ use crate::stored::{ModInfo, Recording, Save};
 use crate::workshop::{Loadout, Workshop};
 use emberkeep_content::{Content, Problem};
 use emberkeep_sim::{Command, Keyframe, Notice, Status};
+use folder::WorkingFolder;
 use link::Link;
 use recovery::Failure;
 use run::Run;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, sync_channel};
-use tempfile::TempDir;
 
 /// How many events or cues are kept for a window that has not taken them yet.
 const BACKLOG: usize = 4096;
@@ -55,8 +57,10 @@ pub struct Session {
     backlog: Receiver<Event>,
     program: Option<PathBuf>,
     failed: bool,
+    /// The mods whose running builds have had problems reported.
+    misbehaving: BTreeSet<String>,
     /// Dropped last, after the server and the libraries in it.
-    folder: TempDir,
+    folder: WorkingFolder,
 }
 
 impl Session {
@@ -68,7 +72,7 @@ impl Session {
             let _ = keep.try_send(event.clone());
         });
         let program = options.program().map_err(cannot_start)?;
-        let folder = options.scratch_folder()?;
+        let folder = WorkingFolder::new(&options.home)?;
         let workshop =
             Workshop::open(&options, program.clone(), folder.path().into(), report.clone())?;
         let link = Link::start(program.as_deref(), folder.path(), options.threads)
@@ -87,6 +91,7 @@ impl Session {
             backlog,
             program,
             failed: false,
+            misbehaving: BTreeSet::new(),
             folder,
         };
         session.install(session.workshop.loadout()).map_err(Failure::into_problem)?;
@@ -261,8 +266,11 @@ impl Session {
         self.tell(Event::Problem(problem));
     }
 
-    fn tell_notices(&self, notices: Vec<Notice>) {
+    fn tell_notices(&mut self, notices: Vec<Notice>) {
         for notice in notices {
+            if let Notice::Problem { mod_id: Some(mod_id), .. } = &notice {
+                self.misbehaving.insert(mod_id.clone());
+            }
             self.tell(match notice {
                 Notice::Log { mod_id, message } => Event::Log { mod_id, message },
                 Notice::Problem { mod_id, message, place } => {

@@ -9,7 +9,6 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use tempfile::TempDir;
 
 const SPAWNABLE: &[Kind] = &[Kind::Enemy, Kind::Hero, Kind::Prop, Kind::Shot];
 
@@ -71,7 +70,9 @@ impl Options {
 
     /// The enemies of the mod on show.
     pub(super) fn showcased<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = &'a Def> {
-        content.of_kind(Kind::Enemy).filter(|def| def.name.split(':').next() == self.showcase.as_deref())
+        content
+            .of_kind(Kind::Enemy)
+            .filter(|def| def.name.split(':').next() == self.showcase.as_deref())
     }
 
     /// The room, if it is a file.
@@ -87,17 +88,6 @@ impl Options {
             None if cfg!(target_os = "linux") => Ok(Some("/proc/self/exe".into())),
             None => std::env::current_exe().map(Some),
         }
-    }
-
-    /// A folder for libraries. It is under `home` if it can be, since `/tmp` may forbid running them.
-    pub(super) fn scratch_folder(&self) -> Result<TempDir, Problem> {
-        let parent = std::path::absolute(self.home.join("running")).unwrap_or_default();
-        let at_home = std::fs::create_dir_all(&parent).and_then(|()| tempfile::tempdir_in(&parent));
-        at_home.or_else(|_| tempfile::tempdir()).map_err(|error| {
-            let problem =
-                Problem::new(format!("cannot make a working folder: {error}")).in_file(parent);
-            problem.advise("set EMBERKEEP_HOME to a folder that you can write to")
-        })
     }
 }
 

@@ -141,6 +141,7 @@ impl Session {
         let member = problem.mod_id.as_ref().and_then(|id| refused.member(id));
         if let Some((id, hash)) = member.and_then(|it| Some((&it.folder.id, it.hash()?))) {
             self.workshop.condemn(id, hash);
+            self.misbehaving.insert(id.clone());
         }
         self.tell(Event::Problem(problem.note("the game keeps running the last good build")));
     }

@@ -64,8 +64,11 @@ impl Session {
         self.arriving = None;
         for member in &self.loadout.members {
             // What the old build did wrong as it ran is past.
-            if before.member(&member.folder.id).is_some_and(|old| !old.same_build(member)) {
-                self.workshop.retell_problems(&member.folder.id);
+            let id = &member.folder.id;
+            if before.member(id).is_some_and(|old| !old.is_same_as(member))
+                && self.misbehaving.remove(id)
+            {
+                self.workshop.retell_problems(id);
             }
         }
         self.tell_notices(notices);

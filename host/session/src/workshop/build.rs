@@ -96,7 +96,10 @@ impl Prober {
         let (fault, problem) = if marker.hung.load(Relaxed) != 0 {
             (Some(FaultKind::Hang), Problem::new("its library never finished loading"))
         } else if marker.ticking.current().is_some() {
-            (Some(FaultKind::Crash), Problem::new(format!("it crashed while registering ({status})")))
+            (
+                Some(FaultKind::Crash),
+                Problem::new(format!("it crashed while registering ({status})")),
+            )
         } else {
             let problem = Problem::new(format!("its library crashed while loading ({status})"));
             (None, problem.advise("the file may be damaged or cut short"))

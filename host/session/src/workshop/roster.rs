@@ -21,7 +21,7 @@ impl Member {
         self.build.as_ref().map(|build| build.hash)
     }
 
-    fn is_same_as(&self, other: &Self) -> bool {
+    pub fn is_same_as(&self, other: &Self) -> bool {
         self.same_build(other) && self.same_data(other)
     }
 
