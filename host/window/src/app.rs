@@ -8,7 +8,7 @@ use crate::{Launch, Speaker, keys};
 use emberkeep_api::Vec2;
 use emberkeep_content::Problem;
 use emberkeep_screen::{Button, Options, Screen};
-use emberkeep_session::{Live, Session};
+use emberkeep_session::{Live, RunRequest, Session};
 use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, MouseScrollDelta, WindowEvent};
@@ -46,12 +46,13 @@ pub fn run(
     launch: Launch,
 ) -> Result<Session, Problem> {
     let Launch { home, run, skip_title, dev, redraw } = launch;
-    let is_loaded = session.is_running();
-    if skip_title && !is_loaded {
+    if skip_title {
         session.begin(&run)?;
     }
-    let (skip_title, redraw) = (skip_title || is_loaded, redraw.map(display::setting_of));
-    let screen = Screen::new(&home, Options { skip_title, is_loaded, dev, redraw }, Instant::now());
+    // A run that skips the title, yet asks for nothing, is a replay, a loaded save or a lone map.
+    let is_unscored = dev || (skip_title && run == RunRequest::default());
+    let options = Options { skip_title, is_unscored, dev, redraw: redraw.map(display::setting_of) };
+    let screen = Screen::new(&home, options, Instant::now());
     let rules = link::rules_in_hand(&mut session, &home);
 
     let (for_session, for_pads, for_sound) =
@@ -157,6 +158,7 @@ impl ApplicationHandler<News> for App {
             WindowEvent::Resized(size) => display.resize(size),
             WindowEvent::Occluded(is_hidden) => display.set_hidden(is_hidden),
             WindowEvent::Focused(has_focus) => {
+                display.expose();
                 if self.has_focus.replace(has_focus) == Some(true) && !has_focus {
                     self.screen.interrupt(now);
                 }

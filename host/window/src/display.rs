@@ -99,6 +99,11 @@ impl Display {
 
     pub fn set_hidden(&mut self, is_hidden: bool) {
         self.is_hidden = is_hidden;
+        self.expose();
+    }
+
+    /// Has the next frame presented even if it is like the last.
+    pub fn expose(&mut self) {
         self.renderer.invalidate();
     }
 
@@ -133,7 +138,7 @@ impl Display {
         now: Instant,
     ) -> Result<(), Problem> {
         if !std::mem::take(&mut self.has_asked) {
-            self.renderer.invalidate();
+            self.expose();
         }
         self.pace(now);
         self.obey(&screen.settings());

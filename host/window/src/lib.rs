@@ -30,7 +30,7 @@ pub struct Launch {
     pub home: PathBuf,
     /// The template of each run begun from the menu.
     pub run: RunRequest,
-    /// Whether that run begins at once. A run that the session already has is always shown.
+    /// Whether that run begins at once.
     pub skip_title: bool,
     /// Whether the developer's panel is on.
     pub dev: bool,

@@ -78,14 +78,19 @@ impl Link {
             self.obey(request, screen);
         }
         let is_paused = self.is_menu_paused || panel.as_ref().is_some_and(|it| it.is_paused());
-        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
-            self.live.send(Control::Pause(is_paused));
+        let was_paused = std::mem::replace(&mut self.is_paused, is_paused);
+        // The clock stops first and starts last: a stray tick after a rewind would erase the future.
+        if is_paused && !was_paused {
+            self.live.send(Control::Pause(true));
         }
         for control in panel.into_iter().flat_map(Panel::take_controls) {
             if let Control::Speed(speed) = control {
                 screen.set_speed(speed);
             }
             self.live.send(control);
+        }
+        if was_paused && !is_paused {
+            self.live.send(Control::Pause(false));
         }
         has_news
     }

@@ -119,6 +119,10 @@ impl Open {
                 RedrawMode::Changed => "Draws only what changed",
                 RedrawMode::Merged => "Draws what changed, merged into a few rectangles",
             },
+            (Page::Paused, Some(Act::Again), _) => "Gives up this run, and begins another",
+            (Page::Modes, Some(Act::Begin(_)), _) if facts.can_continue => {
+                "A new run takes the place of the saved one"
+            }
             (_, Some(Act::Slide(_)), _) => "← → Adjust",
             (Page::Offer, _, true) => "← → Select      A: take",
             (Page::Offer, _, false) => "← → Select      Enter, a number or a click: take",

@@ -128,7 +128,7 @@ impl Screen {
 
     fn begin(&mut self, request: Request, now: Instant) {
         self.requests.push(request);
-        self.is_scored = !self.options.dev;
+
         self.start_over(Page::Playing, now);
     }
 

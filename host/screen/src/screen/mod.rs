@@ -28,9 +28,9 @@ use std::time::Instant;
 pub struct Options {
     /// Whether a run is under way already.
     pub skip_title: bool,
-    /// Whether that run came from a file, and so earns no high score.
-    pub is_loaded: bool,
-    /// For making mods: no score is kept, and the game plays on while the editor has the focus.
+    /// Whether runs stay out of the high scores.
+    pub is_unscored: bool,
+    /// For making mods: the game plays on while the editor has the focus.
     pub dev: bool,
     /// Stands in for the saved mode until the player chooses another.
     pub redraw: Option<RedrawMode>,
@@ -79,7 +79,6 @@ pub struct Screen {
     began: Instant,
     /// The tick whose offer has been answered.
     answered: Option<u32>,
-    is_scored: bool,
     last_touched: Instant,
     next_change: Option<Instant>,
 }
@@ -116,7 +115,7 @@ impl Screen {
             shows_tree: false,
             began: now,
             answered: None,
-            is_scored: !options.dev && !options.is_loaded,
+
             last_touched: now,
             next_change: Some(now),
         };
@@ -255,7 +254,9 @@ impl Screen {
         } else {
             art::DEFEAT
         }));
-        if let Some(mode) = mode.filter(|_| run.player == Player::Human && self.is_scored) {
+        if let Some(mode) =
+            mode.filter(|_| run.player == Player::Human && !self.options.is_unscored)
+        {
             let mut problems = Vec::new();
             self.facts.place = self.facts.scores.change(&mut problems, |it| it.add(&mode, score));
             self.complain(problems, now);

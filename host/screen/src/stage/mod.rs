@@ -155,6 +155,12 @@ impl Stage {
         figures(world, Plane::Ground);
         self.effects.draw(world, Plane::Ground, clock, sheets);
         self.order.draw_bodies(world);
+        let is_hero = |it: &&Sprite| {
+            scene.focus == Some([it.previous, it.position]) && it.flags & Sprite::CREATURE != 0
+        };
+        if let Some(hero) = sprites.iter().find(is_hero) {
+            sprites::show_through(world, hero, progress, sheets);
+        }
         self.effects.draw(world, Plane::Air, clock, sheets);
         figures(world, Plane::Air);
         self.order.draw_shots(world);

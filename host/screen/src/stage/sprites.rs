@@ -10,6 +10,8 @@ use glam::{Vec2, vec2};
 
 const SHADOW: art::Rgba = [255, 255, 255, 90];
 const FLASH: art::Rgba = [255, 255, 255, 230];
+/// How much of the hero shows through what stands in front of it.
+const SHOWING_THROUGH: f32 = 0.7;
 /// The smallest stand-in, in pixels across.
 const LEAST_STAND_IN: f32 = 6.0;
 
@@ -46,10 +48,7 @@ impl Order {
     }
 
     fn add(&mut self, sprite: &Sprite, at: Vec2, loaded: Option<&Loaded>, view: Area) {
-        let mut quad = loaded.map_or_else(|| stand_in(sprite, at), |it| pose(sprite, at, it));
-        if sprite.flags & Sprite::FLASHING != 0 {
-            quad.flash = FLASH;
-        }
+        let quad = quad_of(sprite, at, loaded);
         if sprite.flags & Sprite::SHOT != 0 {
             return self.shots.push(quad);
         }
@@ -76,6 +75,23 @@ impl Order {
     pub fn draw_shots(&self, canvas: &mut Canvas<'_>) {
         self.shots.iter().for_each(|&quad| canvas.push(quad));
     }
+}
+
+/// Draws the hero again, faintly, so that no crowd can hide it. In the open this changes nothing.
+pub fn show_through(canvas: &mut Canvas<'_>, hero: &Sprite, progress: f32, sheets: &Sheets) {
+    let quad = quad_of(
+        hero,
+        between(hero.previous, hero.position, progress).round(),
+        sheets.get(hero.sheet()),
+    );
+    if quad.tint[3] == u8::MAX {
+        canvas.push(Quad { tint: art::faded(quad.tint, SHOWING_THROUGH), ..quad });
+    }
+}
+
+fn quad_of(sprite: &Sprite, at: Vec2, loaded: Option<&Loaded>) -> Quad {
+    let quad = loaded.map_or_else(|| stand_in(sprite, at), |it| pose(sprite, at, it));
+    if sprite.flags & Sprite::FLASHING == 0 { quad } else { Quad { flash: FLASH, ..quad } }
 }
 
 /// The sprite's frame, mirrored and turned about its anchor.

@@ -68,8 +68,11 @@ fn a_run_is_scored_once_with_its_seed_and_mods() {
         json!({ "version": 1, "modes": { "test:quest": [run] } })
     );
 
-    finish_a_run(&mut Rig::at_home(home.path(), Options { dev: true, ..Options::default() }), 999);
-    assert_eq!(points(home.path()), [120], "a run with rewinding does not count");
+    finish_a_run(
+        &mut Rig::at_home(home.path(), Options { is_unscored: true, ..Options::default() }),
+        999,
+    );
+    assert_eq!(points(home.path()), [120]);
 }
 
 #[test]

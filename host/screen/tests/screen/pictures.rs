@@ -72,6 +72,18 @@ fn what_is_lower_is_in_front_and_shots_are_over_all() {
 }
 
 #[test]
+fn the_hero_shows_through_what_stands_in_front_of_it() {
+    let mut rig = Rig::playing();
+    let hero = Sprite { flags: Sprite::CREATURE, ..sprite(SPOT) };
+    let foe = Sprite { flags: Sprite::CREATURE, age: 6, ..sprite(SPOT + vec2(0.0, 0.125)) };
+    rig.show(Scene { focus: Some([SPOT; 2]), ..scene() }, &[hero, foe]);
+    let picture = rig.picture();
+    let [red, _, blue, _] = picture.at(SPOT_IN_VIEW);
+    assert!(red > blue && blue > 0);
+    assert_eq!(picture.at(SPOT_IN_VIEW - 3.0), RED);
+}
+
+#[test]
 fn creatures_cast_shadows_flash_and_turn() {
     let mut rig = Rig::playing();
     let below = SPOT_IN_VIEW + vec2(0.0, 4.0);

@@ -1,0 +1,152 @@
+//! The game in a real window, played by real key presses.
+
+#![cfg(target_os = "linux")]
+
+mod desk;
+
+use desk::{Desk, find, shows};
+use emberkeep_tests::Finished;
+use image::RgbImage;
+use std::path::Path;
+
+const ROBE: [u8; 3] = [70, 128, 220];
+const GOLD: [u8; 3] = [255, 194, 60];
+const BLOOD: [u8; 3] = [216, 64, 58];
+/// Where a room of 32×19 tiles begins in the view.
+const ROOM: [u32; 2] = [64, 28];
+
+fn in_checkout(path: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// The middle of the hero's robe.
+fn hero(picture: &RgbImage) -> Option<[u32; 2]> {
+    let robe = find(picture, ROBE, 64..576, 28..332);
+    let mean = |axis: usize| robe.iter().map(|place| place[axis]).sum::<u32>() / robe.len() as u32;
+    (!robe.is_empty()).then(|| [mean(0), mean(1)])
+}
+
+#[test]
+fn keys_move_the_hero_and_the_picture_shows_the_room() {
+    let desk = Desk::new();
+    let (map, path) =
+        (in_checkout("mods/base/arena/rooms/arena.tmx"), desk.scratch.path("room.png"));
+    assert!(
+        desk.emberkeep()
+            .args(["map", "render"])
+            .arg(map)
+            .arg("--out")
+            .arg(&path)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let room = image::open(path).unwrap().into_rgb8();
+
+    let game = desk.start(desk.emberkeep().args(["play", "--rules", "arena"]));
+    let picture = desk.wait_for("the room", |it| shows(it, &room, ROOM, 1) && hero(it).is_some());
+    let [start, _] = hero(&picture).unwrap();
+    desk.hands("keydown d");
+    let picture = desk.wait_for("a move right", |it| hero(it).is_some_and(|[x, _]| x > start + 32));
+    let [right, _] = hero(&picture).unwrap();
+    desk.hands("keyup d keydown a");
+    desk.wait_for("a move left", |it| hero(it).is_some_and(|[x, _]| x + 48 < right));
+    desk.hands("keyup a");
+
+    desk.on_window("windowsize %1 1280 720");
+    desk.wait_for("the room enlarged", |it| shows(it, &room, ROOM, 2));
+    desk.on_window("windowunmap --sync %1");
+    desk.on_window("windowmap --sync %1 windowfocus --sync %1");
+    desk.wait_for("the pause after losing the focus", |it| {
+        find(it, GOLD, 560..720, 220..270).len() > 300
+    });
+    desk.hands("key Escape");
+    desk.wait_for("the room again", |it| shows(it, &room, ROOM, 2));
+    desk.hands("key Escape key Up key Return");
+    assert_eq!(game.finish().exited(0).first("summary")["outcome"], "running");
+}
+
+#[test]
+fn with_no_graphics_adapter_there_is_advice() {
+    let desk = Desk::new();
+    let mut command = desk.emberkeep();
+    command.envs(
+        ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, desk.scratch.path("none.json"))),
+    );
+    let finished = Finished::run(command.arg("play")).exited(1);
+    assert!(finished.first("problem")["help"].as_str().unwrap().contains("Vulkan driver"));
+}
+
+/// A bare room. Its one enemy stands above the hero, and its door above that.
+const CELL: &str = r##"<map orientation="orthogonal" width="32" height="19" tilewidth="16" tileheight="16"
+  backgroundcolor="#204060"><objectgroup>
+ <object type="hero" x="256" y="264"/>
+ <object type="spawn" x="256" y="200"><properties><property name="enemy" value="trial:dummy"/></properties></object>
+ <object type="door" x="240" y="0" width="32" height="32"/>
+</objectgroup></map>"##;
+
+const TRIAL: &str = r#"
+[room.cell]
+map = "rooms/cell.tmx"
+
+[enemy.dummy]
+health = 1
+stats = { gems = 25, hearts = 0, threat = 100 }
+"#;
+
+/// The real dungeon, cut down to that room and a boss.
+const SHORT_RUN: [&str; 5] = [
+    "rules.dungeon.tuning.first_room=trial:cell",
+    "rules.dungeon.tuning.rooms_per_floor=1",
+    "rules.dungeon.tuning.waves.count=1",
+    "hero.hero.stats.magnet=50",
+    "hero.hero.health=1",
+];
+
+#[test]
+fn a_run_goes_from_the_title_through_a_room_and_an_upgrade_to_its_end() {
+    let desk = Desk::new();
+    desk.scratch.write("trial/rooms/cell.tmx", CELL);
+    let mut command = desk.emberkeep();
+    command.arg("play").arg("--mod").arg(desk.scratch.data_mod("trial", TRIAL));
+    let mut game = desk.start(command.args(SHORT_RUN.into_iter().flat_map(|it| ["--set", it])));
+
+    let title = image::open(in_checkout("assets/ui/title.png")).unwrap().into_rgb8();
+    desk.wait_for("the title", |it| shows(it, &title, [0, 0], 1));
+    desk.hands("key Return");
+    desk.wait_for("the modes", |it| !shows(it, &title, [0, 0], 1));
+    desk.hands("key Return");
+    let is_cell = |it: &RgbImage| it[(100, 300)].0 == [0x20, 0x40, 0x60];
+    let picture = desk.wait_for("the first room", |it| is_cell(it) && hero(it).is_some());
+
+    let closed = image::imageops::crop_imm(&picture, 304, 28, 32, 32).to_image();
+    desk.hands("keydown Up");
+    desk.wait_for("the door opening", |it| !shows(it, &closed, [304, 28], 1));
+    desk.hands("keyup Up keydown w");
+    // Only the selected card has a golden frame, and none does until the cards can be taken.
+    let is_selected = |it: &RgbImage, left: u32| {
+        !is_cell(it) && find(it, GOLD, left..left + 136, 98..102).len() > 100
+    };
+    desk.wait_for("the cards", |it| is_selected(it, 106));
+    desk.hands("keyup w key Right");
+    desk.wait_for("the second card selected", |it| is_selected(it, 252));
+    desk.hands("key Return");
+
+    let summary = game.expect("summary");
+    assert_eq!(summary["outcome"], "lost");
+    let has_ended = |it: &RgbImage| {
+        find(it, BLOOD, 250..390, 40..130).len() > 500
+            && find(it, GOLD, 270..370, 200..320).len() > 50
+    };
+    desk.wait_for("the defeat", has_ended);
+    let scores: serde_json::Value =
+        serde_json::from_str(&desk.scratch.read("home/scores.json")).unwrap();
+    let run = &scores["modes"]["dungeon:dungeon"][0];
+    assert_eq!((&run["score"], &run["seed"]), (&summary["score"], &summary["seed"]));
+    assert!(run["score"].as_u64() >= Some(25) && run["mods"]["trial"] == "1.0.0", "{run}");
+
+    desk.hands("key Up key Return");
+    desk.wait_for("the title again", |it| shows(it, &title, [0, 0], 1));
+    desk.hands("key Up key Return");
+    game.finish().exited(0);
+}

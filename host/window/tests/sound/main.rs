@@ -1,0 +1,125 @@
+//! The samples that reach ALSA, caught by its `file` device.
+
+#![cfg(target_os = "linux")]
+
+use emberkeep_content::{Content, Problem};
+use emberkeep_sim::catalog::{Catalog, id_of};
+use emberkeep_window::Speaker;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+const RATE: usize = 48_000;
+const TONE: &str = "test:sounds/tone";
+const PATIENCE: Duration = Duration::from_secs(120);
+const CAPTURE: &str = "EMBERKEEP_TEST_CAPTURE";
+const TO_FILE: &str = r#"pcm.default { type file slave.pcm { type null } file "PATH" format raw }"#;
+
+/// Runs `test` in a process of its own, since ALSA takes its configuration from the environment.
+fn with_alsa(name: &str, configuration: &str, test: fn()) {
+    if std::env::var_os(CAPTURE).is_some() {
+        return test();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (path, capture) = (folder.path().join("alsa.conf"), folder.path().join("capture.raw"));
+    std::fs::write(&path, configuration.replace("PATH", capture.to_str().unwrap())).unwrap();
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args([name, "--exact"]).env("ALSA_CONFIG_PATH", path).env(CAPTURE, capture);
+    let output = command.output().unwrap();
+    let [out, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(output.status.success() && out.contains("1 passed"), "{out}{errors}");
+    assert_eq!(errors, "");
+}
+
+/// Half a second of a sine at a quarter of full scale, in mono at 22,050 samples a second.
+fn wav(hertz: f32) -> Vec<u8> {
+    let sample =
+        |at| (8192.0 * (at as f32 * hertz * std::f32::consts::TAU / 22_050.0).sin()) as i16;
+    let data: Vec<u8> = (0..11_025).flat_map(|at| sample(at).to_le_bytes()).collect();
+    let format = [16, 0x0001_0001, 22_050, 44_100, 0x0010_0002].map(u32::to_le_bytes);
+    let [whole, length] = [data.len() as u32 + 36, data.len() as u32].map(u32::to_le_bytes);
+    [b"RIFF", &whole[..], b"WAVEfmt ", format.as_flattened(), b"data", &length, &data].concat()
+}
+
+fn content(file: &[u8]) -> Arc<Content> {
+    let catalog = Arc::new(Catalog { assets: vec![TONE.to_owned()], ..Catalog::default() });
+    Arc::new(Content {
+        catalog,
+        sounds: [(id_of(TONE), Arc::new(file.to_vec()))].into(),
+        ..Content::default()
+    })
+}
+
+fn speaker() -> (Speaker, Receiver<Problem>) {
+    let (complaints, heard) = channel();
+    (Speaker::open(move |problem| complaints.send(problem).unwrap()), heard)
+}
+
+/// Returns when the speaker has dealt with all that it was given, by giving it a bad file.
+fn catch_up(speaker: &Speaker, complaints: &Receiver<Problem>) -> Problem {
+    speaker.load(content(&wav(440.0)[..30]));
+    complaints.recv_timeout(PATIENCE).unwrap()
+}
+
+/// The left channel so far.
+fn captured() -> Vec<i16> {
+    let bytes =
+        std::fs::read(PathBuf::from(std::env::var_os(CAPTURE).unwrap())).unwrap_or_default();
+    bytes.as_chunks().0.iter().map(|&[low, high, _, _]| i16::from_le_bytes([low, high])).collect()
+}
+
+/// Plays the tone, and gives its pitch and peak once a second has been captured after it began.
+fn listen(speaker: &Speaker, volume: u8) -> (usize, i16) {
+    let (start, deadline) = (captured().len(), Instant::now() + PATIENCE);
+    speaker.play(id_of(TONE), volume);
+    loop {
+        let samples: Vec<_> =
+            captured().into_iter().skip(start).skip_while(|&it| it == 0).collect();
+        if samples.len() > RATE {
+            let middle = &samples[RATE / 8..RATE * 3 / 8];
+            let rises = middle.windows(2).filter(|pair| pair[0] < 0 && pair[1] >= 0).count();
+            assert_eq!(samples[RATE], 0, "the sound has ended");
+            return (4 * rises, *middle.iter().max().unwrap());
+        }
+        assert!(Instant::now() < deadline, "nothing was heard");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn wav_and_ogg_are_heard_at_their_pitch_and_at_the_chosen_volume() {
+    with_alsa("wav_and_ogg_are_heard_at_their_pitch_and_at_the_chosen_volume", TO_FILE, || {
+        let (speaker, complaints) = speaker();
+        catch_up(&speaker, &complaints);
+        // The Ogg file is the same tone at 880 Hz. Each file reloads the one sound.
+        let ogg = include_bytes!("tone.ogg").to_vec();
+        for (file, volume, pitch, peak) in
+            [(wav(440.0), 100, 440, 8192), (wav(660.0), 50, 660, 2048), (ogg, 100, 880, 8192)]
+        {
+            speaker.load(content(&file));
+            speaker.play(id_of(TONE), 0);
+            let heard = listen(&speaker, volume);
+            assert!(
+                heard.0.abs_diff(pitch) <= 4 && heard.1.abs_diff(peak) < peak as u16 / 16,
+                "{heard:?}"
+            );
+        }
+        assert!(complaints.try_recv().is_err());
+    });
+}
+
+#[test]
+fn with_no_device_nothing_is_printed_and_a_bad_file_is_still_named() {
+    with_alsa("with_no_device_nothing_is_printed_and_a_bad_file_is_still_named", "", || {
+        let (speaker, complaints) = speaker();
+        speaker.load(content(&wav(440.0)));
+        speaker.play(id_of(TONE), 100);
+        let problem = catch_up(&speaker, &complaints);
+        assert_eq!(
+            (problem.mod_id, problem.file),
+            (Some("test".into()), Some("sounds/tone".into()))
+        );
+    });
+}
