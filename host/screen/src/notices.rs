@@ -13,6 +13,8 @@ const MOST_TOASTS: usize = 4;
 const MOST_PROBLEMS: usize = 200;
 /// Of a problem, so that the fight stays in sight.
 const MOST_LINES: usize = 10;
+/// The height of the strip at the top that mods put health and the like in.
+const HUD: f32 = 28.0;
 const PITCH: f32 = 6.0;
 const COLUMNS: usize = 100;
 
@@ -73,7 +75,7 @@ impl Notices {
             let lines = lay_out(problem, self.problems.len() - 1);
             let height = lines.len() as f32 * LINE + 8.0;
             let place = |is_at_top| {
-                Area::new(0.0, if is_at_top { 0.0 } else { VIEW.y - height }, VIEW.x, height)
+                Area::new(0.0, if is_at_top { HUD } else { VIEW.y - height }, VIEW.x, height)
             };
             self.is_at_top ^=
                 avoid.is_some_and(|it| place(self.is_at_top).grown(16.0).contains(it));

@@ -11,6 +11,9 @@ use crate::settings::RedrawMode;
 use glam::vec2;
 use std::time::{Duration, Instant};
 
+/// The height of the strip that the hints are on.
+const FOOTER: f32 = 28.0;
+
 pub fn middle(top: f32) -> glam::Vec2 {
     vec2(VIEW.x / 2.0, top)
 }
@@ -58,6 +61,12 @@ impl Open {
             changes = title::paint(canvas, now.saturating_duration_since(self.since), idle);
         } else {
             canvas.fill(Area::VIEW, art::faded(art::INK, 0.68 * (2.0 * arrival).min(1.0)));
+        }
+        if facts.moment().is_some() {
+            canvas.fill(
+                Area::new(0.0, VIEW.y - FOOTER, VIEW.x, FOOTER),
+                art::faded(art::INK, arrival),
+            );
         }
         // What opens by itself rises into place.
         let first = canvas.len();

@@ -292,6 +292,10 @@ impl Screen {
         facts.uses_pad = self.controls.uses_pad;
         let shake = f32::from(facts.settings.get().shake) / 100.0;
         let is_moving = facts.stage.draw(&facts.content, shake, now, list);
+        if !matches!(self.open.page, Page::Playing | Page::Offer | Page::Paused) {
+            // The mods' HUD would clutter these pages.
+            list.screen.clear();
+        }
         let canvas = &mut Canvas::new(&mut list.screen, Vec2::ZERO);
         let idle = now.saturating_duration_since(self.last_touched);
         let page = self.open.paint(canvas, facts, idle, now).map(|wait| now + wait);

@@ -128,7 +128,8 @@ fn a_fighting_player_cannot_take_a_card_by_accident() {
 #[test]
 fn a_card_is_taken_once_and_a_second_offer_opens_anew() {
     let mut rig = Rig::playing();
-    let choices: [(fn(&mut Rig), u8); 3] = [
+    type Choose = fn(&mut Rig);
+    let choices: [(Choose, u8); 3] = [
         (|rig| rig.tap("ArrowLeft Space"), 2),
         (|rig| rig.tap("Escape Escape Digit2"), 1),
         (|rig| rig.click(170.0, 200.0), 0),
