@@ -60,10 +60,20 @@ impl Stage {
 }
 
 impl Tick<'_> {
-    pub(super) fn run_system(&mut self, phase: Phase, system: &System) -> Result<(), Fault> {
+    /// Only the first `announced` entities take part: the rest were made during this phase, and
+    /// their `Spawned` events are still queued.
+    pub(super) fn run_system(
+        &mut self,
+        phase: Phase,
+        system: &System,
+        announced: usize,
+    ) -> Result<(), Fault> {
         let (stage, rows) = (&*self.stage, &mut self.buffers.rows);
         rows.clear();
         stage.all_rows(system, rows);
+        if stage.world.all().len() > announced {
+            rows.retain(|row| stage.world.row_of(Entity(row.entity)) < Some(announced));
+        }
         if let (Phase::Think, Rows::Behaviour { kind, .. }) = (phase, system.rows)
             && kind.is_creature()
         {

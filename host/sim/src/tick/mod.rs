@@ -98,8 +98,9 @@ impl Tick<'_> {
 
     fn phase(&mut self, phase: Phase) -> Result<(), Fault> {
         self.dispatch_events()?;
+        let announced = self.stage.world.all().len();
         for system in self.program.systems(phase) {
-            self.run_system(phase, system)?;
+            self.run_system(phase, system, announced)?;
         }
         self.dispatch_events()
     }
