@@ -1,5 +1,6 @@
 //! Plays the game through the ordinary input. It knows no enemy, upgrade or room by name.
 
+mod build;
 mod dodge;
 mod errand;
 
@@ -26,6 +27,16 @@ struct BotTuning {
     /// The gap that it likes between itself and danger, in tiles.
     #[tuning(min = 0.01, max = 10)]
     margin: f32,
+    /// How often a second its attention lapses, and it sees no danger. Without these it is hardly
+    /// ever hit, and says little about how a person would fare.
+    #[tuning(min = 0, max = 60)]
+    lapses: f32,
+    /// How long a lapse lasts.
+    #[tuning(max = 60)]
+    lapse: Seconds,
+    /// The share of its upgrades that it wants from the pool `attacks`.
+    #[tuning(min = 0, max = 1)]
+    attack_share: f32,
 }
 
 #[derive(State, Default)]
@@ -33,6 +44,7 @@ struct Bot {
     /// What it holds down between decisions.
     input: Input,
     decides: Timer,
+    lapse_ends: Timer,
     /// The ground that was telegraphed in the last tick.
     warnings: List<Threat, 12>,
 }
@@ -81,11 +93,17 @@ fn play(cx: &mut Cx, me: &mut Actor, bot: &mut Bot, tuning: &BotTuning) {
         bot.input.aim = prey.map_or(Vec2::ZERO, |prey| aim(cx, me, prey, tuning));
 
         let wish = errand::wish(cx, me, prey, tuning);
-        (bot.input.movement, bot.input.dash) = dodge::choose(cx, me, wish, bot, tuning);
+        if cx.chance(tuning.lapses * tuning.reaction.0) {
+            bot.lapse_ends = cx.after(tuning.lapse);
+        }
+        (bot.input.movement, bot.input.dash) = if cx.is_due(bot.lapse_ends) {
+            dodge::choose(cx, me, wish, bot, tuning)
+        } else {
+            (wish, false)
+        };
         bot.warnings.clear();
 
-        let options = cx.global::<Offer>().options.len();
-        bot.input.choice = (options > 0).then(|| cx.random_below(options) as u8);
+        bot.input.choice = build::choose(cx, tuning);
     }
     cx.update_global(|input: &mut Input| *input = bot.input);
 }

@@ -74,6 +74,12 @@ impl Dungeon {
     fn is_in_lair(&self, tuning: &DungeonTuning) -> bool {
         self.room >= tuning.rooms_per_floor
     }
+
+    /// On this floor and all those above it. Difficulty grows with this.
+    fn rooms_behind(&self, cx: &Cx, tuning: &DungeonTuning) -> u32 {
+        let floors = cx.run().depth.saturating_sub(1);
+        floors.saturating_mul(tuning.rooms_per_floor + 1).saturating_add(self.room)
+    }
 }
 
 #[emberkeep_api::main]
@@ -132,7 +138,7 @@ fn advance(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
         Stage::Leaving if !cx.is_offering() => {
             if dungeon.is_in_lair(tuning) {
                 dungeon.room = 0;
-                cx.update_global(|run: &mut Run| run.depth += 1);
+                cx.update_global(|run: &mut Run| run.depth = run.depth.saturating_add(1));
                 cx.heal(hero, tuning.floor_heal);
             } else {
                 dungeon.room += 1;

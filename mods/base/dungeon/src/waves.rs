@@ -5,18 +5,18 @@ use emberkeep_api::prelude::*;
 
 #[derive(Tuning)]
 pub struct WaveTuning {
-    /// How many waves a room has.
+    /// How many waves a room has at least.
     #[tuning(max = 100)]
     count: u32,
+    /// More follow until the fight has lasted this long, so a strong hero has more to mow down.
+    #[tuning(max = 600)]
+    keep_coming: Seconds,
     /// A wave's budget in the first room, spent on enemies by their `threat`.
     #[tuning(min = 0)]
     threat: f32,
-    /// What each further room of a floor adds to it.
+    /// What each further room adds to it.
     #[tuning(min = 0)]
     threat_per_room: f32,
-    /// What each further floor adds to it.
-    #[tuning(min = 0)]
-    threat_per_floor: f32,
     /// The largest budget, however deep.
     #[tuning(min = 0, max = 1000)]
     most_threat: f32,
@@ -48,6 +48,8 @@ struct SummoningTuning {
 pub struct Fight {
     /// How many waves have come.
     wave: u32,
+    /// Whether there is to be no other.
+    is_last_wave: bool,
     next_wave: Timer,
     last_blow: Timer,
     recall: Timer,
@@ -76,21 +78,23 @@ pub fn register(game: &mut Registry) {
 impl Fight {
     pub fn new(cx: &Cx, tuning: &WaveTuning) -> Self {
         let (next_wave, recall) = (cx.after(tuning.first_delay), cx.after(tuning.recall_after));
-        Self { wave: 0, next_wave, last_blow: cx.now(), recall }
+        Self { next_wave, last_blow: cx.now(), recall, ..Self::default() }
     }
 }
 
 /// Runs the fight for a tick, and returns whether it is over.
 pub fn fight(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) -> bool {
     let (foes, waves) = (cx.entities_with::<Foe>(), &tuning.waves);
-    let count = if dungeon.is_in_lair(tuning) { 1 } else { waves.count };
-    if dungeon.fight.wave >= count {
+    let is_long_enough = cx.since(dungeon.entered) >= waves.keep_coming;
+    if dungeon.fight.is_last_wave || (dungeon.fight.wave >= waves.count && is_long_enough) {
         break_stalemate(cx, &mut dungeon.fight, &foes, waves);
         return foes.is_empty();
     }
     let is_thin = dungeon.fight.wave > 0 && foes.len() <= waves.stragglers as usize;
     if is_thin || cx.is_due(dungeon.fight.next_wave) {
         send_wave(cx, dungeon, tuning);
+        let nobody_came = cx.entities_with::<Foe>().len() == foes.len();
+        dungeon.fight.is_last_wave = nobody_came || dungeon.is_in_lair(tuning);
         dungeon.fight.wave += 1;
         dungeon.fight.next_wave = cx.after(waves.interval);
     }
@@ -99,7 +103,7 @@ pub fn fight(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) -> bool
 
 fn send_wave(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
     let mut places = Vec::new();
-    let mut budget = budget(cx, dungeon, &tuning.waves);
+    let mut budget = budget(cx, dungeon, tuning);
     for marker in cx.markers("spawn") {
         let name = cx.property::<String>(&marker, "enemy").filter(|_| dungeon.fight.wave == 0);
         match name.and_then(|name| cx.find(Kind::Enemy, &name)) {
@@ -130,10 +134,9 @@ fn send_wave(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
     }
 }
 
-fn budget(cx: &Cx, dungeon: &Dungeon, tuning: &WaveTuning) -> f32 {
-    let by_room = tuning.threat_per_room * dungeon.room as f32;
-    let by_floor = tuning.threat_per_floor * cx.run().depth.saturating_sub(1) as f32;
-    (tuning.threat + by_room + by_floor).min(tuning.most_threat)
+fn budget(cx: &Cx, dungeon: &Dungeon, tuning: &DungeonTuning) -> f32 {
+    let WaveTuning { threat, threat_per_room, most_threat, .. } = tuning.waves;
+    (threat + threat_per_room * dungeon.rooms_behind(cx, tuning) as f32).min(most_threat)
 }
 
 /// This floor's boss, or failing that the nearest floor's.
@@ -183,12 +186,12 @@ fn appear(cx: &mut Cx, me: &mut Actor, summoning: &mut Summoning, tuning: &Summo
 }
 
 /// Every enemy counts and is toughened, whoever spawned it.
-pub fn enlist(cx: &mut Cx, new: &Spawned, _: &mut Dungeon, _: &DungeonTuning) {
+pub fn enlist(cx: &mut Cx, new: &Spawned, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
     let is_hostile = |body: Body| matches!(body.team, Team::Monsters | Team::Wild);
     if cx.get::<Health>(new.entity).is_some() && cx.get(new.entity).is_some_and(is_hostile) {
         cx.set(new.entity, Foe {});
         let most = cx.definition("toughened").map_or(0, |it| it.max_stacks);
-        for _ in 0..most.min(cx.run().depth.saturating_sub(1)) {
+        for _ in 0..dungeon.rooms_behind(cx, tuning).min(most) {
             cx.give(new.entity, "toughened");
         }
     }
