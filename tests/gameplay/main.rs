@@ -1,5 +1,10 @@
 //! The base game, played through its real libraries.
 
 mod bosses;
+mod bot;
 mod enemies;
+mod hero;
+mod range;
+mod rules;
+mod upgrades;
 mod yard;
