@@ -91,7 +91,10 @@ fn start(cx: &mut Cx, _: &RunStarted, _: &mut Horde, tuning: &HordeTuning) {
         cx.enter_room(tuning.room);
     }
     if let Some(hero) = cx.draw_from("heroes") {
-        cx.spawn(hero, cx.room().start);
+        let hero = cx.spawn(hero, cx.room().start);
+        if !tuning.is_stress_test() {
+            cx.give(hero, "last_stand");
+        }
     }
 }
 
