@@ -42,6 +42,23 @@ fn spawns_take_effect_at_once_and_despawns_are_heard_while_the_entity_can_be_rea
 }
 
 #[test]
+fn an_entity_hears_of_its_own_spawn_before_any_system_runs_for_it() {
+    linked_mod!(Mod, |game| {
+        game.each_tick(Phase::Think, |cx| {
+            if cx.tick() == 1 {
+                cx.spawn("pebble", PLACE);
+            }
+        });
+        game.prop::<(), ()>("pebble")
+            .on(|cx, _: &Spawned, _, _| cx.log("spawned"))
+            .think(|cx, _, _, _| cx.log(format!("thinks at {}", cx.tick())));
+    });
+    let mut game = Plan::new("arena").with_linked::<Mod>("test", DUMMY).start();
+    game.run(2);
+    assert_eq!(game.logs, ["spawned", "thinks at 2"]);
+}
+
+#[test]
 fn a_handle_never_names_a_later_entity() {
     linked_mod!(Mod, |_| {});
     let mut game =
