@@ -63,6 +63,8 @@ impl Positions {
             max_speed: it.velocity.length().max(1.0),
             mass: 1.0,
             ignores: None,
+            avoids: true,
+            queues: false,
             mobility: Mobility::Walking,
         };
         Self {
