@@ -1,7 +1,7 @@
 //! The event loop.
 
 use crate::display::{self, Display};
-use crate::link::{self, Link};
+use crate::link::Link;
 use crate::pad::{self, PadEvent};
 use crate::panel::Panel;
 use crate::{Launch, Speaker, keys};
@@ -53,7 +53,6 @@ pub fn run(
     let is_unscored = dev || (skip_title && run == RunRequest::default());
     let options = Options { skip_title, is_unscored, dev, redraw: redraw.map(display::setting_of) };
     let screen = Screen::new(&home, options, Instant::now());
-    let rules = link::rules_in_hand(&mut session, &home);
 
     let (for_session, for_pads, for_sound) =
         (events.create_proxy(), events.create_proxy(), events.create_proxy());
@@ -65,7 +64,7 @@ pub fn run(
 
     let mut app = App {
         screen,
-        link: Link::new(live, run, rules, speaker),
+        link: Link::new(live, run, speaker),
         display: None,
         panel: None,
         wants_panel: dev,

@@ -66,8 +66,7 @@ pub fn run(session: Session, launch: Launch) -> Result<Session, WindowError> {
 
 /// Draws a frame offscreen, as the window would show it with no menu open.
 pub fn screenshot(content: &Content, frame: &Frame) -> Result<Image, Problem> {
-    let (list, images) =
-        emberkeep_screen::still(content, link::moment(frame.clone(), Default::default()));
+    let (list, images) = emberkeep_screen::still(content, link::moment(frame.clone()));
     let draw = || {
         let mut renderer = Renderer::offscreen()?;
         images.into_iter().try_for_each(|change| display::change_image(&mut renderer, change))?;

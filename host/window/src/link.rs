@@ -2,31 +2,20 @@
 
 use crate::Speaker;
 use crate::panel::Panel;
-use emberkeep_api::Id;
 use emberkeep_content::Problem;
 use emberkeep_screen::{Moment, Request, Screen};
 use emberkeep_session::{
-    Changed, Control, Event, FaultKind, Frame, Live, RunRequest, Save, Session, Update,
+    Changed, Control, Event, FaultKind, Frame, Live, RunRequest, Session, Update,
 };
-use emberkeep_sim::catalog::id_of;
-use std::path::Path;
 use std::time::Instant;
 
-pub fn moment(Frame { scene, sprites, seed, at, .. }: Frame, rules: Id) -> Moment {
+pub fn moment(Frame { scene, sprites, rules, seed, at, .. }: Frame) -> Moment {
     Moment { scene, sprites, rules, seed, at }
-}
-
-/// The rules of the session's run, or else of the one that Continue would take up.
-pub fn rules_in_hand(session: &mut Session, home: &Path) -> Id {
-    let save = session.save().or_else(|| Save::read(&home.join("saves/autosave.save")).ok());
-    save.map(|save| save.keyframe().setup().rules).unwrap_or_default()
 }
 
 pub struct Link {
     live: Live,
     template: RunRequest,
-    /// Those of the latest run.
-    rules: Id,
     speaker: Speaker,
     /// The mods being compiled, and how many crates are done.
     building: (String, u32),
@@ -38,13 +27,12 @@ pub struct Link {
 
 impl Link {
     /// The run waits for the first [`exchange`](Self::exchange), when there is a window to see it in.
-    pub fn new(live: Live, template: RunRequest, rules: Id, speaker: Speaker) -> Self {
+    pub fn new(live: Live, template: RunRequest, speaker: Speaker) -> Self {
         live.send(Control::Pause(true));
         let building = Default::default();
         Self {
             live,
             template,
-            rules,
             speaker,
             building,
             is_menu_paused: false,
@@ -100,7 +88,6 @@ impl Link {
         self.is_paused &= !matches!(request, Request::Begin(_) | Request::Continue);
         match request {
             Request::Begin(rules) => {
-                self.rules = id_of(&rules);
                 self.live.send(Control::Begin(RunRequest {
                     rules: Some(rules),
                     ..self.template.clone()
@@ -119,7 +106,7 @@ impl Link {
 
     fn tell(&mut self, screen: &mut Screen, update: Update, now: Instant) {
         match update {
-            Update::Frame(frame) => screen.show(moment(frame, self.rules), now),
+            Update::Frame(frame) => screen.show(moment(frame), now),
             Update::Content(content, mods) => {
                 self.speaker.load(content.clone());
                 screen
