@@ -215,6 +215,13 @@ impl Mods {
     }
 }
 
+impl Start {
+    /// Whether the run begins otherwise than its rules would have it.
+    pub fn is_rigged(&self) -> bool {
+        *self != Self { seed: self.seed, rules: self.rules.clone(), ..Self::default() }
+    }
+}
+
 impl Play {
     pub fn options(&self) -> Options {
         Options {

@@ -71,11 +71,14 @@ pub fn play(play: Play, output: &Arc<Output>) -> Result<Exit, Problem> {
     let Opened { session, stop } = open_for(&play, options, output)?;
     session.check(&run)?;
     let skip_title = play.load.is_some() || play.player.is_some() || play.start != Start::default();
-    let mut session =
-        match show(session, Launch { home, run, skip_title, dev: false, redraw: play.redraw }) {
-            Ok(outcome) => return outcome,
-            Err(session) => session,
-        };
+    let is_unscored = play.load.is_some() || play.start.is_rigged();
+    let mut session = match show(
+        session,
+        Launch { home, run, skip_title, is_unscored, dev: false, redraw: play.redraw },
+    ) {
+        Ok(outcome) => return outcome,
+        Err(session) => session,
+    };
     output.note("there is no display, so the bot will play a run without a window");
     session.begin(&play.request(Player::Bot))?;
     simulate(&mut session, None, &stop);
@@ -93,8 +96,14 @@ pub fn dev(Dev { mod_dir, play, headless }: Dev, output: &Arc<Output>) -> Result
     let Opened { mut session, .. } = open_for(&play, options, output)?;
     session.check(&request)?;
     if !headless {
-        let launch =
-            Launch { home, run: request.clone(), skip_title: true, dev: true, redraw: play.redraw };
+        let launch = Launch {
+            home,
+            run: request.clone(),
+            skip_title: true,
+            is_unscored: true,
+            dev: true,
+            redraw: play.redraw,
+        };
         session = match show(session, launch) {
             Ok(outcome) => return outcome,
             Err(session) => *session,
@@ -140,8 +149,14 @@ pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
     let Opened { mut session, stop } = open_stoppable(options, output)?;
     session.play_back(recording);
     if !replay.headless {
-        let launch =
-            Launch { home, run: run.clone(), skip_title: true, dev: false, redraw: replay.redraw };
+        let launch = Launch {
+            home,
+            run: run.clone(),
+            skip_title: true,
+            is_unscored: true,
+            dev: false,
+            redraw: replay.redraw,
+        };
         session = match show(session, launch) {
             Ok(outcome) => return outcome,
             Err(session) => *session,

@@ -46,6 +46,8 @@ pub struct Traits {
     pub kind: Kind,
     pub code: Option<Code>,
     pub motion: Motion,
+    /// Whether it has a lifetime, or is held and so may wear off.
+    pub expires: bool,
 }
 
 #[derive(Default)]
@@ -71,7 +73,8 @@ impl Definitions {
             let (id, index) = (def.id(), DefIndex(index as u32));
             this.by_id.insert(id, index);
             let motion = Motion::from_stats(|stat| this.base(index, stat));
-            this.traits.push(Traits { id, kind: def.kind, code: code_of(def), motion });
+            let expires = def.lifetime.is_some() || def.kind.is_effect();
+            this.traits.push(Traits { id, kind: def.kind, code: code_of(def), motion, expires });
             for &(pool, weight) in def.pools.iter().filter(|(_, weight)| *weight > 0.0) {
                 let mut entry = PoolEntry::default();
                 (entry.id, entry.weight) = (id, weight);

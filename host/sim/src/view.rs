@@ -2,6 +2,7 @@
 
 use crate::definitions::{DefIndex, Definitions};
 use crate::stage::Stage;
+use crate::world::BuiltIn;
 use emberkeep_api::{Body, Entity, Filter, Kind, Layers, Mobility, Target, Team, Vec2};
 use emberkeep_spatial::{self as spatial, Aabb, Bvh, Collider, Proxy, Shape, WallHit};
 
@@ -139,19 +140,22 @@ impl Stage {
             group.members.clear();
             (group.layers, group.built) = (0, false);
         }
-        let size = self.level.terrain().size();
+        let (size, bodies) = (self.level.terrain().size(), &self.world[Body::COLUMN]);
+        let (groups, any_doomed) =
+            ([&mut view.bodies, &mut view.shots], !self.pending.doomed.is_empty());
         for (row, &entity) in self.world.all().iter().enumerate() {
-            let Some(def) = self.def_of_living(entity) else { continue };
+            let Some(def) = self.def_of_existing(entity) else { continue };
             let kind = self.defs.traits(def).kind;
-            if !kind.is_physical() {
+            if !kind.is_physical() || (any_doomed && !self.world.entities.is_alive(entity)) {
                 continue;
             }
-            let mut body: Body = self.world.read(row);
+            // Shots and creatures come in no order, so a branch here would often be mispredicted.
+            let group = &mut *groups[usize::from(kind == Kind::Shot)];
+            let mut body: Body = bodies.read(row);
             // A mod can teleport a body anywhere. `max` and `min` also remove a NaN.
             body.position = body.position.max(Vec2::ZERO).min(size);
             body.previous = body.position;
             body.radius = body.radius.min(MAX_RADIUS);
-            let group = if kind == Kind::Shot { &mut view.shots } else { &mut view.bodies };
             group.layers |= layer_bits(body.layers, body.team);
             group.members.push(Presence { entity, row: row as u32, def, kind, body, wall: None });
         }

@@ -8,7 +8,7 @@ use crate::{Launch, Speaker, keys};
 use emberkeep_api::Vec2;
 use emberkeep_content::Problem;
 use emberkeep_screen::{Button, Options, Screen};
-use emberkeep_session::{Live, RunRequest, Session};
+use emberkeep_session::{Live, Session};
 use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, MouseScrollDelta, WindowEvent};
@@ -45,12 +45,10 @@ pub fn run(
     mut session: Session,
     launch: Launch,
 ) -> Result<Session, Problem> {
-    let Launch { home, run, skip_title, dev, redraw } = launch;
+    let Launch { home, run, skip_title, is_unscored, dev, redraw } = launch;
     if skip_title {
         session.begin(&run)?;
     }
-    // A run that skips the title, yet asks for nothing, is a replay, a loaded save or a lone map.
-    let is_unscored = dev || (skip_title && run == RunRequest::default());
     let options = Options { skip_title, is_unscored, dev, redraw: redraw.map(display::setting_of) };
     let screen = Screen::new(&home, options, Instant::now());
 

@@ -32,6 +32,8 @@ pub struct Launch {
     pub run: RunRequest,
     /// Whether that run begins at once.
     pub skip_title: bool,
+    /// Whether runs stay out of the high scores.
+    pub is_unscored: bool,
     /// Whether the developer's panel is on.
     pub dev: bool,
     /// Stands in for the mode in the settings.

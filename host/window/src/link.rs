@@ -9,7 +9,7 @@ use emberkeep_session::{
 };
 use std::time::Instant;
 
-pub fn moment(Frame { scene, sprites, rules, seed, at, .. }: Frame) -> Moment {
+pub fn moment(Frame { scene, sprites, rules, seed, at }: Frame) -> Moment {
     Moment { scene, sprites, rules, seed, at }
 }
 

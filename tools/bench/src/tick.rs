@@ -5,9 +5,10 @@ use crate::dodgy_crowd::DodgyCrowd;
 use crate::report::{Measurement, Report, percentile, timed};
 use crate::usage::Usage;
 use anyhow::{Result, ensure};
-use emberkeep_api::{Body, Player, Seconds, Vec2};
+use emberkeep_api::{Body, Entity, Player, Seconds, Vec2};
 use emberkeep_spatial::{Aabb, Bvh, Mobility, OrcaAgent, Probe, Proxy, Traffic};
 use emberkeep_tests::{Game, Plan};
+use std::collections::BTreeMap;
 
 const ENEMIES: usize = 10_000;
 const SETTLING_TICKS: u32 = 300;
@@ -47,13 +48,7 @@ struct Positions {
 }
 
 impl Positions {
-    fn of(game: &Game) -> Self {
-        // By entity, so that a peer that refits sees each body keep its index.
-        let bodies = |name| {
-            let mut bodies = game.bodies(name);
-            bodies.sort_by_key(|(entity, _)| *entity);
-            bodies.into_iter().map(|(_, body)| body)
-        };
+    fn of(skeletons: &[Body], sparks: &[Body]) -> Self {
         let bounds = |it: Body| Aabb::around(it.position, Vec2::splat(it.radius));
         let agent = |it: Body| OrcaAgent {
             position: it.position,
@@ -68,10 +63,30 @@ impl Positions {
             mobility: Mobility::Walking,
         };
         Self {
-            enemies: bodies("skeleton").map(|it| Proxy { bounds: bounds(it), layers: 1 }).collect(),
-            shots: bodies("spark").map(|it| Probe { bounds: bounds(it), mask: 1 }).collect(),
-            agents: bodies("skeleton").map(agent).collect(),
+            enemies: skeletons
+                .iter()
+                .copied()
+                .map(|it| Proxy { bounds: bounds(it), layers: 1 })
+                .collect(),
+            shots: sparks.iter().copied().map(|it| Probe { bounds: bounds(it), mask: 1 }).collect(),
+            agents: skeletons.iter().copied().map(agent).collect(),
         }
+    }
+}
+
+/// Lets each body keep its index while it lives, as a peer that refits its tree needs.
+#[derive(Default)]
+struct Seats(Vec<Entity>);
+
+impl Seats {
+    fn assign(&mut self, bodies: Vec<(Entity, Body)>) -> Vec<Body> {
+        let mut standing = BTreeMap::from_iter(bodies);
+        self.0.resize(standing.len(), Entity::NONE);
+        let kept: Vec<_> = self.0.iter().map(|entity| standing.remove_entry(entity)).collect();
+        let seated = kept.into_iter().filter_map(|kept| kept.or_else(|| standing.pop_first()));
+        let bodies;
+        (self.0, bodies) = seated.unzip();
+        bodies
     }
 }
 
@@ -81,14 +96,17 @@ fn fastest_peers(ticks: &[Positions]) -> Result<(f64, f64)> {
     let (last, mut bvh) = (&ticks[ticks.len() - 1], Bvh::default());
     bvh.rebuild(&last.enemies);
     bvh.pairs(&last.shots, &mut expected);
-    for configuration in peers::all().iter().flatten() {
+    'configurations: for configuration in peers::all().iter().flatten() {
         let mut peer = (configuration.start)();
-        let time = |tick: &Positions| {
+        let (mut times, hopeless) = (Vec::new(), 3.0 * broad_phase_ms * ticks.len() as f64);
+        for tick in ticks {
             pairs.clear();
-            timed(|| peer(&tick.enemies, &tick.shots, &mut pairs)).1
-        };
-        broad_phase_ms =
-            broad_phase_ms.min(percentile(&ticks.iter().map(time).collect::<Vec<_>>(), 0.5));
+            times.push(timed(|| peer(&tick.enemies, &tick.shots, &mut pairs)).1);
+            if times.iter().sum::<f64>() > hopeless {
+                continue 'configurations;
+            }
+        }
+        broad_phase_ms = broad_phase_ms.min(percentile(&times, 0.5));
         ensure!(pairs.len() == expected.len(), "{} finds other pairs", configuration.library);
     }
     let avoidance = DodgyCrowd::configurations().map(|mut peer| {
@@ -107,10 +125,14 @@ pub fn run(report: &Report) -> Result<()> {
     let peak_mb = Usage::of(std::process::id())?.peak_mb;
 
     // The same seed, so the same positions.
-    let mut game = horde(ENEMIES);
+    let (mut game, mut skeletons, mut sparks) =
+        (horde(ENEMIES), Seats::default(), Seats::default());
     let record = |_| {
         game.run(1);
-        Positions::of(&game)
+        Positions::of(
+            &skeletons.assign(game.bodies("skeleton")),
+            &sparks.assign(game.bodies("spark")),
+        )
     };
     let ticks: Vec<_> = (0..PEER_TICKS).map(record).collect();
     ensure!(ticks.iter().all(|it| (it.enemies.len(), it.shots.len()) == (ENEMIES, 2 * ENEMIES)));

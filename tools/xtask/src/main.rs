@@ -8,6 +8,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// The moment that the README shows.
+const PICTURE: &str = "--seed 1 --ticks 1";
+
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -24,6 +27,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Draw the README's picture afresh
+    Picture,
     /// Make the tests' frozen copy of the API afresh, from the last commit. Never after a release
     FreezeApi,
     /// Check the host against the outside test data in a folder
@@ -48,6 +53,12 @@ fn main() -> Result<()> {
         Task::Bench { name, arguments } => run(cargo("run")
             .args(["--release", "-p", "emberkeep-bench", "--", &name])
             .args(arguments)),
+        Task::Picture => {
+            system::provide(system::GRAPHICS)?;
+            let mut game = cargo("run");
+            game.args(["--release", "-p", "emberkeep", "--", "sim"]).args(PICTURE.split(' '));
+            run(game.arg("--screenshot").arg(root().join("docs/screenshot.png")))
+        }
         Task::FreezeApi => {
             let mut git = Command::new("git");
             git.current_dir(root()).args([

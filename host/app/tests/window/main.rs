@@ -77,6 +77,32 @@ fn with_no_graphics_adapter_there_is_advice() {
     assert!(finished.first("problem")["help"].as_str().unwrap().contains("Vulkan driver"));
 }
 
+#[test]
+fn the_window_outlives_a_crash_and_shows_a_compile_error() {
+    let desk = Desk::new();
+    let code = "use emberkeep_api::prelude::*;
+        #[emberkeep_api::main]
+        fn register(game: &mut Registry) {
+            game.each_tick(Phase::Think, |cx| if cx.input().dash { std::process::abort() });
+        }";
+    let folder = desk.scratch.native_mod("fragile", "", code);
+    let mut game =
+        desk.start(desk.emberkeep().args(["play", "--rules", "arena", "--mod"]).arg(folder));
+    // A problem has a red bar down its left side.
+    let shows_problem = |it: &RgbImage| find(it, BLOOD, 0..60, 0..360).len() > 30;
+    let picture = desk.wait_for("the hero", |it| hero(it).is_some() && !shows_problem(it));
+    let [start, _] = hero(&picture).unwrap();
+
+    desk.scratch.replace("fragile/src/lib.rs", "dash", "dahs");
+    assert_eq!(game.expect("problem")["line"], 4);
+    desk.wait_for("the compile error", shows_problem);
+    desk.hands("key space");
+    assert_eq!(game.expect("fault")["mod"], "fragile");
+    game.expect("resumed");
+    desk.hands("keydown d");
+    desk.wait_for("a move right", |it| hero(it).is_some_and(|[x, _]| x > start + 120));
+}
+
 /// A bare room. Its one enemy stands above the hero, and its door above that.
 const CELL: &str = r##"<map orientation="orthogonal" width="32" height="19" tilewidth="16" tileheight="16"
   backgroundcolor="#204060"><objectgroup>

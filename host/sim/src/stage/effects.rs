@@ -3,8 +3,8 @@
 //! A stat is never stored. It is worked out from the definitions, so a reload reaches upgrades that
 //! are already held.
 
-use super::Stage;
 use super::spawn::Refusal;
+use super::{Stage, entry};
 use crate::catalog::stats;
 use crate::definitions::{DefIndex, Motion, value_of};
 use crate::world::slot_of;
@@ -14,7 +14,7 @@ impl Stage {
     /// What an existing entity holds, doomed and dormant ones included.
     #[inline]
     pub fn effects_of(&self, holder: Entity) -> &[Entity] {
-        &self.cache[slot_of(holder)].effects
+        self.cache.effects.get(slot_of(holder)).map_or(&[], Vec::as_slice)
     }
 
     /// What goes with its holder stays in force to the end, so that it hears of the death.
@@ -61,7 +61,7 @@ impl Stage {
     pub(super) fn note_effect(&mut self, holder: Entity, effect: Entity) {
         let key = |entity| self.world.get::<Identity>(entity).map(|identity| identity.id);
         let place = self.effects_of(holder).partition_point(|&held| key(held) < key(effect));
-        self.cached(holder).effects.insert(place, effect);
+        entry(&mut self.cache.effects, holder).insert(place, effect);
     }
 
     pub fn stat(&self, entity: Entity, stat: Name) -> f32 {

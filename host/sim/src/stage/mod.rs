@@ -21,13 +21,21 @@ use emberkeep_spatial::{Level, Search, Terrain, Traffic};
 /// What lies under a run until its rules enter a room.
 const FIRST_ROOM: (u32, u32) = (32, 19);
 
-/// What is known of the entity in one slot. It is worked out afresh after a reload or restore.
+/// What is known of the entity in each slot. It is worked out afresh after a reload or restore.
 #[derive(Default)]
-struct Cached {
+struct Cache {
     /// `None` while its mod is away: the entity lies dormant, unseen and untouched.
-    def: Option<DefIndex>,
-    /// What it holds, in order of id.
-    effects: Vec<Entity>,
+    defs: Vec<Option<DefIndex>>,
+    /// What it holds, in order of id. It reaches only as far as the last slot that has held anything.
+    effects: Vec<Vec<Entity>>,
+}
+
+/// The entity's place in a table, which grows to have one.
+fn entry<T: Default>(table: &mut Vec<T>, entity: Entity) -> &mut T {
+    if slot_of(entity) >= table.len() {
+        table.resize_with(slot_of(entity) + 1, T::default);
+    }
+    &mut table[slot_of(entity)]
 }
 
 /// Changes that would move rows or walls under a running system. Empty between ticks.
@@ -64,7 +72,7 @@ pub struct Stage {
     pub level: Level,
     pub traffic: Traffic,
     pub defs: Definitions,
-    cache: Vec<Cached>,
+    cache: Cache,
     pub view: View,
     pub events: EventQueue,
     pub pending: Pending,
@@ -88,7 +96,7 @@ impl Stage {
             level: Level::new(terrain),
             traffic,
             defs: Definitions::default(),
-            cache: Vec::new(),
+            cache: Cache::default(),
             view: View::default(),
             events: EventQueue::default(),
             pending: Pending::default(),
@@ -100,7 +108,7 @@ impl Stage {
     /// The definition of an entity that is known to exist, unless it is dormant.
     #[inline]
     pub fn def_of_existing(&self, entity: Entity) -> Option<DefIndex> {
-        self.cache[slot_of(entity)].def
+        self.cache.defs[slot_of(entity)]
     }
 
     /// The definition of an entity that is alive or doomed, and not dormant.
@@ -114,12 +122,5 @@ impl Stage {
     #[inline]
     pub fn def_of_living(&self, entity: Entity) -> Option<DefIndex> {
         self.world.entities.is_alive(entity).then(|| self.def_of_existing(entity))?
-    }
-
-    fn cached(&mut self, entity: Entity) -> &mut Cached {
-        if slot_of(entity) >= self.cache.len() {
-            self.cache.resize_with(slot_of(entity) + 1, Cached::default);
-        }
-        &mut self.cache[slot_of(entity)]
     }
 }

@@ -1,6 +1,6 @@
 //! Bringing living entities up to date with new definitions.
 
-use super::Stage;
+use super::{Stage, entry};
 use crate::catalog::Def;
 use crate::definitions::Definitions;
 use emberkeep_api::{Body, Effect, Entity, Health, Identity, Room};
@@ -13,10 +13,9 @@ impl Stage {
         let entities = self.world.all().to_vec();
         for (row, &entity) in entities.iter().enumerate() {
             let def = self.defs.find(self.world.read::<Identity>(row).id);
-            let cached = self.cached(entity);
-            cached.def = def;
-            cached.effects.clear();
+            *entry(&mut self.cache.defs, entity) = def;
         }
+        self.cache.effects.iter_mut().for_each(Vec::clear);
         for &entity in &entities {
             if let Some(effect) = self.world.get::<Effect>(entity) {
                 self.note_effect(effect.holder, entity);

@@ -1,9 +1,9 @@
 //! Entities coming and going.
 
-use super::Stage;
+use super::{Stage, entry};
 use crate::catalog::stats;
 use crate::definitions::{DefIndex, value_of};
-use crate::world::{MAX_ENTITIES, slot_of};
+use crate::world::MAX_ENTITIES;
 use emberkeep_api::{
     Body, Despawned, Effect, Entity, Health, Id, Identity, Kind, Run, Shot, Spawned, Timer, Vec2,
 };
@@ -74,7 +74,7 @@ impl Stage {
     /// What spawning and giving an effect share.
     pub(super) fn create(&mut self, def: DefIndex, owner: Entity) -> Result<Entity, Refusal> {
         let entity = self.world.create().ok_or(Refusal::Full)?;
-        self.cached(entity).def = Some(def);
+        *entry(&mut self.cache.defs, entity) = Some(def);
         let (traits, born) = (*self.defs.traits(def), Timer(self.world.tick));
         self.world.update(entity, |it: &mut Identity| {
             (it.id, it.owner, it.born) = (traits.id, owner, born);
@@ -109,7 +109,7 @@ impl Stage {
         }
         for entity in self.pending.doomed.drain(..) {
             if let Some(effect) = self.world.get::<Effect>(entity) {
-                self.cache[slot_of(effect.holder)].effects.retain(|&held| held != entity);
+                entry(&mut self.cache.effects, effect.holder).retain(|&held| held != entity);
             }
             self.world.destroy(entity);
         }
@@ -122,6 +122,9 @@ impl Stage {
             let entity = self.world.all()[row];
             let Some(def) = self.def_of_existing(entity) else { continue };
             let traits = self.defs.traits(def);
+            if !traits.expires {
+                continue;
+            }
             let end = if traits.kind.is_effect() {
                 self.world.get::<Effect>(entity).and_then(|it| it.until).map(|until| until.0)
             } else {
