@@ -92,7 +92,9 @@ fn added_removed_reordered_widened_and_renamed_fields_lose_nothing() {
         debt: f32,
         friend: Entity,
     }
-    linked_mod!(After, |game| drop(game.enemy::<Bat, ()>("bat")));
+    linked_mod!(After, |game| {
+        game.enemy::<Bat, ()>("bat");
+    });
     let (game, bat, reports) = migrated::<After, Bat>();
     assert_eq!(reports, [""; 0]);
     assert_eq!(
@@ -121,7 +123,9 @@ fn whatever_is_reset_is_reported() {
         angle: Vec2,
         trail: List<u8, 2>,
     }
-    linked_mod!(After, |game| drop(game.enemy::<Bat, ()>("bat")));
+    linked_mod!(After, |game| {
+        game.enemy::<Bat, ()>("bat");
+    });
     let (_, bat, reports) = migrated::<After, Bat>();
     assert_eq!(
         (bat.bites, bat.debt, bat.big, bat.mood, bat.rest),

@@ -36,7 +36,8 @@ pub fn run(report: &Report) -> Result<()> {
     let (session, events) = arena(&scratch, options, "bench-live", 10)?;
     let (wake, woken) = std::sync::mpsc::channel();
     let live = Live::start(session, move || wake.send(()).unwrap_or_default());
-    let (mut ours, mut theirs, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut ours, mut theirs, mut compiles, mut gaps] = [const { Vec::new() }; _];
+    events.wait(|it| matches!(it, Event::Started { .. }).then_some(()))?;
     for edit in 1..=EDITS {
         std::fs::write(&bare_source, edited(&bare_template, edit))?;
         let (output, ms) = timed(|| cargo.output());
@@ -68,6 +69,8 @@ pub fn run(report: &Report) -> Result<()> {
                 }
             }
         }
+        let built = events.wait(|it| matches!(it, Event::Built { .. }).then_some(()))?.1;
+        compiles.push(millis(saved, built));
         ours.push(millis(saved, events.wait(|it| is_new(it).then_some(()))?.1));
     }
     live.finish();
@@ -76,8 +79,10 @@ pub fn run(report: &Report) -> Result<()> {
         ours_ms: percentile(&ours[1..], 0.5),
         peers_ms: vec![("cargo build", percentile(&theirs[1..], 0.5))],
         details: vec![
+            ("until_compiled_ms", percentile(&compiles[1..], 0.5)),
             ("first_edit_ms", ours[0]),
             ("slowest_later_edit_ms", percentile(&ours[1..], 1.0)),
+            ("p99_tick_delay_ms", percentile(&gaps, 0.99)),
             ("worst_tick_delay_ms", percentile(&gaps, 1.0)),
         ],
     });

@@ -15,6 +15,9 @@ const LONGEST_BURST: Duration = Duration::from_millis(100);
 /// How often an idle thread checks whether its session has ended.
 const LOOK_AROUND: Duration = Duration::from_secs(1);
 
+#[cfg(target_os = "linux")]
+const NICENESS: i32 = 10;
+
 pub fn start(workshop: &Arc<Workshop>) {
     let ((changed, changes), (stale, builds)) = (sync_channel(1), sync_channel(1));
     let watcher = Watcher::new({
@@ -70,6 +73,9 @@ fn follow(
     mut work: impl FnMut(&Workshop, &Receiver<()>) + Send + 'static,
 ) {
     let run = move || {
+        // The compiler inherits this, and then yields to a tick. Elsewhere it would slow the whole process.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(NICENESS);
         loop {
             match (nudges.recv_timeout(LOOK_AROUND), workshop.upgrade()) {
                 (Ok(()), Some(workshop)) => work(&workshop, &nudges),
