@@ -84,6 +84,7 @@ fn the_bot_finishes_a_run_in_which_an_enemy_mod_crashed() {
     let flags = "sim --seed 2 --spawn faulty --set enemy.faulty.fault=segfault --set hero.hero.health=100000";
     let done = Finished::run(&mut with_faulty(&scratch, flags)).exited(3);
     assert_eq!(done.first("summary")["outcome"], "won");
+    assert!(done.all("problem").is_empty(), "the other `--set` still holds");
 }
 
 #[test]

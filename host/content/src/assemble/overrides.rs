@@ -15,6 +15,9 @@ use std::sync::Arc;
 pub struct Override {
     key: String,
     value: String,
+    /// Whether it is passed over while no mod defines its id, rather than being a mistake.
+    #[serde(skip)]
+    pub optional: bool,
 }
 
 impl FromStr for Override {
@@ -24,7 +27,7 @@ impl FromStr for Override {
         let parts = text.split_once('=').filter(|(key, _)| key.split('.').count() >= 3);
         let (key, value) =
             parts.ok_or("expected kind.id.field=value, such as enemy.NAME.health=90")?;
-        Ok(Self { key: key.trim().into(), value: value.trim().into() })
+        Ok(Self { key: key.trim().into(), value: value.trim().into(), optional: false })
     }
 }
 
@@ -39,7 +42,10 @@ impl Override {
         })?;
         let mut tables: Vec<_> = tables.iter_mut().filter(|table| table.kind == kind).collect();
         let ids: Vec<_> = tables.iter().map(|table| table.id.as_str()).collect();
-        let index = names::find_typed(id, kind, &ids)?;
+        let index = match names::find_typed(id, kind, &ids) {
+            Err(_) if self.optional => return Ok(()),
+            found => found?,
+        };
         let table = &mut *tables[index];
         let mut tuning = table.input.tuning_of(table.name).into_iter().flat_map(|it| it.fields());
         if tuning.any(|(_, field)| field.label.name == path[0]) && table.node.get(path[0]).is_none()

@@ -55,7 +55,9 @@ impl Options {
     }
 
     fn inherit(&mut self, conditions: &Conditions) {
-        self.overrides.splice(..0, conditions.overrides.iter().cloned());
+        let mut stored = conditions.overrides.clone();
+        stored.iter_mut().for_each(|it| it.optional = true);
+        self.overrides.splice(..0, stored);
         // A stored world has its own copy of the room, so a map that has gone is only not drawn.
         let stored =
             conditions.room.clone().filter(|room| !is_path(room) || Path::new(room).exists());

@@ -162,6 +162,10 @@ impl Roster {
                 .as_ref()
                 .map(|id| if runs(id) { KEEPS_VALUES } else { LEFT_OUT }.into());
         }
+        // They have been checked for typos. A mod that one names may now go without the rest going too.
+        if overrides.len() == self.overrides.len() {
+            self.overrides.iter_mut().for_each(|it| it.optional = true);
+        }
         self.misfits = misfits;
         self.adopt(members, content)
     }
