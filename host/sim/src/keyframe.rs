@@ -36,11 +36,14 @@ impl Keyframe {
     pub(crate) fn of(stage: &Stage) -> Self {
         let (world, terrain, traffic) =
             (&stage.world, stage.level.terrain(), stage.traffic.memory());
-        Self::encode(world.tick, &Parts { world, terrain, traffic })
+        Self::encode(world, &Parts { world, terrain, traffic })
     }
 
-    fn encode(tick: u32, parts: &impl Serialize) -> Self {
-        Self { tick, bytes: postcard::to_stdvec(parts).expect("plain data always encodes") }
+    fn encode(world: &World, parts: &impl Serialize) -> Self {
+        // Room enough at once, since growing a buffer of megabytes costs more than filling it.
+        let records: usize = world.filled_columns().iter().map(|it| it.bytes().len()).sum();
+        let bytes = postcard::to_extend(parts, Vec::with_capacity(2 * records));
+        Self { tick: world.tick, bytes: bytes.expect("plain data always encodes") }
     }
 
     fn parts(&self) -> Owned {
@@ -66,7 +69,7 @@ impl Keyframe {
         let checked =
             check_terrain(&parts.terrain).and_then(|()| parts.world.accept(&parts.terrain));
         checked.map_err(|flaw| Unsound(flaw.into()))?;
-        Ok(Self::encode(parts.world.tick, &parts))
+        Ok(Self::encode(&parts.world, &parts))
     }
 
     /// How the run began.

@@ -98,6 +98,7 @@ pub struct Terrain {
     /// Rows.
     pub height: u32,
     /// Row by row from the top.
+    #[serde(with = "runs")]
     pub tiles: Vec<Tile>,
     /// Barriers off the grid.
     pub obstacles: Vec<Obstacle>,
@@ -161,4 +162,29 @@ fn encloses(outline: &[Vec2], point: Vec2) -> bool {
             && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
     });
     crossings.count() % 2 == 1
+}
+
+/// Tiles as runs of equal ones, since a large room is mostly floor and every keyframe holds it.
+mod runs {
+    use super::Tile;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    const MAX_TILES: usize = 4096 * 4096;
+
+    pub fn serialize<S: Serializer>(tiles: &[Tile], serializer: S) -> Result<S::Ok, S::Error> {
+        let runs = tiles.chunk_by(|a, b| a == b).map(|run| (run.len() as u32, run[0]));
+        runs.collect::<Vec<_>>().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Tile>, D::Error> {
+        let runs = Vec::<(u32, Tile)>::deserialize(deserializer)?;
+        let total: u64 = runs.iter().map(|&(count, _)| u64::from(count)).sum();
+        if total > MAX_TILES as u64 {
+            return Err(Error::custom("the room has too many tiles"));
+        }
+        Ok(runs
+            .into_iter()
+            .flat_map(|(count, tile)| std::iter::repeat_n(tile, count as usize))
+            .collect())
+    }
 }

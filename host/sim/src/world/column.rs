@@ -18,6 +18,7 @@ pub struct Column {
     schema: Schema,
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
+    #[serde(with = "packed_entities")]
     entities: Vec<Entity>,
     #[serde(skip)]
     stride: usize,
@@ -164,4 +165,22 @@ fn is_sound_schema(schema: &Schema) -> bool {
         _ => true,
     };
     parts_are_sound && schema.size() <= MAX_RECORD
+}
+
+/// Eight bytes each, which is many times quicker than encoding each as a number.
+mod packed_entities {
+    use emberkeep_api::Entity;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(entities: &[Entity], serializer: S) -> Result<S::Ok, S::Error> {
+        let bytes: Vec<_> = entities.iter().map(|entity| entity.0.to_le_bytes()).collect();
+        serializer.serialize_bytes(bytes.as_flattened())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<Entity>, D::Error> {
+        let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
+        Ok(bytes.as_chunks().0.iter().map(|&bits| Entity(u64::from_le_bytes(bits))).collect())
+    }
 }
