@@ -1,4 +1,4 @@
-//! The three redraw modes over a real fight.
+//! Real fights, drawn offscreen.
 
 use emberkeep_api::{FigureKind, Player};
 use emberkeep_draw::DrawList;
@@ -12,6 +12,19 @@ use std::time::{Duration, Instant};
 
 const TICKS: u32 = 1800;
 const TICKS_A_FRAME: u32 = 3;
+
+#[test]
+fn sim_draws_its_last_frame_the_same_each_time() {
+    let scratch = Scratch::default();
+    let [first, again, later] = ["200", "200", "260"].map(|ticks| {
+        let mut sim = std::process::Command::new(env!("CARGO_BIN_EXE_emberkeep"));
+        sim.args(["sim", "--seed", "1", "--ticks", ticks, "--screenshot"])
+            .arg(scratch.path("a.png"));
+        emberkeep_tests::Finished::run(sim.env("EMBERKEEP_HOME", scratch.path("home"))).exited(0);
+        emberkeep_maps::decode_image(&std::fs::read(scratch.path("a.png")).unwrap()).unwrap()
+    });
+    assert!((first.width, first.height) == (640, 360) && first == again && first != later);
+}
 
 #[test]
 fn all_three_modes_give_identical_pixels_over_a_recorded_fight() {
