@@ -66,7 +66,9 @@ fn exit_of(session: &Session) -> Exit {
 }
 
 pub fn play(play: Play, output: &Arc<Output>) -> Result<Exit, Problem> {
-    let options = Options { watch: true, autosave: play.player.is_none(), ..play.options() };
+    // An experiment from the command line must not replace the save of a real run.
+    let autosave = play.player.is_none() && !play.start.is_rigged();
+    let options = Options { watch: true, autosave, ..play.options() };
     let (home, run) = (options.home.clone(), play.request(Player::Human));
     let Opened { session, stop } = open_for(&play, options, output)?;
     session.check(&run)?;
