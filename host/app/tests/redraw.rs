@@ -10,8 +10,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const TICKS: u32 = 1800;
-const TICKS_A_FRAME: u32 = 3;
+const TICKS: u32 = 2800;
+const TICKS_A_FRAME: u32 = 4;
 
 #[test]
 fn sim_draws_its_last_frame_the_same_each_time() {
@@ -38,7 +38,7 @@ fn all_three_modes_give_identical_pixels_over_a_recorded_fight() {
     let options = Options {
         home: scratch.path("home"),
         mods: vec![scratch.data_mod("art", statue)],
-        overrides: ["hero.hero.damage=40", "hero.hero.health=99"]
+        overrides: ["hero.hero.damage=150", "hero.hero.health=99"]
             .map(|it| it.parse().unwrap())
             .into(),
         server: Some(env!("CARGO_BIN_EXE_emberkeep").into()),
@@ -82,7 +82,7 @@ fn all_three_modes_give_identical_pixels_over_a_recorded_fight() {
         let frame = session.advance_watched(TICKS_A_FRAME, false).unwrap();
         rooms.insert(frame.scene.room.0.id);
         shaken |= frame.scene.cues.iter().any(|cue| cue.figure.0.kind == FigureKind::Shake);
-        now += Duration::from_millis(50);
+        now += Duration::from_millis(67);
         screen.show(
             Moment {
                 scene: frame.scene,

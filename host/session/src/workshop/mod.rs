@@ -9,12 +9,12 @@ pub use roster::{Loadout, Member};
 
 use crate::event::{Event, Reporter};
 use crate::front::Options;
-use build::{Prober, Rejection};
-use emberkeep_content::{FileCache, Problem};
-use emberkeep_loader::{Builder, Flavour, Sdk};
+use build::{Build, Prober, Rejection};
+use emberkeep_content::{FileCache, ModFolder, Problem};
+use emberkeep_loader::{Builder, Flavour, Sdk, Sources};
 use roster::Roster;
 use scan::Scanner;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -124,14 +124,45 @@ impl Workshop {
 
     /// Builds each mod whose sources changed since the last attempt. Returns whether any had.
     fn build_stale(&self, flavour: Flavour) -> bool {
-        let natives: Vec<_> = (lock(&self.roster).entries.values().filter(|it| it.is_native))
-            .map(|entry| (entry.folder.clone(), entry.attempted.clone()))
-            .collect();
-        let stale: Vec<_> = (natives.into_iter())
-            .map(|(folder, attempted)| (self.builder.sources(&folder), attempted, folder))
-            .filter(|(sources, attempted, _)| attempted.as_ref() != Some(sources))
-            .collect();
-        let folders: Vec<_> = stale.iter().map(|(_, _, folder)| folder).collect();
+        // Mods that share a type must change together, and one save can be seen to reach them in
+        // turn. So no build is offered until every mod that is stale has one.
+        let mut attempts = BTreeMap::<String, (Sources, Result<Build, Vec<Problem>>)>::new();
+        loop {
+            let stale = self.stale_mods(|id| !attempts.contains_key(id));
+            if stale.is_empty() {
+                break;
+            }
+            let results =
+                self.build(&Vec::from_iter(stale.iter().map(|(folder, _)| folder)), flavour);
+            for ((folder, sources), result) in stale.into_iter().zip(results) {
+                let sources = sources.or(self.builder.last_built_from(&folder));
+                attempts.insert(folder.id, (sources, result));
+            }
+        }
+        let (any, mut roster) = (!attempts.is_empty(), lock(&self.roster));
+        for (id, (sources, result)) in attempts {
+            let Some(entry) = roster.entries.get_mut(&id) else { continue };
+            entry.attempted = Some(sources);
+            entry.code_problems =
+                result.map(|it| entry.build = Some(Arc::new(it))).err().unwrap_or_default();
+        }
+        any
+    }
+
+    fn stale_mods(&self, is_wanted: impl Fn(&String) -> bool) -> Vec<(ModFolder, Sources)> {
+        let roster = lock(&self.roster);
+        let natives = roster.entries.iter().filter(|(id, entry)| entry.is_native && is_wanted(id));
+        let natives: Vec<_> =
+            natives.map(|(_, it)| (it.folder.clone(), it.attempted.clone())).collect();
+        drop(roster);
+        let if_changed = |(folder, attempted): (ModFolder, Option<Sources>)| {
+            let sources = self.builder.sources(&folder);
+            (attempted.as_ref() != Some(&sources)).then_some((folder, sources))
+        };
+        natives.into_iter().filter_map(if_changed).collect()
+    }
+
+    fn build(&self, folders: &[&ModFolder], flavour: Flavour) -> Vec<Result<Build, Vec<Problem>>> {
         let compiled = folders.iter().filter(|it| self.builder.ready(it, flavour).is_none());
         let (mods, started): (Vec<_>, _) =
             (compiled.map(|it| it.id.clone()).collect(), Instant::now());
@@ -140,27 +171,16 @@ impl Workshop {
             (self.report)(&Event::Building { mods });
         }
         let progress = |name: &str| (self.report)(&Event::Compiled { name: name.to_owned() });
-        let libraries = self.builder.build(&folders, flavour, &progress);
+        let libraries = self.builder.build(folders, flavour, &progress);
         if compiles {
             (self.report)(&Event::Built { seconds: started.elapsed().as_secs_f32() });
         }
 
-        let mut results = Vec::new();
-        for (folder, library) in folders.iter().zip(libraries) {
-            let workspace = self.builder.workspace_of(folder);
-            let check =
-                |it| self.prober.check(&it, workspace).map_err(|it| self.reject(&folder.id, it));
-            results.push(library.and_then(check));
-        }
-        // All at once, since mods that share a type must change together.
-        let mut roster = lock(&self.roster);
-        for ((sources, _, folder), result) in stale.iter().zip(results) {
-            let Some(entry) = roster.entries.get_mut(&folder.id) else { continue };
-            entry.attempted = Some(sources.clone().or(self.builder.last_built_from(folder)));
-            entry.code_problems =
-                result.map(|it| entry.build = Some(Arc::new(it))).err().unwrap_or_default();
-        }
-        !stale.is_empty()
+        let checked = folders.iter().zip(libraries).map(|(folder, library)| {
+            let checked = self.prober.check(&library?, self.builder.workspace_of(folder));
+            checked.map_err(|rejection| self.reject(&folder.id, rejection))
+        });
+        checked.collect()
     }
 
     fn reject(&self, mod_id: &str, Rejection { problem, fault }: Rejection) -> Vec<Problem> {
