@@ -98,6 +98,7 @@ fn the_window_outlives_a_crash_and_shows_a_compile_error() {
     desk.wait_for("the compile error", shows_problem);
     desk.hands("key space");
     assert_eq!(game.expect("fault")["mod"], "fragile");
+    assert_eq!(game.expect("problem")["note"], "the mod is left out");
     game.expect("resumed");
     desk.hands("keydown d");
     desk.wait_for("a move right", |it| hero(it).is_some_and(|[x, _]| x > start + 120));
@@ -121,10 +122,11 @@ stats = { gems = 25, hearts = 0, threat = 100 }
 "#;
 
 /// The real dungeon, cut down to that room and a boss.
-const SHORT_RUN: [&str; 5] = [
+const SHORT_RUN: [&str; 6] = [
     "rules.dungeon.tuning.first_room=trial:cell",
     "rules.dungeon.tuning.rooms_per_floor=1",
     "rules.dungeon.tuning.waves.count=1",
+    "rules.dungeon.tuning.waves.keep_coming=0",
     "hero.hero.stats.magnet=50",
     "hero.hero.health=1",
 ];
