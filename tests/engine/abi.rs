@@ -76,8 +76,7 @@ fn appending_to_the_table_a_component_or_an_event_keeps_older_mods_working() {
     let older = veteran_of_the_frozen_api(
         "older",
         &[
-            (table, "    #[sabi(last_prefix_field)]\n    pub problem:", "    // pub problem:"),
-            (table, "    pub log:", "    #[sabi(last_prefix_field)]\n    pub log:"),
+            (table, "    pub problem:", "    // pub problem:"),
             (table, "    /// Reports a mistake", "    // Reports a mistake"),
             (
                 "api/src/glue/mod.rs",

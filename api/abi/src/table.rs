@@ -4,7 +4,8 @@ use crate::{Context, Place, Sink};
 use abi_stable::StableAbi;
 use abi_stable::std_types::{RSlice, RStr};
 
-/// The host's services. New functions go at the end, and raise [`crate::LEVEL`].
+/// The host's services. New functions go at the end, and raise [`crate::LEVEL`]. abi_stable
+/// allows 64, so the last of those must lead to a further table.
 ///
 /// A `key` is the [`crate::declare::TypeDeclaration::key`] of a type; a function that takes one and
 /// returns `bool` says whether the mod declared it. Entities, ids and names are `u64`, and zero
@@ -13,6 +14,8 @@ use abi_stable::std_types::{RSlice, RStr};
 #[derive(StableAbi)]
 #[sabi(kind(Prefix(prefix_ref = HostTable_Ref)), missing_field(panic))]
 pub struct HostTable {
+    // abi_stable refuses a table whose prefix ends elsewhere, so this mark must never move.
+    #[sabi(last_prefix_field)]
     pub component: extern "C" fn(Context, key: u64, entity: u64) -> Place,
     /// As `component`, first adding the default if the entity lacks one.
     pub insert: extern "C" fn(Context, key: u64, entity: u64) -> Place,
@@ -78,6 +81,5 @@ pub struct HostTable {
     pub present: extern "C" fn(Context, figure: RSlice<'_, u8>, text: RStr<'_>),
     pub log: extern "C" fn(Context, message: RStr<'_>),
     /// Reports a mistake at a place in the mod's source.
-    #[sabi(last_prefix_field)]
     pub problem: extern "C" fn(Context, message: RStr<'_>, file: RStr<'_>, line: u32),
 }
