@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The moment that the README shows.
-const PICTURE: &str = "--seed 1 --ticks 1";
+const PICTURE: &str = "--seed 1 --depth 3 --room forge-boss --spawn cinder-wyrm --ticks 500 \
+    --give shot_count --give shot_count --give homing --give burn --give orbit --give fire_rate";
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
