@@ -16,7 +16,7 @@ const LONGEST_BURST: Duration = Duration::from_millis(100);
 const LOOK_AROUND: Duration = Duration::from_secs(1);
 
 #[cfg(target_os = "linux")]
-const NICENESS: i32 = 10;
+const NICENESS: i32 = 5;
 
 pub fn start(workshop: &Arc<Workshop>) {
     let ((changed, changes), (stale, builds)) = (sync_channel(1), sync_channel(1));
