@@ -1,7 +1,7 @@
 //! Functions that give the same bits on every machine.
 //!
 //! `f32::sin` and its kin call the platform's library, so a replay that used them could differ
-//! between computers. Arithmetic, `sqrt` and the methods of [`Vec2`](crate::Vec2) are all safe.
+//! between computers. Arithmetic, `sqrt` and the methods of [`Vec2`] are all safe.
 
 pub use libm::{atan2f as atan2, cosf as cos, expf as exp, logf as ln, powf as pow, sinf as sin};
 pub use std::f32::consts::{PI, TAU};
