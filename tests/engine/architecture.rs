@@ -71,7 +71,7 @@ fn a_mod_needs_only_the_api_and_nothing_links_a_mod() {
 #[test]
 fn only_the_renderer_and_the_window_know_the_gpu() {
     let gpu = ["wgpu", "winit", "egui", "emberkeep-render", "emberkeep-window"];
-    let allowed = ["host/render", "host/window", "host/app", "tools/bench-render"];
+    let allowed = ["host/render", "host/overlay", "host/window", "host/app", "tools/bench-render"];
     for (folder, dependencies) in
         packages().iter().filter(|(it, _)| !allowed.contains(&it.as_str()))
     {

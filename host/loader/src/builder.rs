@@ -252,7 +252,8 @@ impl Builder {
 
     /// The folder that the paths in a mod's panics and errors are relative to.
     pub fn workspace_of<'a>(&'a self, folder: &'a ModFolder) -> &'a Path {
-        if folder.path.starts_with(self.sdk.base_mods()) { self.sdk.root() } else { &folder.path }
+        let mut members = [self.sdk.base_mods(), self.sdk.example_mods()].into_iter();
+        if members.any(|it| folder.path.starts_with(it)) { self.sdk.root() } else { &folder.path }
     }
 
     fn store(&self) -> PathBuf {

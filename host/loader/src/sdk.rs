@@ -37,6 +37,11 @@ impl Sdk {
         self.root.join("mods").join("base")
     }
 
+    /// The folder of the mods that show the API, which are off until asked for.
+    pub fn example_mods(&self) -> PathBuf {
+        self.root.join("mods").join("examples")
+    }
+
     /// The target folder that every mod shares, so that the API is compiled once.
     pub fn target(&self) -> PathBuf {
         self.root.join("target").join("mod-builds")

@@ -1,0 +1,1 @@
+//! Archives, installed mods, profiles and trust.

@@ -1,0 +1,1 @@
+//! Formulas and scripts: parser, bytecode and interpreter.

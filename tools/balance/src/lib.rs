@@ -1,0 +1,1 @@
+//! Has the bot play many seeds, and reports what happened.
