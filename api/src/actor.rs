@@ -8,6 +8,12 @@ use crate::{
 use emberkeep_abi::Row;
 
 /// Anything with a place in the room: a [`Vec2`], an [`Actor`], a [`Target`] or a [`Marker`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a place",
+    label = "expected a `Vec2`, an `Actor`, a `Target` or a `Marker`",
+    note = "for an `Entity`, write `if let Some(place) = cx.position_of(entity)`, since it may be gone",
+    note = "for two numbers, write `vec2(x, y)`"
+)]
 pub trait Positioned {
     /// Its centre.
     fn position(&self) -> Vec2;

@@ -1,12 +1,13 @@
 //! The derives and entry point of `emberkeep-api`, which re-exports them.
 
+mod advice;
 mod attributes;
 mod record;
 
 use proc_macro::TokenStream;
 use quote::quote;
 use record::Derive;
-use syn::{DeriveInput, ItemFn, parse_macro_input};
+use syn::{DeriveInput, Error, FnArg, ItemFn, ReturnType, Signature, Type, parse_macro_input};
 
 /// Lets the host keep a struct or fieldless enum: as a component, or as a field of one.
 ///
@@ -42,9 +43,21 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
 pub fn main(_arguments: TokenStream, input: TokenStream) -> TokenStream {
     let function = parse_macro_input!(input as ItemFn);
     let name = &function.sig.ident;
+    if !is_entry_point(&function.sig) {
+        let message = format!("write `fn {name}(game: &mut Registry)`, which returns nothing");
+        return Error::new_spanned(&function.sig, message).into_compile_error().into();
+    }
     quote! {
         #function
         ::emberkeep_api::__export_mod!(#name);
     }
     .into()
+}
+
+fn is_entry_point(signature: &Signature) -> bool {
+    let is_borrowed = |input: &FnArg| matches!(input, FnArg::Typed(it) if matches!(&*it.ty, Type::Reference(it) if it.mutability.is_some()));
+    signature.inputs.len() == 1
+        && signature.inputs.iter().all(is_borrowed)
+        && signature.asyncness.is_none()
+        && matches!(signature.output, ReturnType::Default)
 }

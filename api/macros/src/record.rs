@@ -1,5 +1,6 @@
 //! Generates the code that packs a type into a record, and describes it.
 
+use crate::advice;
 use crate::attributes::Options;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -25,21 +26,59 @@ impl Derive {
 }
 
 pub fn derive(input: &DeriveInput, derive: Derive) -> TokenStream {
-    expand(input, derive).unwrap_or_else(Error::into_compile_error)
+    expand(input, derive).unwrap_or_else(|error| {
+        // With a stand-in, each use of the type does not add an error of its own.
+        let stand_in = (input.generics.params.is_empty())
+            .then(|| implement(input, derive, Options::default(), stand_in(), quote!()));
+        let error = error.into_compile_error();
+        quote!(#error #stand_in)
+    })
+}
+
+fn stand_in() -> TokenStream {
+    quote! {
+        const SIZE: usize = 0;
+        fn read(_: &[u8]) -> Self { ::core::unreachable!() }
+        fn write(&self, _: &mut [u8]) {}
+        fn initial() -> Self { ::core::unreachable!() }
+        fn schema() -> __api::Schema { ::core::unreachable!() }
+    }
 }
 
 fn expand(input: &DeriveInput, derive: Derive) -> Result<TokenStream> {
-    let ident = &input.ident;
+    if let Data::Struct(data) = &input.data {
+        let mistakes = data.fields.iter().filter_map(|field| advice::on_type(&field.ty));
+        let all = mistakes.reduce(|mut all, next| {
+            all.combine(next);
+            all
+        });
+        all.map_or(Ok(()), Err)?;
+    }
     if !input.generics.params.is_empty() {
-        let message = "the host keeps one layout for each name, so this type cannot be generic";
+        let message =
+            "the host keeps one layout for each name: write a type for each use, not a generic one";
         return Err(Error::new_spanned(&input.generics, message));
     }
     let options = Options::read(&input.attrs, derive.helper(), &["name", "__access", "__check"])?;
     let (packing, extras) = match &input.data {
         Data::Struct(data) => (pack_struct(input, &data.fields, derive)?, quote!()),
         Data::Enum(data) if derive == Derive::State => (pack_enum(data)?, enum_traits(input)),
-        _ => return Err(Error::new_spanned(ident, "this must be a struct")),
+        _ => {
+            let message = "this must be a struct: give an enum `#[derive(State, Default)]`, and make it a field of one";
+            return Err(Error::new_spanned(&input.ident, message));
+        }
     };
+    Ok(implement(input, derive, options, packing, extras))
+}
+
+fn implement(
+    input: &DeriveInput,
+    derive: Derive,
+    options: Options,
+    packing: TokenStream,
+    extras: TokenStream,
+) -> TokenStream {
+    let ident = &input.ident;
     let name = options.name.map_or_else(|| ident.unraw().to_string(), |name| name.value());
     let access = options.access.map(|access| quote!(const ACCESS: Access = Access::#access;));
     let check = options
@@ -50,7 +89,7 @@ fn expand(input: &DeriveInput, derive: Derive) -> Result<TokenStream> {
         Derive::Tuning => quote!(impl ::emberkeep_api::Tuning for #ident {}),
         Derive::Event => quote!(impl ::emberkeep_api::Event for #ident {}),
     };
-    Ok(quote! {
+    quote! {
         const _: () = {
             use ::emberkeep_api::__private::{self as __api, Access};
             impl ::emberkeep_api::State for #ident { #packing }
@@ -61,7 +100,7 @@ fn expand(input: &DeriveInput, derive: Derive) -> Result<TokenStream> {
             #role
             #extras
         };
-    })
+    }
 }
 
 fn pack_struct(input: &DeriveInput, fields: &Fields, derive: Derive) -> Result<TokenStream> {

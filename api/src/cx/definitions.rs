@@ -5,6 +5,12 @@ use crate::glue::call;
 use crate::{Definition, Entity, Id, Identity, Kind, Name, PoolEntry, Tuning};
 
 /// An [`Id`], or its text: `"mod:name"`, or `"name"` for the mod's own.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an id",
+    label = "expected an `Id`, or text such as `\"bolt\"`",
+    note = "take an `Option<Id>` apart with `if let Some(id)`, and borrow a `String` with `.as_str()`",
+    note = "the id of an `Entity` is `cx.id_of(entity)`"
+)]
 pub trait IntoId {
     /// The id. Text that names nothing is reported as a problem.
     fn into_id(self, cx: &Cx) -> Option<Id>;

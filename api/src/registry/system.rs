@@ -11,6 +11,7 @@ use emberkeep_abi::declare::{Subject, Trigger};
     message = "this function is not a system",
     label = "expected `fn(&mut Cx, &mut Actor, …)` with one to four components, each `&T` or `&mut T`",
     note = "a component has `#[derive(State, Default)]`",
+    note = "read a fifth component with `cx.get(me.entity())`",
     note = "to run once a tick rather than once an entity, use `game.each_tick`"
 )]
 pub trait System<Components>: Shareable {
@@ -20,6 +21,10 @@ pub trait System<Components>: Shareable {
 }
 
 /// `&T` or `&mut T`.
+#[diagnostic::on_unimplemented(
+    message = "a system cannot take a `{Self}`",
+    note = "write `&T` or `&mut T`, where `T` has `#[derive(State, Default)]`"
+)]
 pub trait Parameter {
     type Component: Component;
     type Borrowed<'a>;

@@ -28,6 +28,7 @@ use emberkeep_abi::schema::{Field, Label, Schema};
     message = "the host cannot keep a `{Self}`",
     label = "state has a fixed size and no pointers",
     note = "use `List<T, N>` for a `Vec`, `Name` for a `String`, `u32` for a `usize`, and `Entity` for a reference",
+    note = "use `Seconds` for a `Duration`, and `Timer` for an `Instant`",
     note = "add `#[derive(State, Default)]` to a struct or enum of your own",
     note = "keep data of any size with `cx.store` and `cx.load`"
 )]
@@ -67,7 +68,8 @@ pub enum Access {
 /// State that can be attached to an entity: any type with `#[derive(State)]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component",
-    note = "wrap it in a struct with `#[derive(State, Default)]`"
+    note = "add `#[derive(State, Default)]` to a type of your own, or wrap the value in a struct that has it",
+    note = "a behaviour takes its state first and its tuning second: `game.enemy::<State, Tuning>`"
 )]
 pub trait Component: Named {
     #[doc(hidden)]
@@ -83,7 +85,7 @@ pub trait Component: Named {
 /// The numbers of a definition: any struct with `#[derive(Tuning)]`, or `()` for none.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not tuning",
-    note = "add `#[derive(Tuning)]`"
+    note = "add `#[derive(Tuning)]`, or write `()` for none"
 )]
 pub trait Tuning: Named {}
 
