@@ -1,0 +1,60 @@
+//! A mistake in a text, and advice on it.
+
+use std::fmt;
+use std::ops::Range;
+
+/// What is wrong with a formula or a script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// What is wrong.
+    pub message: String,
+    /// What to do.
+    pub help: Option<String>,
+    /// The bytes of the text that are at fault.
+    pub span: Range<usize>,
+}
+
+impl Error {
+    /// An error with no advice yet.
+    pub fn new(message: impl Into<String>, span: &Range<usize>) -> Self {
+        Self { message: message.into(), help: None, span: span.clone() }
+    }
+
+    /// The same, with what to do.
+    pub fn advise(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// The same, with what to do if that is known.
+    pub fn help(self, help: Option<String>) -> Self {
+        Self { help: help.or(self.help), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, ": {help}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// "did you mean …?", if one of `known` is close to `typed`.
+pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let (typed, reach) = (typed.to_lowercase(), (typed.len() / 3).clamp(1, 3));
+    let near = known.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= reach);
+    let distance = |name: &str| strsim::damerau_levenshtein(&typed, &name.to_lowercase());
+    let (distance, closest) = near.map(|name| (distance(name), name)).min()?;
+    (distance <= reach).then(|| format!("did you mean `{closest}`?"))
+}
+
+/// `a`, `b` and `c`.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match names.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+        None => "none".into(),
+    }
+}

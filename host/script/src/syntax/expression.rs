@@ -1,0 +1,285 @@
+//! Expressions, parsed by the shunting-yard algorithm. Formulas and scripts share it.
+
+use super::lexer::Token;
+use super::{Span, Tokens};
+use crate::Error;
+
+/// How deep an expression's tree can be. Whatever walks one may recurse.
+pub const MAX_NESTING: usize = 100;
+
+/// A name, and where it stands.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Word {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    height: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Number(f64),
+    Quoted(String),
+    Name(String),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Binary, Box<[Expr; 2]>),
+    Call(Word, Vec<Expr>),
+    Field(Box<Expr>, Word),
+    Index(Box<[Expr; 2]>),
+    List(Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Binary {
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+}
+
+/// How tightly operators bind.
+const NOT: u8 = 3;
+const COMPARISON: u8 = 4;
+const SIGN: u8 = 7;
+
+const OPERATORS: &[(&str, Binary, u8)] = &[
+    ("or", Binary::Or, 1),
+    ("and", Binary::And, 2),
+    ("==", Binary::Equal, COMPARISON),
+    ("!=", Binary::Unequal, COMPARISON),
+    ("<", Binary::Less, COMPARISON),
+    ("<=", Binary::AtMost, COMPARISON),
+    (">", Binary::Greater, COMPARISON),
+    (">=", Binary::AtLeast, COMPARISON),
+    ("+", Binary::Add, 5),
+    ("-", Binary::Subtract, 5),
+    ("*", Binary::Multiply, 6),
+    ("/", Binary::Divide, 6),
+    ("%", Binary::Remainder, 6),
+    ("^", Binary::Power, 8),
+];
+
+impl Expr {
+    pub(crate) fn new(kind: ExprKind, span: Span) -> Result<Self, Error> {
+        let children = match &kind {
+            ExprKind::Number(_) | ExprKind::Quoted(_) | ExprKind::Name(_) => &[],
+            ExprKind::Negate(it) | ExprKind::Not(it) | ExprKind::Field(it, _) => {
+                std::slice::from_ref(&**it)
+            }
+            ExprKind::Binary(_, both) | ExprKind::Index(both) => &both[..],
+            ExprKind::Call(_, all) | ExprKind::List(all) => &all[..],
+        };
+        match 1 + children.iter().map(|it| it.height).max().unwrap_or(0) {
+            height @ ..=MAX_NESTING => Ok(Self { kind, span, height }),
+            _ => Err(too_deep(&span)),
+        }
+    }
+}
+
+fn too_deep(span: &Span) -> Error {
+    Error::new(format!("an expression can be nested {MAX_NESTING} deep at most"), span)
+        .advise("make it simpler")
+}
+
+enum Operator {
+    Negate,
+    Not,
+    Binary(Binary),
+}
+
+enum Bracket {
+    Group,
+    Call(Word),
+    List,
+    Index,
+}
+
+/// An open bracket, with how high the two stacks stood when it opened.
+struct Open {
+    bracket: Bracket,
+    span: Span,
+    operators: usize,
+    operands: usize,
+}
+
+impl Open {
+    fn closer(&self) -> &'static str {
+        if matches!(self.bracket, Bracket::Group | Bracket::Call(_)) { ")" } else { "]" }
+    }
+
+    fn takes_many(&self) -> bool {
+        matches!(self.bracket, Bracket::Call(_) | Bracket::List)
+    }
+}
+
+#[derive(Default)]
+struct Yard {
+    operands: Vec<Expr>,
+    operators: Vec<(Operator, u8, Span)>,
+    open: Vec<Open>,
+}
+
+impl Yard {
+    fn pop(&mut self) -> Expr {
+        self.operands.pop().expect("operands and operators alternate")
+    }
+
+    fn push(&mut self, kind: ExprKind, span: Span) -> Result<(), Error> {
+        self.operands.push(Expr::new(kind, span)?);
+        Ok(())
+    }
+
+    /// The binding of the last operator within the innermost bracket.
+    fn waiting(&self) -> Option<u8> {
+        let floor = self.open.last().map_or(0, |open| open.operators);
+        self.operators[floor..].last().map(|&(_, binding, _)| binding)
+    }
+
+    /// Applies the waiting operators that bind more tightly than `binding`.
+    fn reduce(&mut self, binding: u8) -> Result<(), Error> {
+        while self.waiting().is_some_and(|waiting| waiting > binding) {
+            let (operator, _, span) = self.operators.pop().expect("one is waiting");
+            let right = self.pop();
+            let end = right.span.end;
+            let (start, kind) = match operator {
+                Operator::Negate => (span.start, ExprKind::Negate(right.into())),
+                Operator::Not => (span.start, ExprKind::Not(right.into())),
+                Operator::Binary(binary) => {
+                    let left = self.pop();
+                    (left.span.start, ExprKind::Binary(binary, [left, right].into()))
+                }
+            };
+            self.push(kind, start..end)?;
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, bracket: Bracket, span: Span) -> Result<(), Error> {
+        if self.open.len() >= MAX_NESTING {
+            return Err(too_deep(&span));
+        }
+        let (operators, operands) = (self.operators.len(), self.operands.len());
+        self.open.push(Open { bracket, span, operators, operands });
+        Ok(())
+    }
+
+    fn close(&mut self, end: usize) -> Result<(), Error> {
+        self.reduce(0)?;
+        let Open { bracket, span, operands, .. } = self.open.pop().expect("one is open");
+        let (start, kind) = match bracket {
+            Bracket::Group => (span.start, self.pop().kind),
+            Bracket::List => (span.start, ExprKind::List(self.operands.split_off(operands))),
+            Bracket::Call(name) => {
+                (name.span.start, ExprKind::Call(name, self.operands.split_off(operands)))
+            }
+            Bracket::Index => {
+                let (index, list) = (self.pop(), self.pop());
+                (list.span.start, ExprKind::Index([list, index].into()))
+            }
+        };
+        self.push(kind, start..end)
+    }
+}
+
+impl Tokens<'_> {
+    /// Stops before the first token that cannot go on with the expression.
+    pub fn expression(&mut self) -> Result<Expr, Error> {
+        let mut yard = Yard::default();
+        loop {
+            self.operand(&mut yard)?;
+            if !self.operator(&mut yard)? {
+                yard.reduce(0)?;
+                return Ok(yard.pop());
+            }
+        }
+    }
+
+    /// Takes signs and opening brackets, up to and with a value.
+    fn operand(&mut self, yard: &mut Yard) -> Result<(), Error> {
+        loop {
+            if !(yard.open.is_empty() && yard.operators.is_empty()) {
+                self.skip_line_ends();
+            }
+            let may_close = yard.waiting().is_none()
+                && yard.open.last().is_some_and(|it| it.takes_many() && it.closer() == self.text());
+            match (self.peek().clone(), self.text()) {
+                (Token::Number(it), _) => return yard.push(ExprKind::Number(it), self.advance()),
+                (Token::Quoted(it), _) => return yard.push(ExprKind::Quoted(it), self.advance()),
+                _ if may_close => return yard.close(self.advance().end),
+                (_, "+") => drop(self.advance()),
+                (_, "-") => yard.operators.push((Operator::Negate, SIGN, self.advance())),
+                (_, "not") => yard.operators.push((Operator::Not, NOT, self.advance())),
+                (_, "(") => yard.open(Bracket::Group, self.advance())?,
+                (_, "[") => yard.open(Bracket::List, self.advance())?,
+                (Token::Word, _) if self.text_of_next() == "(" => {
+                    let name = self.word("a function")?;
+                    yard.open(Bracket::Call(name), self.advance())?;
+                }
+                _ => {
+                    let Word { text, span } = self.name("a value")?;
+                    return yard.push(ExprKind::Name(text), span);
+                }
+            }
+        }
+    }
+
+    /// Takes what follows a value, and returns whether another value must come.
+    fn operator(&mut self, yard: &mut Yard) -> Result<bool, Error> {
+        loop {
+            let before = self.position;
+            if !yard.open.is_empty() {
+                self.skip_line_ends();
+            }
+            let text = self.text();
+            if let Some(&(_, binary, binding)) = OPERATORS.iter().find(|it| it.0 == text) {
+                yard.reduce(binding)?;
+                if binding == COMPARISON && yard.waiting() == Some(COMPARISON) {
+                    let error = Error::new("comparisons cannot be chained", &self.span());
+                    return Err(error.advise("write `a < b and b < c`"));
+                }
+                // A power binds from right to left, so an earlier one goes on waiting.
+                yard.reduce(binding - u8::from(binary != Binary::Power))?;
+                yard.operators.push((Operator::Binary(binary), binding, self.advance()));
+                return Ok(true);
+            }
+            match (text, yard.open.last()) {
+                (".", _) => {
+                    self.advance();
+                    let (whole, field) = (yard.pop(), self.word("the name of a field")?);
+                    let span = whole.span.start..field.span.end;
+                    yard.push(ExprKind::Field(whole.into(), field), span)?;
+                }
+                ("[", _) => return yard.open(Bracket::Index, self.advance()).map(|()| true),
+                (_, None) => return Ok(false),
+                (",", Some(open)) if open.takes_many() => {
+                    self.advance();
+                    return yard.reduce(0).map(|()| true);
+                }
+                (_, Some(open)) if text == open.closer() => yard.close(self.advance().end)?,
+                (_, Some(open)) if self.position > before || *self.peek() == Token::End => {
+                    self.position = before;
+                    let error = Error::new("this bracket is never closed", &open.span);
+                    return Err(error.advise(format!("add `{}`", open.closer())));
+                }
+                (_, Some(open)) => return Err(self.unexpected(&format!("`{}`", open.closer()))),
+            }
+        }
+    }
+}

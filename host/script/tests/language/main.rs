@@ -1,0 +1,3 @@
+//! Formulas and scripts, with no game around them.
+
+mod formulas;
