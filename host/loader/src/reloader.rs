@@ -21,7 +21,12 @@ const PATIENCE: Duration = Duration::from_millis(250);
 /// Puts a checked library where the [`Reloader`] on `staging` will notice it.
 pub fn stage(staging: &Path, mod_id: &str, library: &Path) -> io::Result<()> {
     let arriving = staging.join(format!("{mod_id}.arriving"));
-    fs::hard_link(library, &arriving).or_else(|_| fs::copy(library, &arriving).map(drop))?;
+    // One that was left here is a link to an earlier build, which a copy would write through.
+    let _ = fs::remove_file(&arriving);
+    // Windows would lock the link along with the library, and the next build could not replace it.
+    if cfg!(windows) || fs::hard_link(library, &arriving).is_err() {
+        fs::copy(library, &arriving)?;
+    }
     fs::rename(arriving, staging.join(format!("{DLL_PREFIX}{mod_id}{DLL_SUFFIX}")))
 }
 
@@ -46,6 +51,10 @@ impl Reloader {
 
     /// Opens the build `hash` of a mod, which has been staged from `library`.
     pub fn open(&mut self, mod_id: &str, hash: u64, library: &Path) -> Result<ModCode, Problem> {
+        // There, hot-lib-reloader signs its copy, which is then no longer the file that was checked.
+        if cfg!(target_os = "macos") {
+            return crate::open(library);
+        }
         let is_that_build = |path: &PathBuf| fs::read(path).is_ok_and(|it| xxh3_64(&it) == hash);
         // Our own handle keeps this build running after hot-lib-reloader closes it for the next.
         crate::open(self.shadow_copy(mod_id, is_that_build).as_deref().unwrap_or(library))

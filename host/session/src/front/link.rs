@@ -11,6 +11,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
+use tempfile::TempDir;
+
+/// These endings come from the user or the system, whatever happened to be running. The last is
+/// Windows' for a console that was closed.
+const FROM_OUTSIDE: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "0xc000013a"];
+#[cfg(windows)]
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 pub struct Link {
     requests: IpcSender<Request>,
@@ -19,6 +26,8 @@ pub struct Link {
     process: Option<Child>,
     /// Where rebuilt libraries go for this server to notice.
     pub staging: PathBuf,
+    /// Each server has its own, since Windows keeps the files of the last one locked for a while.
+    _folder: TempDir,
 }
 
 /// How the server ended.
@@ -46,10 +55,10 @@ impl Link {
         folder: &Path,
         threads: usize,
     ) -> Result<Self, Box<dyn Error>> {
+        let own = tempfile::Builder::new().prefix("server-").tempdir_in(folder)?;
+        let folder = own.path();
         let marker = Arc::new(Marker::create(&folder.join("marker"))?);
         let staging = folder.join("staging");
-        // A new server counts its shadow copies from zero again.
-        let _ = std::fs::remove_dir_all(&staging);
         std::fs::create_dir_all(&staging)?;
         let (process, (requests, replies)) = match program {
             Some(program) => {
@@ -65,7 +74,7 @@ impl Link {
                 (None, (requests, replies))
             }
         };
-        Ok(Self { requests, replies, marker, process, staging })
+        Ok(Self { requests, replies, marker, process, staging, _folder: own })
     }
 
     /// Sends a request that has no reply. A dead server is noticed at the next [`ask`](Self::ask).
@@ -88,9 +97,7 @@ impl Link {
         let marks = &**self.marker;
         let hung = Some(Name(marks.hung.load(Relaxed))).filter(|name| name.0 != 0);
         let running = marks.ticking.current().or(marks.loading.current()).map(|(name, _)| name);
-        // These signals come from the user or the system, whatever happened to be running.
-        let from_outside =
-            ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"].iter().any(|it| status.contains(it));
+        let from_outside = FROM_OUTSIDE.iter().any(|it| status.contains(it));
         let culprit =
             hung.or(running.filter(|_| marks.host_panicked.load(Relaxed) == 0 && !from_outside));
         let tick = marks.ticking.current().and(marks.tick.load(Relaxed).checked_sub(1));
@@ -118,6 +125,8 @@ fn spawn(
     // In a group of its own, Ctrl-C does not reach it and look like a crash.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
     let mut process = command.spawn()?;
 
     // Accepting blocks for good if the process dies first.

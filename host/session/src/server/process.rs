@@ -51,11 +51,12 @@ fn serve(folder: &Path, address: &OsString, threads: &OsString) -> Result<(), Bo
 
     // Read apart from the tick, so that even a server stuck in a mod does not outlive its front.
     let (forward, forwarded) = std::sync::mpsc::channel();
-    let abandoned = folder.to_owned();
+    // Windows will not delete a loaded library, so there the next session clears up.
+    let abandoned = folder.parent().filter(|_| !cfg!(windows)).map(Path::to_owned);
     std::thread::Builder::new().name("requests".into()).spawn(move || {
         while requests.recv().is_ok_and(|request| forward.send(request).is_ok()) {}
         // A front that ends in good order kills this process first, so this one has died.
-        let _ = std::fs::remove_dir_all(abandoned);
+        let _ = abandoned.map(std::fs::remove_dir_all);
         std::process::exit(0);
     })?;
     let threads = threads.to_string_lossy().parse()?;
