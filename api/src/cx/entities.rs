@@ -49,7 +49,12 @@ impl Cx {
     #[inline]
     #[track_caller]
     pub fn set<T: Component>(&mut self, entity: Entity, value: T) {
-        const { assert!(!matches!(T::ACCESS, Access::ReadOnly), "only the host writes this component: read it with `cx.get`") };
+        const {
+            assert!(
+                !matches!(T::ACCESS, Access::ReadOnly),
+                "only the host writes this component: read it with `cx.get`"
+            )
+        };
         self.host.set(entity, &value);
     }
 
@@ -66,7 +71,12 @@ impl Cx {
     /// Takes a component from an entity when the tick ends.
     #[track_caller]
     pub fn remove<T: Component>(&mut self, entity: Entity) {
-        const { assert!(matches!(T::ACCESS, Access::Free), "an entity cannot do without this component: use `cx.despawn`") };
+        const {
+            assert!(
+                matches!(T::ACCESS, Access::Free),
+                "an entity cannot do without this component: use `cx.despawn`"
+            )
+        };
         expect_declared(call!(self.host, remove(T::KEY, entity.0)), T::NAME, "component");
     }
 

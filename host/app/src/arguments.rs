@@ -45,6 +45,8 @@ pub enum Command {
     /// Draw a map, or find paths on it
     #[command(subcommand)]
     Map(MapCommand),
+    #[command(hide = true)]
+    LayOut(crate::lay_out::LayOut),
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -200,12 +202,8 @@ fn radius(text: &str) -> Result<f32, &'static str> {
 
 impl Mods {
     pub fn options(&self) -> Options {
-        let platform =
-            || directories::ProjectDirs::from("", "", "Emberkeep").map(|it| it.data_dir().into());
-        let home =
-            std::env::var_os("EMBERKEEP_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
         Options {
-            home: home.or_else(platform).unwrap_or_else(|| ".emberkeep".into()),
+            home: emberkeep_loader::folders::home(),
             mods: self.mods.clone(),
             overrides: self.overrides.clone(),
             threads: self.threads.map_or(0, usize::from),

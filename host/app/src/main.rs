@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod lay_out;
 mod map;
 mod output;
 mod run;
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
         Command::Replay(replay) => run::replay(replay, &output),
         Command::New { name, kind: _ } => new(&name, &output),
         Command::Check { path, mods } => check::check(&path, mods, &output),
+        Command::LayOut(arguments) => lay_out::lay_out(arguments, &output),
         Command::Map(MapCommand::Render(render)) => map::render(&render),
         Command::Map(MapCommand::Path(path)) => map::path(&path, &output),
     };

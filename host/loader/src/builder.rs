@@ -160,9 +160,11 @@ impl Builder {
         for (workspace, members) in workspaces {
             // Held until the libraries are copied, since another mod may have the same crate name.
             let _lock = self.lock();
+            self.sdk.repoint(workspace);
             // With the game's own versions of every crate, all that is already compiled is reused.
             if !workspace.join("Cargo.lock").exists() {
-                let _ = fs::copy(self.sdk.root().join("Cargo.lock"), workspace.join("Cargo.lock"));
+                let _ = fs::read(self.sdk.root().join("Cargo.lock"))
+                    .and_then(|versions| fs::write(workspace.join("Cargo.lock"), versions));
             }
             let members: Vec<_> =
                 members.iter().map(|(index, it)| (*index, mods[*index], it)).collect();
@@ -252,8 +254,7 @@ impl Builder {
 
     /// The folder that the paths in a mod's panics and errors are relative to.
     pub fn workspace_of<'a>(&'a self, folder: &'a ModFolder) -> &'a Path {
-        let mut members = [self.sdk.base_mods(), self.sdk.example_mods()].into_iter();
-        if members.any(|it| folder.path.starts_with(it)) { self.sdk.root() } else { &folder.path }
+        self.sdk.workspace_with(&folder.path).unwrap_or(&folder.path)
     }
 
     fn store(&self) -> PathBuf {

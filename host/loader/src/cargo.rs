@@ -1,7 +1,7 @@
 //! Running cargo, and reading what it says.
 
-use crate::Sdk;
 use crate::rustc::Recipe;
+use crate::{Sdk, plain};
 use emberkeep_content::Problem;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -68,9 +68,10 @@ struct Span {
 
 fn cargo(sdk: &Sdk, workspace: &Path, verb: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.current_dir(workspace).args([verb, "--profile", "mods", "--color", "never"]);
-    command.arg("--config").arg(sdk.profile()).arg("--target-dir").arg(sdk.target());
-    if workspace != sdk.root() {
+    command.current_dir(plain(workspace)).args([verb, "--profile", "mods", "--color", "never"]);
+    command.arg("--config").arg(plain(&sdk.profile()));
+    command.arg("--target-dir").arg(plain(&sdk.target()));
+    if !sdk.owns(workspace) {
         command.arg("--config").arg(&sdk.cargo_settings()[0]);
     }
     command.stdin(Stdio::null());
@@ -116,9 +117,10 @@ pub fn build(
     let mut child = match command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() {
         Ok(child) => child,
         Err(error) => {
-            let problem =
-                Problem::new(format!("its code needs cargo, which did not start: {error}"))
-                    .advise("install Rust from https://rustup.rs");
+            let problem = Problem::new(format!(
+                "its code needs cargo, which did not start: {error}"
+            ))
+            .advise("install Rust from https://rustup.rs, then start the game from a new terminal");
             return (packages.iter().map(|_| Err(problem.clone().into())).collect(), None);
         }
     };
@@ -149,7 +151,8 @@ pub fn build(
     let succeeded = child.wait().is_ok_and(|status| status.success());
 
     let log = String::from_utf8_lossy(&complaint);
-    let manifests: Vec<_> = packages.iter().map(|it| it.folder.join("Cargo.toml")).collect();
+    let manifests: Vec<_> =
+        packages.iter().map(|it| plain(&it.folder.join("Cargo.toml"))).collect();
     let outcome = |manifest: &PathBuf| {
         if let Some(Some(library)) = libraries.get(manifest) {
             return Ok(library.clone());

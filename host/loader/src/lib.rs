@@ -5,6 +5,7 @@
 
 mod builder;
 mod cargo;
+pub mod folders;
 mod library;
 mod reloader;
 mod rustc;
@@ -13,6 +14,7 @@ mod watcher;
 
 pub use builder::{Builder, CodeSource, Library, Sources};
 pub use cargo::{Flavour, Progress};
+use folders::plain;
 pub use library::{Checked, open};
 pub use reloader::{Reloader, stage};
 pub use sdk::Sdk;

@@ -1,5 +1,6 @@
-//! The project's own chores: `cargo xtask test`, `bench` and `conformance`.
+//! The project's own chores: `cargo xtask test`, `bench`, `dist` and `conformance`.
 
+mod dist;
 mod system;
 
 use anyhow::{Context, Result, ensure};
@@ -28,6 +29,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Make the archive that players unpack
+    Dist(dist::Dist),
     /// Draw the README's picture afresh
     Picture,
     /// Make the tests' frozen copy of the API afresh, from the last commit. Never after a release
@@ -41,7 +44,8 @@ fn main() -> Result<()> {
         Task::Test { arguments } => {
             system::provide(system::GRAPHICS)?;
             run(cargo("test")
-                .args(["--workspace", "--features", "graphics-tests", "--no-fail-fast"])
+                .args(["--workspace", "--features", "graphics-tests,install-tests"])
+                .arg("--no-fail-fast")
                 .args(arguments))
         }
         Task::Bench { name, arguments } if name == "render" => {
@@ -54,6 +58,7 @@ fn main() -> Result<()> {
         Task::Bench { name, arguments } => run(cargo("run")
             .args(["--release", "-p", "emberkeep-bench", "--", &name])
             .args(arguments)),
+        Task::Dist(dist) => dist::dist(dist),
         Task::Picture => {
             system::provide(system::GRAPHICS)?;
             let mut game = cargo("run");
