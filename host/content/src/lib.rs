@@ -4,6 +4,7 @@
 //! one mod's files. [`assemble`] checks them all against each other and against the mods' code.
 
 mod assemble;
+mod confine;
 mod data;
 pub mod files;
 mod manifest;
@@ -14,9 +15,10 @@ mod source;
 mod tree;
 
 pub use assemble::{Content, ModInput, Override, assemble};
+pub use confine::{leaves_folder, paths_leading_out};
 pub use data::{FileCache, ModData};
-pub use manifest::{ModFolder, check_mod_id};
-pub use order::load_order;
+pub use manifest::{ModFolder, check_mod_id, is_device_name};
+pub use order::{load_order, load_order_beside};
 pub use problem::{Problem, printable, suggest};
 pub use sheet::{Clip, Sheet};
 pub use tree::text_at;

@@ -2,13 +2,21 @@
 
 use crate::source::Source;
 use crate::tree::Node;
-use crate::{Problem, files};
+use crate::{Problem, files, leaves_folder};
+use emberkeep_draw::Image;
+use emberkeep_maps::{Files, Folder};
 use semver::{Version, VersionReq};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// The id by which a manifest asks for a version of the game itself.
+pub(crate) const GAME: &str = "emberkeep";
 const MAX_ID_LENGTH: usize = 64;
+/// The icon of a mod whose manifest names none.
+const DEFAULT_ICON: &str = "icon.png";
+/// The longest side of an icon, in pixels.
+const MAX_ICON_SIDE: u32 = 512;
 
 /// A mod's folder, and what its manifest says.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +33,8 @@ pub struct ModFolder {
     pub description: Option<String>,
     /// Who made it.
     pub authors: Vec<String>,
+    /// The path of its picture, within its folder.
+    pub icon: Option<String>,
     /// The mods that it needs.
     pub dependencies: BTreeMap<String, VersionReq>,
     /// The mods that it loads after, if they are there.
@@ -55,6 +65,7 @@ struct About {
     description: Option<String>,
     #[serde(default)]
     authors: Vec<String>,
+    icon: Option<String>,
 }
 
 impl ModFolder {
@@ -73,13 +84,16 @@ impl ModFolder {
         let tree = Node::parse(&Source::read(&manifest, None)?)?;
         let Manifest { about, dependencies, optional_dependencies, conflicts } =
             tree.read(Self::MANIFEST)?;
-        let About { id, version, name, description, authors } = about;
+        let About { id, version, name, description, authors, icon } = about;
         let at = |field| &tree.at("mod").at(field).origin;
         check_mod_id(&id).map_err(|it| at("id").problem(it.message, it.help))?;
         let version = version.parse().map_err(|_| {
             at("version")
                 .problem("this is not a version", "write three numbers: \"1.0.0\"".to_owned())
         })?;
+        if icon.as_deref().is_some_and(leaves_folder) {
+            return Err(crate::confine::way_out(&tree.at("mod").at("icon").origin).into());
+        }
         Ok(Self {
             path,
             id,
@@ -87,10 +101,38 @@ impl ModFolder {
             name,
             description,
             authors,
+            icon,
             dependencies,
             optional_dependencies,
             conflicts,
         })
+    }
+
+    /// Its picture, if it has one that can be shown.
+    pub fn read_icon(&self) -> Option<Image> {
+        self.decode_icon(self.icon.as_deref().unwrap_or(DEFAULT_ICON)).ok()
+    }
+
+    /// What is wrong with the icon that the manifest names.
+    pub fn icon_problem(&self) -> Option<Problem> {
+        let icon = self.icon.as_deref()?;
+        let cause = self.decode_icon(icon).err()?;
+        let problem = self.problem(format!("the icon `{icon}` cannot be shown: {cause}"));
+        Some(problem.advise(format!("name a PNG file of up to {MAX_ICON_SIDE} pixels a side")))
+    }
+
+    fn decode_icon(&self, icon: &str) -> Result<Image, String> {
+        let found = Folder::confined_to(&self.path).find(&self.path.join(icon));
+        let image = emberkeep_maps::decode_image(&found.map_err(|error| error.to_string())?.1)?;
+        let fits = image.width.max(image.height) <= MAX_ICON_SIDE;
+        fits.then_some(image).ok_or_else(|| "it is too large".into())
+    }
+
+    /// The problem that another mod, at `other`, has the same id.
+    pub fn duplicated_by(&self, other: &Path) -> Problem {
+        let (id, own, other) = (&self.id, self.path.display(), other.display());
+        self.problem(format!("Remove {own} or {other}: both have the id {id}"))
+            .advise("if they are different mods, one needs another id in its mod.toml")
     }
 
     /// A problem with the manifest as a whole.
@@ -101,10 +143,22 @@ impl ModFolder {
 
 /// Checks that `id` can name a mod. An id is also used as a file name and a crate name.
 pub fn check_mod_id(id: &str) -> Result<(), Problem> {
-    if id == "emberkeep" {
+    if id == GAME {
         return Err(Problem::new("the id `emberkeep` is the game's own").advise("choose another"));
     }
+    if is_device_name(id) {
+        let problem = Problem::new(format!("`{id}` cannot be a folder's name on Windows"));
+        return Err(problem.advise("choose another"));
+    }
     check_name(id)
+}
+
+/// Whether Windows takes a file of this name for a device, as it does whatever extension follows.
+pub fn is_device_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    port.is_some_and(|it| it.chars().count() == 1 && it.starts_with(char::is_numeric))
+        || ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&stem.as_str())
 }
 
 /// Checks the name of a mod, definition or stat.

@@ -1,7 +1,12 @@
 //! Which mods can load, and in what order.
 
+use crate::manifest::GAME;
 use crate::{ModFolder, Problem};
-use std::collections::BTreeMap;
+use semver::{Comparator, Op, Version, VersionReq};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// How many mods of a cycle are named.
+const MAX_NAMED: usize = 8;
 
 /// Puts each mod after those that it depends on, and otherwise by id, whatever order they come in.
 /// A mod that cannot load takes out only itself and those that need it.
@@ -10,70 +15,183 @@ use std::collections::BTreeMap;
 pub fn load_order<'a>(
     mods: impl IntoIterator<Item = &'a ModFolder>,
 ) -> (Vec<&'a ModFolder>, Vec<Problem>) {
-    let mut waiting: BTreeMap<_, _> = mods.into_iter().map(|it| (it.id.as_str(), it)).collect();
-    let (mut order, mut problems) = (Vec::<&ModFolder>::new(), Vec::new());
-    let mut available = waiting.clone();
-    loop {
-        while let Some((id, problem)) =
-            waiting.iter().find_map(|(&id, it)| Some((id, unmet_need(it, &available)?)))
-        {
-            problems.push(problem);
-            waiting.remove(id);
-            available.remove(id);
-        }
-        while let Some(&next) = waiting.values().find(|it| awaited(it, &waiting).is_none()) {
-            order.push(next);
-            waiting.remove(next.id.as_str());
-        }
-        let Some(&stuck) = waiting.values().next() else { return (order, problems) };
-        let cycle = cycle_from(stuck, &waiting);
-        let names: Vec<_> = cycle.iter().chain(&cycle[..1]).map(|it| it.id.as_str()).collect();
-        let message = format!("these mods depend on each other: {}", names.join(" → "));
-        for member in cycle {
-            problems.push(member.problem(&message).advise("remove one of those dependencies"));
-            waiting.remove(member.id.as_str());
-            available.remove(member.id.as_str());
-        }
-    }
+    load_order_beside(mods, |_| false)
 }
 
-type Mods<'a> = BTreeMap<&'a str, &'a ModFolder>;
+/// The same, where some other mods are enabled but `is_left_out` for problems of their own.
+pub fn load_order_beside<'a>(
+    mods: impl IntoIterator<Item = &'a ModFolder>,
+    is_left_out: impl Fn(&str) -> bool,
+) -> (Vec<&'a ModFolder>, Vec<Problem>) {
+    let mut sorter = Sorter::new(mods.into_iter().map(|it| (it.id.as_str(), it)).collect());
+    let all: Vec<_> = sorter.mods.values().copied().collect();
+    // What is lacking comes first, so that a mod that could never load takes no rival out with it.
+    for it in &all {
+        let lacks = it.dependencies.iter().filter_map(|(id, range)| match sorter.mods.get(&**id) {
+            _ if id == GAME => unfit_game(it, range),
+            None if is_left_out(id) => Some(needs_left_out(it, id)),
+            found => unfit(it, id, range, found.map(|it| &it.version)),
+        });
+        sorter.take_out(it, lacks.collect());
+    }
+    for it in &all {
+        sorter.take_out(it, sorter.clashes(it));
+    }
+    sorter.sort()
+}
 
-fn unmet_need(it: &ModFolder, available: &Mods<'_>) -> Option<Problem> {
-    let me = &it.id;
-    let version_of = |id: &String| available.get(id.as_str()).map(|other| &other.version);
-    for (id, wanted) in it.dependencies.iter().chain(&it.optional_dependencies) {
-        let message = match version_of(id) {
-            None if it.dependencies.contains_key(id) => {
-                format!("enable {id} {wanted}: {me} needs it")
-            }
-            Some(found) if !wanted.matches(found) => {
-                format!("use {id} {wanted} in place of {found}: {me} needs it")
-            }
-            _ => continue,
+struct Sorter<'a> {
+    mods: BTreeMap<&'a str, &'a ModFolder>,
+    /// For each mod, those that load after it.
+    followers: BTreeMap<&'a str, Vec<&'a ModFolder>>,
+    /// For each mod that is neither placed nor out, the others of that kind that it loads after.
+    waiting: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    /// The waiting mods that wait for no other.
+    ready: BTreeSet<&'a str>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Sorter<'a> {
+    fn new(mods: BTreeMap<&'a str, &'a ModFolder>) -> Self {
+        let (mut followers, mut waiting) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+        for (&id, &it) in &mods {
+            let earlier = it.dependencies.keys().chain(it.optional_dependencies.keys());
+            let earlier: BTreeSet<_> =
+                earlier.map(String::as_str).filter(|id| mods.contains_key(id)).collect();
+            earlier.iter().for_each(|&id| followers.entry(id).or_default().push(it));
+            waiting.insert(id, earlier);
+        }
+        let ready = waiting.iter().filter(|(_, it)| it.is_empty()).map(|(&id, _)| id).collect();
+        Self { mods, followers, waiting, ready, problems: Vec::new() }
+    }
+
+    /// Its conflicts, and its optional dependencies that are there in the wrong version.
+    fn clashes(&self, it: &ModFolder) -> Vec<Problem> {
+        let version_of = |id: &str| {
+            (id != it.id && self.waiting.contains_key(id)).then(|| &self.mods[id].version)
         };
-        return Some(it.problem(message));
+        let optional = it.optional_dependencies.iter();
+        let unfit = optional.filter_map(|(id, range)| unfit(it, id, range, Some(version_of(id)?)));
+        let rivals = it.conflicts.iter();
+        let rivals =
+            rivals.filter(|(id, range)| version_of(id).is_some_and(|it| range.matches(it)));
+        let conflict = |(id, _)| it.problem(format!("Disable {id} or {}: they conflict", it.id));
+        unfit.chain(rivals.map(conflict)).collect()
     }
-    let mut conflicts = it.conflicts.iter();
-    let (id, _) =
-        conflicts.find(|(id, range)| version_of(id).is_some_and(|it| range.matches(it)))?;
-    Some(it.problem(format!("disable {id} or {me}: they conflict")))
-}
 
-/// A mod that `it` must load after, and that has not loaded yet.
-fn awaited<'a>(it: &ModFolder, waiting: &Mods<'a>) -> Option<&'a ModFolder> {
-    let mut earlier = it.dependencies.keys().chain(it.optional_dependencies.keys());
-    earlier.find_map(|id| waiting.get(id.as_str()).copied())
-}
-
-/// Every waiting mod awaits another, so following them must come round.
-fn cycle_from<'a>(start: &'a ModFolder, waiting: &Mods<'a>) -> Vec<&'a ModFolder> {
-    let mut trail = vec![start];
-    while let Some(next) = awaited(trail[trail.len() - 1], waiting) {
-        if let Some(first) = trail.iter().position(|it| it.id == next.id) {
-            return trail.split_off(first);
+    /// Ends a mod's wait, and returns those that waited for it.
+    fn settle(&mut self, id: &'a str) -> Vec<&'a ModFolder> {
+        self.waiting.remove(id);
+        self.ready.remove(id);
+        let followers = self.followers.remove(id).unwrap_or_default();
+        for follower in &followers {
+            let awaited = self.waiting.get_mut(follower.id.as_str());
+            if awaited.is_some_and(|it| it.remove(id) && it.is_empty()) {
+                self.ready.insert(&follower.id);
+            }
         }
-        trail.push(next);
+        followers
     }
-    trail
+
+    /// If there are any `problems`, leaves a mod out, with all that need it.
+    fn take_out(&mut self, it: &'a ModFolder, problems: Vec<Problem>) {
+        if !problems.is_empty() {
+            self.problems.extend(problems);
+            self.take_out_together(vec![it]);
+        }
+    }
+
+    fn take_out_together(&mut self, mut going: Vec<&'a ModFolder>) {
+        for it in &going {
+            self.waiting.remove(it.id.as_str());
+        }
+        while let Some(gone) = going.pop() {
+            for follower in self.settle(&gone.id) {
+                if follower.dependencies.contains_key(&gone.id)
+                    && self.waiting.remove(follower.id.as_str()).is_some()
+                {
+                    self.problems.push(needs_left_out(follower, &gone.id));
+                    going.push(follower);
+                }
+            }
+        }
+    }
+
+    fn sort(mut self) -> (Vec<&'a ModFolder>, Vec<Problem>) {
+        let mut order = Vec::new();
+        loop {
+            while let Some(id) = self.ready.pop_first() {
+                order.push(self.mods[id]);
+                self.settle(id);
+            }
+            let Some(&stuck) = self.waiting.keys().next() else { return (order, self.problems) };
+            let cycle = self.cycle_from(stuck);
+            let mut names: Vec<_> = cycle.iter().take(MAX_NAMED).map(|it| &*it.id).collect();
+            names.extend((cycle.len() > MAX_NAMED).then_some("…"));
+            names.push(&cycle[0].id);
+            let message = format!(
+                "Remove one of these dependencies: {} is a cycle of mods that need each other",
+                names.join(" → ")
+            );
+            self.problems.extend(cycle.iter().map(|it| it.problem(&message)));
+            self.take_out_together(cycle);
+        }
+    }
+
+    /// Every waiting mod awaits another, so following them must come round.
+    fn cycle_from(&self, start: &'a str) -> Vec<&'a ModFolder> {
+        let (mut trail, mut places, mut next) = (Vec::new(), BTreeMap::new(), start);
+        loop {
+            if let Some(first) = places.insert(next, trail.len()) {
+                return trail.split_off(first);
+            }
+            trail.push(self.mods[next]);
+            next = self.waiting[next].first().copied().unwrap_or(next);
+        }
+    }
+}
+
+fn needs_left_out(it: &ModFolder, id: &str) -> Problem {
+    it.problem(format!("See to the problem with {id}: {} needs it", it.id))
+}
+
+fn unfit(it: &ModFolder, id: &str, range: &VersionReq, found: Option<&Version>) -> Option<Problem> {
+    if found.is_some_and(|found| accepts(range, found)) {
+        return None;
+    }
+    let problem = it.problem(format!("Enable {id}{}: {} needs it", in_words(range, found), it.id));
+    Some(problem.help(found.map(|found| format!("the {id} that is enabled is {found}"))))
+}
+
+/// `*` means any version, though semver would have it pass over `1.0.0-beta`.
+fn accepts(range: &VersionReq, version: &Version) -> bool {
+    range.comparators.is_empty() || range.matches(version)
+}
+
+fn unfit_game(it: &ModFolder, range: &VersionReq) -> Option<Problem> {
+    let game: Version = env!("CARGO_PKG_VERSION").parse().expect("cargo has checked it");
+    let message = format!("Get Emberkeep{}: {} needs it", in_words(range, Some(&game)), it.id);
+    (!accepts(range, &game)).then(|| it.problem(message).advise(format!("this is {game}")))
+}
+
+/// A range as a player would say it, after a space. Its upper end is told only if `found` is past it.
+fn in_words(range: &VersionReq, found: Option<&Version>) -> String {
+    let [only] = &range.comparators[..] else {
+        return if range.comparators.is_empty() { String::new() } else { format!(" {range}") };
+    };
+    let least = Comparator { op: Op::GreaterEq, ..only.clone() };
+    let number = least.to_string().replace(">=", "");
+    match only.op {
+        Op::Exact => format!(" {number}"),
+        Op::Caret if found.is_some_and(|it| least.matches(it)) => {
+            let end = match (only.major, only.minor, only.patch) {
+                (0, Some(0), Some(patch)) => format!("0.0.{}", patch.saturating_add(1)),
+                (0, Some(minor), _) => format!("0.{}", minor.saturating_add(1)),
+                (major, ..) => major.saturating_add(1).to_string(),
+            };
+            format!(" {number} or later, but before {end}")
+        }
+        Op::Caret | Op::GreaterEq => format!(" {number} or later"),
+        _ => format!(" {range}"),
+    }
 }
