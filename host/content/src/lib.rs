@@ -11,8 +11,10 @@ mod manifest;
 mod order;
 mod problem;
 mod sheet;
-mod source;
-mod tree;
+#[doc(hidden)]
+pub mod source;
+#[doc(hidden)]
+pub mod tree;
 
 pub use assemble::{Content, ModInput, Override, assemble};
 pub use confine::{leaves_folder, paths_leading_out};
