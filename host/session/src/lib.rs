@@ -19,3 +19,4 @@ pub use event::{Changed, Event, FaultKind, Reporter, Summary, TickTimes};
 pub use front::{Control, Frame, Live, Options, RunRequest, Session, Update};
 pub use server::serve_if_asked;
 pub use stored::{ModInfo, Recording, Save};
+pub use workshop::mods_in;

@@ -114,7 +114,7 @@ impl Link {
             }
             Update::Event(event) => self.announce(screen, event, now),
             Update::CanContinue(can_continue) => screen.set_can_continue(can_continue),
-            Update::Timeline(_) => {}
+            Update::Timeline(_) | Update::SavedWith(_) => {}
             Update::Quit => self.has_quit = true,
         }
     }

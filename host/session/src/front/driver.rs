@@ -39,7 +39,8 @@ impl Driver {
     pub fn new(session: Session, publish: Box<dyn Fn(Update)>) -> Self {
         let saves = session.options.autosave && session.replay.is_none();
         Self {
-            autosave: saves.then(|| Autosave::open(&session.options.home, session.report.clone())),
+            autosave: saves
+                .then(|| Autosave::open(&session.profile_folder(), session.report.clone())),
             saved_at: session.tick(),
             session,
             publish,
@@ -57,9 +58,7 @@ impl Driver {
 
     pub fn run(mut self, inbox: &Receiver<Option<Control>>) -> Session {
         self.publish_content();
-        (self.publish)(Update::CanContinue(
-            self.autosave.as_ref().is_some_and(|it| it.latest.is_some()),
-        ));
+        self.publish_autosave();
         'session: while !self.session.options.stop.load(Relaxed) {
             self.forward_events();
             let wait = match self.is_ticking() {
@@ -111,6 +110,7 @@ impl Driver {
                     self.start(|session| session.resume(&save));
                 }
             }
+            Control::UseMods(profile) => self.use_mods(&profile),
             Control::End => self.leave_run(),
             Control::Input(input) => {
                 self.held = input;
@@ -131,6 +131,32 @@ impl Driver {
             Control::Loop(ticks) => self.travel(|session| session.repeat(ticks)),
         }
         true
+    }
+
+    fn use_mods(&mut self, profile: &str) {
+        let is_another = self.session.workshop.profile().0 != profile;
+        if is_another {
+            self.leave_run();
+        }
+        let workshop = self.session.workshop.clone();
+        // On another thread, so that the window hears of any build as it goes.
+        let taken = std::thread::scope(|scope| {
+            let work = scope.spawn(|| workshop.use_profile(profile));
+            while !work.is_finished() {
+                self.forward_events();
+                std::thread::sleep(SWAP_POLL);
+            }
+            work.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        taken.unwrap_or_else(|problem| self.session.tell(Event::Problem(problem)));
+        self.session.catch_up();
+        if is_another && self.autosave.take().is_some() {
+            let (folder, report) = (self.session.profile_folder(), self.session.report.clone());
+            self.autosave = Some(Autosave::open(&folder, report));
+        }
+        self.publish_content();
+        self.publish_autosave();
+        self.advance(0);
     }
 
     fn start(&mut self, begin: impl FnOnce(&mut Session) -> Result<(), Problem>) {
@@ -162,7 +188,7 @@ impl Driver {
         {
             autosave.keep(Some(save));
             self.saved_at = self.session.tick();
-            (self.publish)(Update::CanContinue(true));
+            self.publish_autosave();
         }
     }
 
@@ -227,6 +253,12 @@ impl Driver {
 
     fn forward_events(&mut self) {
         self.session.backlog.try_iter().for_each(|event| (self.publish)(Update::Event(event)));
+    }
+
+    fn publish_autosave(&self) {
+        let latest = self.autosave.as_ref().and_then(|it| it.latest.as_ref());
+        latest.inspect(|save| (self.publish)(Update::SavedWith(save.made_with())));
+        (self.publish)(Update::CanContinue(latest.is_some()));
     }
 
     fn publish_content(&self) {

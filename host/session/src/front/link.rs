@@ -31,7 +31,7 @@ pub struct Link {
 }
 
 /// How the server ended.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Death {
     /// The hash of the id of the mod that was running, unless it is not to blame.
     pub culprit: Option<Name>,

@@ -6,6 +6,7 @@ use crate::event::Event;
 use crate::stored::ModInfo;
 use emberkeep_api::Input;
 use emberkeep_content::Content;
+use emberkeep_packs::Recorded;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::mpsc::{Sender, channel};
@@ -35,6 +36,9 @@ pub enum Control {
     Rewind(u32),
     /// Repeats some ticks with the input that they had, or stops doing so.
     Loop(Option<Range<u32>>),
+    /// Takes up the library of mods as it is now, under this profile. A change of profile leaves
+    /// the run first; otherwise the run goes on under the new mods.
+    UseMods(String),
     /// Ends the run and the session.
     Quit,
 }
@@ -50,6 +54,8 @@ pub enum Update {
     Event(Event),
     /// Whether there is an autosave.
     CanContinue(bool),
+    /// The mods that the autosave was made with.
+    SavedWith(Vec<Recorded>),
     /// The ticks that can be rewound to.
     Timeline(Range<u32>),
     /// The session has ended.

@@ -4,6 +4,7 @@ mod advance;
 mod autosave;
 mod driver;
 mod folder;
+mod library;
 mod link;
 mod live;
 mod options;
@@ -94,7 +95,7 @@ impl Session {
             misbehaving: BTreeSet::new(),
             folder,
         };
-        session.install(session.workshop.loadout()).map_err(Failure::into_problem)?;
+        session.install_first()?;
         let members = &session.loadout.members;
         session
             .tell(Event::Started { mods: members.iter().map(|it| it.folder.id.clone()).collect() });
@@ -112,7 +113,7 @@ impl Session {
         self.loadout.info().to_vec()
     }
 
-    /// Whether anything is wrong with the mods' files.
+    /// Whether anything is wrong with the files of the base mods or of those on the command line.
     pub fn has_problems(&self) -> bool {
         self.workshop.has_problems()
     }

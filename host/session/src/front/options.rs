@@ -3,8 +3,10 @@
 use crate::stored::{Conditions, Recording, Save};
 use emberkeep_api::{Kind, Name, Player};
 use emberkeep_content::{Content, ModData, Override, Problem};
+use emberkeep_packs::Selection;
 use emberkeep_sim::catalog::{Def, id_of};
 use emberkeep_sim::{Command, Setup};
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,10 +17,16 @@ const SPAWNABLE: &[Kind] = &[Kind::Enemy, Kind::Hero, Kind::Prop, Kind::Shot];
 /// What holds for a whole session.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Where saves and fault reports go.
+    /// Where installed mods, saves and fault reports are.
     pub home: PathBuf,
-    /// Mods, or folders of mods, on top of the base game.
+    /// The profile, if not the current one.
+    pub profile: Option<String>,
+    /// Which of the base and installed mods to load.
+    pub selection: Selection,
+    /// Mods, folders of mods or archives, on top of those. Naming one is consent to its code.
     pub mods: Vec<PathBuf>,
+    /// The ids of mods to do without, unless they are base mods.
+    pub without: BTreeSet<String>,
     /// Values laid over the mods' data.
     pub overrides: Vec<Override>,
     /// A map file or a room's id, to replace the first room.
@@ -75,6 +83,11 @@ impl Options {
         content
             .of_kind(Kind::Enemy)
             .filter(|def| def.name.split(':').next() == self.showcase.as_deref())
+    }
+
+    /// The mods on the command line, which safe mode passes over.
+    pub(crate) fn given_mods(&self) -> &[PathBuf] {
+        if self.selection == Selection::SafeMode { &[] } else { &self.mods }
     }
 
     /// The room, if it is a file.

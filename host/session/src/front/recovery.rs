@@ -15,6 +15,7 @@ use std::time::Instant;
 /// twice as many, the run stops.
 const HOST_FAILURES: u32 = 3;
 
+#[derive(Clone)]
 pub enum Failure {
     Panicked(Fault),
     Died(Death),

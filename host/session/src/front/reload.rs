@@ -150,7 +150,7 @@ impl Session {
         let Some(run) = &self.run else { return String::new() };
         let keyframe = run.history.keyframe_for(run.tick);
         let name = format!("paused-{}-{}.save", run.setup.seed, keyframe.tick);
-        let path = self.options.home.join("saves").join(name);
+        let path = self.profile_folder().join("saves").join(name);
         match self.save_of(keyframe.clone()).write(&path) {
             Ok(()) => format!("it is paused, and saved as {}", path.display()),
             Err(problem) => format!("it is paused, but could not be saved: {}", problem.message),

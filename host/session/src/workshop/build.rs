@@ -5,7 +5,9 @@ use crate::marker::Marker;
 use crate::protocol::{PROBE, Probed};
 use emberkeep_abi::declare::Declarations;
 use emberkeep_content::Problem;
+use emberkeep_content::files::{self, Stamp};
 use emberkeep_loader::Library;
+use serde::{Deserialize, Serialize};
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -42,17 +44,58 @@ pub struct Prober {
     pub folder: PathBuf,
 }
 
+/// The longest memo, in bytes.
+const MAX_MEMO: u64 = 16 << 20;
+
+/// What a library declared when this very program last tried it.
+#[derive(Serialize, Deserialize)]
+struct Memo {
+    program: Stamp,
+    library: u64,
+    declarations: Declarations,
+}
+
+impl Memo {
+    fn program() -> Stamp {
+        std::env::current_exe().map(|it| Stamp::of(&it)).unwrap_or_default()
+    }
+
+    fn recall(path: &Path, library: &Library) -> Option<Declarations> {
+        let memo: Self = rmp_serde::from_slice(&files::read(path, MAX_MEMO).ok()?).ok()?;
+        (memo.library == library.hash && memo.program == Self::program())
+            .then_some(memo.declarations)
+    }
+
+    fn keep(path: &Path, library: &Library, declarations: Declarations) {
+        let memo = Self { program: Self::program(), library: library.hash, declarations };
+        // Without it, the library is only tried again.
+        let _ = files::write_atomically(path, &rmp_serde::to_vec_named(&memo).unwrap_or_default());
+    }
+}
+
 impl Prober {
-    pub fn check(&self, library: &Library, workspace: &Path) -> Result<Build, Rejection> {
+    /// With a `memo` file, a library that has been found good before is not tried again.
+    pub fn check(
+        &self,
+        library: &Library,
+        workspace: &Path,
+        memo: Option<&Path>,
+    ) -> Result<Build, Rejection> {
         let failed = |error| Problem::new(format!("its library could not be tried: {error}"));
         let file = self.temporary(DLL_EXTENSION).map_err(failed)?;
         std::fs::write(&file, &library.bytes).map_err(failed)?;
-        let probed = match &self.program {
-            Some(program) => self.probe(program, &file).map_err(failed)?,
-            None => Ok(emberkeep_loader::open(&file).map(|code| code.declarations().clone())),
+        let recalled = memo.and_then(|path| Memo::recall(path, library));
+        let memo = memo.filter(|_| recalled.is_none());
+        let probed = match (recalled, &self.program) {
+            (Some(declarations), _) => Ok(Ok(declarations)),
+            (None, Some(program)) => self.probe(program, &file).map_err(failed)?,
+            (None, None) => {
+                Ok(emberkeep_loader::open(&file).map(|code| code.declarations().clone()))
+            }
         };
         let problem = match probed {
             Ok(Ok(declarations)) => {
+                memo.inspect(|path| Memo::keep(path, library, declarations.clone()));
                 return Ok(Build {
                     hash: library.hash,
                     file,

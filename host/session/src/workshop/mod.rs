@@ -3,19 +3,23 @@
 mod build;
 mod roster;
 mod scan;
+mod shelf;
 mod watch;
 
 pub use roster::{Loadout, Member};
+pub use scan::mods_in;
 
 use crate::event::{Event, Reporter};
 use crate::front::Options;
 use build::{Build, Prober, Rejection};
 use emberkeep_content::{FileCache, ModFolder, Problem};
 use emberkeep_loader::{Builder, Flavour, Sdk, Sources};
+use emberkeep_packs::{Library, code_problem, is_archive};
 use roster::Roster;
 use scan::Scanner;
+use shelf::{Origin, Shelf};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
@@ -26,6 +30,8 @@ pub struct Workshop {
     builder: Builder,
     prober: Prober,
     scanner: Mutex<Scanner>,
+    /// The profile's name and folder, apart so that a tick never waits for a scan to learn them.
+    profile: Mutex<(String, PathBuf)>,
     roster: Mutex<Roster>,
     /// The roster's latest choice, apart so that a tick never waits while it makes the next.
     loadout: Mutex<Arc<Loadout>>,
@@ -41,6 +47,14 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+type ByMod<'a> = BTreeMap<Option<String>, Vec<&'a Problem>>;
+
+fn by_mod(problems: &[Problem]) -> ByMod<'_> {
+    let mut all = ByMod::new();
+    problems.iter().for_each(|it| all.entry(it.mod_id.clone()).or_default().push(it));
+    all
+}
+
 impl Workshop {
     /// Reads and builds every mod. `folder` is for copies of their libraries.
     pub fn open(
@@ -51,9 +65,13 @@ impl Workshop {
     ) -> Result<Arc<Self>, Problem> {
         let sdk = Sdk::locate()?;
         let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        let shelf = Shelf::open(options, &sdk.base_mods(), &folder)?;
+        let profile = (shelf.library.profile().into(), shelf.library.profile_folder());
         let scanner = Scanner {
             base: sdk.base_mods(),
-            extra: options.mods.iter().map(absolute).collect(),
+            shelf,
+            extra: options.given_mods().iter().filter(|it| !is_archive(it)).map(absolute).collect(),
+            without: options.without.clone(),
             room: options.map().map(|map| absolute(&map)),
             cache: FileCache::default(),
         };
@@ -64,6 +82,7 @@ impl Workshop {
             sdk,
             prober: Prober { program, folder },
             scanner: Mutex::new(scanner),
+            profile: Mutex::new(profile),
             roster: Mutex::new(roster),
             loadout: Mutex::default(),
             told: Mutex::default(),
@@ -85,8 +104,34 @@ impl Workshop {
         lock(&self.loadout).clone()
     }
 
+    /// An installed mod's problems do not count: they cost only that mod and those that need it.
     pub fn has_problems(&self) -> bool {
-        !lock(&self.told).is_empty()
+        let roster = lock(&self.roster);
+        lock(&self.told).iter().any(|it| !roster.is_of_library(it))
+    }
+
+    /// The profile's name and folder.
+    pub fn profile(&self) -> (String, PathBuf) {
+        lock(&self.profile).clone()
+    }
+
+    pub fn library(&self, home: &Path) -> Library {
+        let mut library = Library::open_as_it_was(home, &self.sdk.base_mods());
+        // If another game has deleted the profile, the current one is the one to show.
+        let _ = library.view_profile(&self.profile().0);
+        library
+    }
+
+    /// Takes up the library as it is now, building whatever is new.
+    pub fn use_profile(&self, name: &str) -> Result<(), Problem> {
+        let mut scanner = lock(&self.scanner);
+        scanner.shelf.use_profile(name)?;
+        *lock(&self.profile) = (name.into(), scanner.shelf.library.profile_folder());
+        drop(scanner);
+        self.scan();
+        self.build_stale(Flavour::Optimised);
+        self.reconcile();
+        Ok(())
     }
 
     /// Clears a mod's problems, and reports again those with its files, which still stand.
@@ -118,7 +163,9 @@ impl Workshop {
     }
 
     fn scan(&self) {
-        let findings = lock(&self.scanner).scan();
+        // Held until the roster has the findings, so that older ones never replace newer.
+        let mut scanner = lock(&self.scanner);
+        let findings = scanner.scan();
         findings.update(&mut lock(&self.roster));
     }
 
@@ -126,9 +173,10 @@ impl Workshop {
     fn build_stale(&self, flavour: Flavour) -> bool {
         // Mods that share a type must change together, and one save can be seen to reach them in
         // turn. So no build is offered until every mod that is stale has one.
-        let mut attempts = BTreeMap::<String, (Sources, Result<Build, Vec<Problem>>)>::new();
+        let mut attempts =
+            BTreeMap::<String, (PathBuf, Sources, Result<Build, Vec<Problem>>)>::new();
         loop {
-            let stale = self.stale_mods(|id| !attempts.contains_key(id));
+            let stale = self.stale_mods(flavour, |id| !attempts.contains_key(id));
             if stale.is_empty() {
                 break;
             }
@@ -136,12 +184,14 @@ impl Workshop {
                 self.build(&Vec::from_iter(stale.iter().map(|(folder, _)| folder)), flavour);
             for ((folder, sources), result) in stale.into_iter().zip(results) {
                 let sources = sources.or(self.builder.last_built_from(&folder));
-                attempts.insert(folder.id, (sources, result));
+                attempts.insert(folder.id, (folder.path, sources, result));
             }
         }
         let (any, mut roster) = (!attempts.is_empty(), lock(&self.roster));
-        for (id, (sources, result)) in attempts {
-            let Some(entry) = roster.entries.get_mut(&id) else { continue };
+        for (id, (path, sources, result)) in attempts {
+            // Another version of the mod may have taken its place meanwhile.
+            let entry = roster.entries.get_mut(&id).filter(|it| it.folder.path == path);
+            let Some(entry) = entry else { continue };
             entry.attempted = Some(sources);
             entry.code_problems =
                 result.map(|it| entry.build = Some(Arc::new(it))).err().unwrap_or_default();
@@ -149,9 +199,17 @@ impl Workshop {
         any
     }
 
-    fn stale_mods(&self, is_wanted: impl Fn(&String) -> bool) -> Vec<(ModFolder, Sources)> {
+    fn stale_mods(
+        &self,
+        flavour: Flavour,
+        is_wanted: impl Fn(&String) -> bool,
+    ) -> Vec<(ModFolder, Sources)> {
         let roster = lock(&self.roster);
         let natives = roster.entries.iter().filter(|(id, entry)| entry.is_native && is_wanted(id));
+        // A package is built once, for play, and never again because of an edit.
+        let natives = natives.filter(|(_, it)| {
+            it.origin.package().is_none() || (it.attempted.is_none() && flavour != Flavour::Quick)
+        });
         let natives: Vec<_> =
             natives.map(|(_, it)| (it.folder.clone(), it.attempted.clone())).collect();
         drop(roster);
@@ -177,7 +235,14 @@ impl Workshop {
         }
 
         let checked = folders.iter().zip(libraries).map(|(folder, library)| {
-            let checked = self.prober.check(&library?, self.builder.workspace_of(folder));
+            if let Some(problem) = code_problem(folder) {
+                return Err(problem.into());
+            }
+            let origin = lock(&self.roster).entries.get(&folder.id).map(|it| it.origin);
+            let is_installed = matches!(origin, Some(Origin::Installed(_)));
+            let memo = is_installed.then(|| folder.path.with_extension("tried"));
+            let checked =
+                self.prober.check(&library?, self.builder.workspace_of(folder), memo.as_deref());
             checked.map_err(|rejection| self.reject(&folder.id, rejection))
         });
         checked.collect()
@@ -210,12 +275,18 @@ impl Workshop {
         let chosen = roster.current.clone();
         drop(std::mem::replace(&mut *lock(&self.loadout), chosen));
         drop(roster);
-        let mended = told.iter().filter(|it| !problems.contains(it));
-        for mod_id in mended.map(|it| it.mod_id.clone()).collect::<BTreeSet<_>>() {
-            told.retain(|it| it.mod_id != mod_id);
-            (self.report)(&Event::ProblemsCleared { mod_id });
+        let (before, now) = (by_mod(&told), by_mod(&problems));
+        let is_in = |all: &ByMod<'_>, it: &Problem| {
+            all.get(&it.mod_id).is_some_and(|all| all.contains(&it))
+        };
+        let mended = told.iter().filter(|it| !is_in(&now, it));
+        let mended: BTreeSet<_> = mended.map(|it| &it.mod_id).collect();
+        for &mod_id in &mended {
+            (self.report)(&Event::ProblemsCleared { mod_id: mod_id.clone() });
         }
-        for problem in problems.iter().filter(|it| !told.contains(it)) {
+        for problem in
+            problems.iter().filter(|it| mended.contains(&it.mod_id) || !is_in(&before, it))
+        {
             (self.report)(&Event::Problem(problem.clone()));
         }
         *told = problems;

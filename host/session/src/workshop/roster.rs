@@ -1,9 +1,13 @@
 //! Chooses, from each mod's newest and last good files, a set that works together.
 
 use super::build::Build;
+use super::shelf::Origin;
 use crate::stored::ModInfo;
-use emberkeep_content::{Content, ModData, ModFolder, ModInput, Override, Problem};
+use emberkeep_content::{
+    Content, ModData, ModFolder, ModInput, Override, Problem, load_order_beside,
+};
 use emberkeep_loader::Sources;
+use emberkeep_packs::{ContentHash, Settings};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,6 +18,10 @@ pub struct Member {
     pub folder: ModFolder,
     pub data: Arc<ModData>,
     pub build: Option<Arc<Build>>,
+    /// Names its files, if it is installed or from an archive.
+    pub package: Option<ContentHash>,
+    /// What the profile gives its settings, as TOML text.
+    pub settings: BTreeMap<String, String>,
 }
 
 impl Member {
@@ -29,8 +37,20 @@ impl Member {
         self.build.as_ref().map(Arc::as_ptr) == other.build.as_ref().map(Arc::as_ptr)
     }
 
+    /// Its settings, to lay over its data. One that this version of the mod lacks is passed over.
+    fn chosen(&self) -> impl Iterator<Item = Override> {
+        self.settings.iter().filter_map(|(name, value)| {
+            let text = format!("setting.{}:{name}.value={value}", self.folder.id);
+            let mut setting: Override = text.parse().ok()?;
+            setting.optional = true;
+            Some(setting)
+        })
+    }
+
     pub fn same_data(&self, other: &Self) -> bool {
-        self.data.is_same_as(&other.data) && self.folder == other.folder
+        self.data.is_same_as(&other.data)
+            && self.folder == other.folder
+            && self.settings == other.settings
     }
 }
 
@@ -44,6 +64,8 @@ pub struct Loadout {
     pub room: Option<Arc<ModData>>,
     pub content: Arc<Content>,
     info: Vec<ModInfo>,
+    /// Each member's place, by id.
+    places: BTreeMap<String, usize>,
 }
 
 impl Loadout {
@@ -59,14 +81,14 @@ impl Loadout {
     }
 
     pub fn member(&self, mod_id: &str) -> Option<&Member> {
-        self.members.iter().find(|member| member.folder.id == mod_id)
+        self.places.get(mod_id).map(|&place| &self.members[place])
     }
 }
 
 /// The newest files of one mod that could be read, and what is wrong with any newer.
 pub struct Entry {
     pub folder: ModFolder,
-    pub is_base: bool,
+    pub origin: Origin,
     pub is_native: bool,
     pub data: Option<Arc<ModData>>,
     pub build: Option<Arc<Build>>,
@@ -86,6 +108,11 @@ pub struct Roster {
     pub room: Option<Arc<ModData>>,
     /// With manifests, folders and the loose room.
     pub other_problems: Vec<Problem>,
+    /// With the installed mods that have no entry, and with the library itself.
+    pub library_problems: Vec<Problem>,
+    /// The mods that are enabled but have no entry, for problems of their own.
+    pub left_out: BTreeSet<String>,
+    pub settings: Settings,
     pub overrides: Vec<Override>,
     pub base_only: bool,
     /// The last set chosen.
@@ -97,7 +124,7 @@ pub struct Roster {
 impl Roster {
     /// Everything that is wrong now.
     pub fn problems(&self) -> Vec<Problem> {
-        let mut all = self.other_problems.clone();
+        let mut all = [&self.other_problems[..], &self.library_problems].concat();
         for (id, entry) in &self.entries {
             let note = |kept| if self.current.member(id).is_some() { kept } else { LEFT_OUT };
             all.extend(entry.data_problems.iter().map(|it| it.clone().note(note(KEEPS_VALUES))));
@@ -107,9 +134,18 @@ impl Roster {
         all
     }
 
+    /// Whether a problem is with what is installed, rather than with the game or the command line.
+    pub fn is_of_library(&self, problem: &Problem) -> bool {
+        let entry = problem.mod_id.as_ref().and_then(|id| self.entries.get(id));
+        entry.is_some_and(|it| matches!(it.origin, Origin::Installed(_)))
+            || self.library_problems.contains(problem)
+    }
+
     /// The ways to run a mod, newest first.
     fn candidates(&self, entry: &Entry) -> Vec<Member> {
+        // One version of a package is never pieced together from another's files.
         let old = self.current.member(&entry.folder.id);
+        let old = old.filter(|it| it.package == entry.origin.package());
         let datas = entry.data.iter().chain(old.map(|it| &it.data));
         let mut builds = vec![entry.build.clone()];
         builds.extend(old.filter(|it| it.hash() != entry.condemned).map(|it| it.build.clone()));
@@ -118,8 +154,13 @@ impl Roster {
         for (build, data) in
             builds.iter().flat_map(|build| datas.clone().map(move |it| (build, it)))
         {
-            let it =
-                Member { folder: entry.folder.clone(), data: data.clone(), build: build.clone() };
+            let it = Member {
+                folder: entry.folder.clone(),
+                data: data.clone(),
+                build: build.clone(),
+                package: entry.origin.package(),
+                settings: self.settings.get(&entry.folder.id).cloned().unwrap_or_default(),
+            };
             if !candidates.iter().any(|known| known.is_same_as(&it)) {
                 candidates.push(it);
             }
@@ -129,14 +170,16 @@ impl Roster {
 
     /// Chooses again, and returns whether the choice changed.
     pub fn reconcile(&mut self) -> bool {
-        let wanted = self.entries.iter().filter(|(_, entry)| entry.is_base || !self.base_only);
+        let wanted =
+            self.entries.iter().filter(|(_, it)| it.origin == Origin::Base || !self.base_only);
         let mut choices: Choices =
             wanted.map(|(id, it)| (id.clone(), self.candidates(it))).collect();
         let (mut misfits, mut heard) = (Vec::new(), BTreeSet::new());
         let mut overrides = &self.overrides[..];
         let (members, content) = loop {
             let firsts = choices.values().filter_map(|candidates| candidates.first());
-            let (order, unmet) = emberkeep_content::load_order(firsts.map(|it| &it.folder));
+            let is_left_out = |id: &str| choices.contains_key(id) || self.left_out.contains(id);
+            let (order, unmet) = load_order_beside(firsts.map(|it| &it.folder), is_left_out);
             let members: Vec<_> = order.iter().map(|it| choices[&it.id][0].clone()).collect();
             let problems = match self.try_together(&members, overrides) {
                 Ok(content) => {
@@ -185,7 +228,9 @@ impl Roster {
             ModInput { folder: Some(&it.folder), data: &it.data, code }
         });
         let room = self.room.iter().map(|data| ModInput { folder: None, data, code: None });
-        emberkeep_content::assemble(&inputs.chain(room).collect::<Vec<_>>(), overrides)
+        let overrides: Vec<_> =
+            members.iter().flat_map(Member::chosen).chain(overrides.to_vec()).collect();
+        emberkeep_content::assemble(&inputs.chain(room).collect::<Vec<_>>(), &overrides)
     }
 
     /// Drops the first choice of some mods, and returns whether there was one to drop.
@@ -229,17 +274,18 @@ impl Roster {
             }
         }
         let (serial, room, content) = (old.serial + 1, self.room.clone(), Arc::new(content));
-        let info = members.iter().map(|member| ModInfo::of(member, &content)).collect();
-        self.current = Arc::new(Loadout { serial, members, room, content, info });
+        let info = ModInfo::of_all(&members, &content);
+        let places = members.iter().map(|it| it.folder.id.clone()).zip(0..).collect();
+        self.current = Arc::new(Loadout { serial, members, room, content, info, places });
         true
     }
 }
 
 impl Entry {
-    pub fn new(folder: ModFolder, is_base: bool) -> Self {
+    pub fn new(folder: ModFolder, origin: Origin) -> Self {
         Self {
             folder,
-            is_base,
+            origin,
             is_native: false,
             data: None,
             build: None,

@@ -1,17 +1,25 @@
 //! Bringing the roster up to date with the folders on disk.
 
 use super::roster::{Entry, Roster};
+use super::shelf::{Found, Origin, Shelf};
 use emberkeep_content::{FileCache, ModData, ModFolder, Problem, files};
 use emberkeep_loader::CodeSource;
-use std::collections::BTreeMap;
+use emberkeep_packs::Settings;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Reads the mods' manifests and data.
+///
+/// Of two mods with one id, the later in this order is used: base, installed, in an archive on the
+/// command line, in a folder there.
 pub struct Scanner {
     pub base: PathBuf,
-    /// Each is a mod, or a folder of mods. A later mod replaces an earlier one with its id.
+    pub shelf: Shelf,
+    /// Each is a mod, or a folder of mods.
     pub extra: Vec<PathBuf>,
+    /// The ids of mods to do without, unless they are base mods.
+    pub without: BTreeSet<String>,
     pub room: Option<PathBuf>,
     pub cache: FileCache,
 }
@@ -24,20 +32,20 @@ pub struct Findings {
     unreadable: Vec<PathBuf>,
     room: Option<ModData>,
     problems: Vec<Problem>,
-}
-
-struct Found {
-    folder: ModFolder,
-    is_base: bool,
-    data: Result<ModData, Vec<Problem>>,
+    library_problems: Vec<Problem>,
+    left_out: BTreeSet<String>,
+    settings: Settings,
 }
 
 /// The folder itself if it is a mod or holds none; otherwise the mods in it.
-fn mods_in(folder: &Path) -> Vec<PathBuf> {
+pub fn mods_in(folder: &Path) -> Vec<PathBuf> {
     let is_mod = |path: &Path| files::child(path, ModFolder::MANIFEST).is_some();
+    if is_mod(folder) {
+        return vec![folder.to_owned()];
+    }
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut inside: Vec<_> = entries.map(|entry| entry.path()).collect();
-    inside.retain(|path| !is_mod(folder) && !files::is_litter(path) && is_mod(path));
+    inside.retain(|path| !files::is_litter(path) && is_mod(path));
     inside.sort();
     if inside.is_empty() { vec![folder.to_owned()] } else { inside }
 }
@@ -45,53 +53,89 @@ fn mods_in(folder: &Path) -> Vec<PathBuf> {
 impl Scanner {
     pub fn scan(&mut self) -> Findings {
         let mut found = Findings::default();
-        let base = mods_in(&self.base).into_iter().map(|path| (path, true));
-        let extra = self.extra.iter().flat_map(|it| mods_in(it)).map(|path| (path, false));
-        for (path, is_base) in base.chain(extra) {
-            match ModFolder::open(&path) {
-                Ok(folder) => {
-                    let data = ModData::read(&folder, &mut self.cache);
-                    let is_base = is_base || folder.path.starts_with(&self.base);
-                    found.mods.insert(folder.id.clone(), Found { folder, is_base, data });
-                }
-                Err(problems) => {
-                    found.problems.extend(problems);
-                    let has_manifest = files::child(&path, ModFolder::MANIFEST).is_some();
-                    found.unreadable.extend(path.canonicalize().ok().filter(|_| has_manifest));
-                }
-            }
+        for path in mods_in(&self.base) {
+            let base = self.read(&path, &mut found).map(|it| Found { origin: Origin::Base, ..it });
+            let enabled = base.filter(|it| !self.shelf.chosen.disabled.contains(&it.folder.id));
+            found.mods.extend(enabled.map(|it| (it.folder.id.clone(), it)));
         }
+        let mut others = [&self.shelf.installed[..], &self.shelf.archives.mods].concat();
+        for path in self.extra.clone().iter().flat_map(|it| mods_in(it)) {
+            let given = self.read(&path, &mut found);
+            others.extend(given.map(|it| Found { given_as: Some(it.folder.path.clone()), ..it }));
+        }
+        others.retain(|it| it.origin == Origin::Base || !self.without.contains(&it.folder.id));
+        others.into_iter().for_each(|it| found.add(it));
+        self.add_shelf_problems(&mut found);
         if let Some(map) = &self.room {
             let room = ModData::of_map(map, &mut self.cache);
             found.room = room.map_err(|problems| found.problems.extend(problems)).ok();
         }
         found
     }
+
+    fn read(&mut self, path: &Path, found: &mut Findings) -> Option<Found> {
+        let opened = ModFolder::open(path).map_err(|problems| {
+            found.problems.extend(problems);
+            let has_manifest = files::child(path, ModFolder::MANIFEST).is_some();
+            found.unreadable.extend(path.canonicalize().ok().filter(|_| has_manifest));
+        });
+        let folder = opened.ok()?;
+        Some(Found {
+            origin: if folder.path.starts_with(&self.base) { Origin::Base } else { Origin::Folder },
+            is_native: CodeSource::of(&folder) != CodeSource::None,
+            data: ModData::read(&folder, &mut self.cache).map(Arc::new),
+            given_as: None,
+            folder,
+        })
+    }
+
+    fn add_shelf_problems(&self, found: &mut Findings) {
+        let Shelf { chosen, archives, .. } = &self.shelf;
+        // An installed mod does not matter while one from the command line stands in for it.
+        let matters = |id: &String| found.mods.get(id).is_none_or(|it| it.given_as.is_none());
+        let problems = chosen.problems.iter().filter(|it| it.mod_id.as_ref().is_none_or(matters));
+        found.library_problems = problems.cloned().collect();
+        found.problems.extend(archives.problems.iter().cloned());
+        found.left_out = chosen.left_out.clone();
+        found.left_out.extend(archives.problems.iter().filter_map(|it| it.mod_id.clone()));
+        found.settings = chosen.settings.clone();
+    }
 }
 
 impl Findings {
+    fn add(&mut self, later: Found) {
+        let earlier = self.mods.get(&later.folder.id).filter(|it| it.folder != later.folder);
+        if let (Some(Found { given_as: Some(first), folder, .. }), Some(second)) =
+            (earlier, &later.given_as)
+        {
+            let problem = ModFolder { path: first.clone(), ..folder.clone() }.duplicated_by(second);
+            self.problems.push(problem.note("the later one is used"));
+        }
+        self.mods.insert(later.folder.id.clone(), later);
+    }
+
     pub fn update(self, roster: &mut Roster) {
         // A mod with a typo in its manifest stays as it was.
         roster.entries.retain(|id, entry| {
             let found = self.mods.get(id).map(|found| &found.folder.path);
             found == Some(&entry.folder.path) || self.unreadable.contains(&entry.folder.path)
         });
-        for (id, Found { folder, is_base, data }) in self.mods {
+        for (id, Found { folder, origin, is_native, data, .. }) in self.mods {
             let entry =
-                roster.entries.entry(id).or_insert_with(|| Entry::new(folder.clone(), is_base));
+                roster.entries.entry(id).or_insert_with(|| Entry::new(folder.clone(), origin));
             if entry.folder.path != folder.path {
                 continue;
             }
-            entry.is_native = CodeSource::of(&folder) != CodeSource::None;
+            entry.is_native = is_native;
             if !entry.is_native {
                 (entry.build, entry.attempted) = (None, None);
                 entry.code_problems.clear();
             }
             entry.folder = folder;
-            entry.data_problems =
-                data.map(|it| entry.data = Some(Arc::new(it))).err().unwrap_or_default();
+            entry.data_problems = data.map(|it| entry.data = Some(it)).err().unwrap_or_default();
         }
         roster.room = self.room.map(Arc::new).or(roster.room.take());
-        roster.other_problems = self.problems;
+        (roster.other_problems, roster.library_problems) = (self.problems, self.library_problems);
+        (roster.left_out, roster.settings) = (self.left_out, self.settings);
     }
 }

@@ -98,8 +98,8 @@ impl Workshop {
         drop(scanner);
         let roster = lock(&self.roster);
         files.extend(roster.room.iter().flat_map(|room| room.map_files()).cloned());
-        let sources =
-            roster.entries.values().flat_map(|it| &it.attempted).flat_map(|it| it.paths());
+        let edited = roster.entries.values().filter(|it| it.origin.package().is_none());
+        let sources = edited.flat_map(|it| &it.attempted).flat_map(|it| it.paths());
         files.extend(sources.filter(|path| !path.starts_with(self.sdk.api())).cloned());
         drop(roster);
         watcher.watch(

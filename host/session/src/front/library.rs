@@ -1,0 +1,50 @@
+//! The session's side of the library of installed mods.
+
+use super::Session;
+use emberkeep_content::Problem;
+use emberkeep_packs::Library;
+use std::path::PathBuf;
+
+impl Session {
+    /// A view of the installed mods, under this session's profile. Changes that are made through
+    /// it reach the session by [`use_mods`](Self::use_mods).
+    pub fn library(&self) -> Library {
+        self.workshop.library(&self.options.home)
+    }
+
+    /// The folder for the profile's saves and scores, and for what its mods keep between runs.
+    pub fn profile_folder(&self) -> PathBuf {
+        self.workshop.profile().1
+    }
+
+    /// Takes up the library as it is now, under this profile, and waits until its mods are in
+    /// play. A run goes on under them, as after any reload.
+    pub fn use_mods(&mut self, profile: &str) -> Result<(), Problem> {
+        self.workshop.use_profile(profile)?;
+        self.catch_up();
+        Ok(())
+    }
+
+    /// Waits until the workshop's newest loadout is in play, or has been refused.
+    pub(super) fn catch_up(&mut self) {
+        while self.is_reloading() || self.workshop.loadout().serial > self.offered {
+            if !self.refresh() {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+        }
+    }
+
+    /// Loads the first loadout. An installed library is tried only once, so one that has begun to
+    /// fail as it loads is met here, and is left out like any mod that faults.
+    pub(super) fn install_first(&mut self) -> Result<(), Problem> {
+        loop {
+            let loadout = self.workshop.loadout();
+            let Err(failure) = self.install(loadout.clone()) else { return Ok(()) };
+            let problem = failure.clone().into_problem();
+            self.recover(failure);
+            if self.workshop.loadout().serial == loadout.serial {
+                return Err(problem);
+            }
+        }
+    }
+}
