@@ -2,12 +2,22 @@
 
 use crate::glue::{Batch, Host, Source};
 use crate::{
-    Body, Component, Entity, Intent, Look, Marker, Motor, Name, Progress, Seconds, Target, Team,
-    Timer, Vec2,
+    Body, Color, Component, Entity, Intent, Look, Marker, Motor, Name, Progress, Seconds, Target,
+    Team, Timer, Vec2,
 };
 use emberkeep_abi::Row;
 
 /// Anything with a place in the room: a [`Vec2`], an [`Actor`], a [`Target`] or a [`Marker`].
+///
+/// Write `&me` for the actor, since Rust would move a bare `me` into the call.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// fn stomp(cx: &mut Cx, me: &mut Actor) {
+///     cx.telegraph_circle(&me, 2.0);
+///     cx.telegraph_circle(me.position() + vec2(4.0, 0.0), 1.0);
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a place",
     label = "expected a `Vec2`, an `Actor`, a `Target` or a `Marker`",
@@ -153,7 +163,7 @@ impl Actor {
     #[inline]
     #[track_caller]
     pub fn chase(&mut self, prey: Target) {
-        self.intend(Intent::Chase, prey.position, prey.entity);
+        self.intend(Intent::Chase, prey.position, prey.part);
     }
 
     /// Gets away from a place.
@@ -216,6 +226,17 @@ impl Actor {
             (look.clip, look.clip_since) = (clip.into(), Timer(now));
             look.clip_until = Timer(now.saturating_add(time.ticks()));
         });
+    }
+
+    /// Draws a line round its sprite for this tick. Of several, the last counts.
+    pub fn outline(&mut self, color: Color) {
+        let next_tick = Timer(self.host.tick + 1);
+        self.update_look(|look| (look.outline, look.outline_until) = (color, next_tick));
+    }
+
+    /// From now on, draws it this many tiles above its place and its shadow, as for a jump.
+    pub fn lift(&mut self, height: f32) {
+        self.update_look(|look| look.lift = height);
     }
 
     /// Changes its body.

@@ -7,9 +7,11 @@ mod content;
 mod determinism;
 mod events;
 mod migration;
+mod parts;
 mod services;
 mod sessions;
 mod stored;
+mod verbs;
 
 /// Declares `$name`, a mod whose entry point is the given closure.
 macro_rules! linked_mod {

@@ -2,7 +2,9 @@
 
 use super::{Cx, IntoId, all};
 use crate::glue::call;
-use crate::{Body, Damage, Effect, Entity, Health, Motor, Name, Positioned, Seconds, Vec2};
+use crate::{
+    Body, Damage, Died, Effect, Entity, Healed, Health, Motor, Name, Positioned, Seconds, Vec2,
+};
 
 /// # Combat
 impl Cx {
@@ -28,15 +30,36 @@ impl Cx {
         shot
     }
 
-    /// Hurts an entity in the name of [`me`](Self::me). For more control, emit a [`Damage`].
+    /// Hurts an entity in the name of [`me`](Self::me), with [`this`](Self::this) as the source.
+    /// For more control, emit a [`Damage`].
     pub fn damage(&mut self, victim: Entity, amount: f32, sort: impl Into<Name>) {
-        self.emit(Damage::new(victim, amount, self.me(), sort));
+        self.emit(Damage::new(victim, amount, self.me(), sort).with_source(self.this()));
     }
 
-    /// Gives health back, up to the most that it can have.
+    /// Has [`me`](Self::me) kill an entity, whatever its health. A modifier can cancel the [`Died`].
+    pub fn kill(&mut self, victim: Entity) {
+        let entity = self.whole_of(victim);
+        if let (Some(id), Some(position)) = (self.id_of(entity), self.position_of(entity)) {
+            self.emit(Died { entity, by: self.me(), id, position });
+        }
+    }
+
+    /// Knocks a creature back, or pulls it in: one of mass 1 gains this velocity, which dies away.
+    #[track_caller]
+    pub fn push(&mut self, entity: Entity, velocity: Vec2) {
+        let mass = self.stat(entity, "mass");
+        self.update(entity, |it: &mut Motor| it.push += velocity / mass);
+    }
+
+    /// Gives health back, up to the most that it can have, and sends [`Healed`].
     #[track_caller]
     pub fn heal(&mut self, entity: Entity, amount: f32) {
-        self.update(entity, |it: &mut Health| it.current = it.max.min(it.current + amount));
+        let Some(before) = self.get::<Health>(entity) else { return };
+        let current = before.max.min(before.current + amount);
+        self.set(entity, Health { current, ..before });
+        if current > before.current {
+            self.emit(Healed { entity, by: self.me(), amount: current - before.current });
+        }
     }
 
     /// Keeps an entity from all damage for at least this long.
@@ -79,8 +102,17 @@ impl Cx {
 
     /// How many times an entity holds an upgrade or status.
     pub fn stacks_of(&self, holder: Entity, id: impl IntoId) -> u32 {
-        let id = id.into_id(self);
-        let held = self.effects_of(holder).into_iter().find(|&effect| self.id_of(effect) == id);
-        held.and_then(|effect| self.get::<Effect>(effect)).map_or(0, |effect| effect.stacks)
+        self.effect(holder, id).and_then(|held| self.get::<Effect>(held)).map_or(0, |it| it.stacks)
+    }
+
+    /// The entity of an upgrade or status, if `holder` has it.
+    pub fn effect(&self, holder: Entity, id: impl IntoId) -> Option<Entity> {
+        let id = Some(id.into_id(self)?);
+        self.effects_of(holder).into_iter().find(|&effect| self.id_of(effect) == id)
+    }
+
+    /// Takes away every stack of an upgrade or status. Returns whether there were any.
+    pub fn take_away(&mut self, holder: Entity, id: impl IntoId) -> bool {
+        self.effect(holder, id).map(|effect| self.despawn(effect)).is_some()
     }
 }

@@ -29,6 +29,12 @@ impl IntoId for &str {
     }
 }
 
+impl IntoId for &String {
+    fn into_id(self, cx: &Cx) -> Option<Id> {
+        self.as_str().into_id(cx)
+    }
+}
+
 /// # Definitions
 impl Cx {
     /// The id of a definition, sprite or sound, if any enabled mod has it.
@@ -59,6 +65,11 @@ impl Cx {
     pub fn definition(&self, id: impl IntoId) -> Option<Definition> {
         let id = id.into_id(self)?;
         one(|sink| call!(self.host, describe(id.0, sink)))
+    }
+
+    /// What the player calls a definition.
+    pub fn name_of(&self, id: impl IntoId) -> String {
+        self.definition(id).map(|it| self.text(it.name)).unwrap_or_default()
     }
 
     /// The tuning of one of this mod's definitions, if `T` is its type.

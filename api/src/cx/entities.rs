@@ -3,7 +3,7 @@
 use super::{Cx, IntoId, all};
 use crate::glue::{call, expect_declared};
 use crate::state::Access;
-use crate::{Body, Component, Entity, Identity, Name, Positioned, Seconds, Vec2};
+use crate::{Body, Component, Entity, Identity, Kind, Name, Part, Positioned, Seconds, Team, Vec2};
 use std::panic::Location;
 
 /// # Entities
@@ -26,6 +26,23 @@ impl Cx {
         }
         let Some(id) = id.into_id(self) else { return Entity::NONE };
         Entity(call!(self.host, spawn(id.0, position.x, position.y, owner.0)))
+    }
+
+    /// Spawns a [`Part`] of `whole`, which owns it. Move it as any other body.
+    ///
+    /// Define it as a `prop` with `layers = ["creatures"]`, so that it is hit and found as one.
+    #[track_caller]
+    pub fn spawn_part(&mut self, whole: Entity, id: impl IntoId, place: impl Positioned) -> Entity {
+        let whole = self.whole_of(whole);
+        let (part, team) = (self.spawn_for(whole, id, place), self.team_of(whole));
+        self.set(part, Part { whole });
+        self.update(part, |body: &mut Body| body.team = team);
+        part
+    }
+
+    /// What an entity is a [`Part`] of, or else the entity itself.
+    pub fn whole_of(&self, entity: Entity) -> Entity {
+        self.get::<Part>(entity).map_or(entity, |part| part.whole)
     }
 
     /// Takes an entity out of play, with its upgrades and statuses.
@@ -87,6 +104,34 @@ impl Cx {
         let entities = all(|sink| declared = call!(self.host, entities(T::KEY, sink)));
         expect_declared(declared, T::NAME, "component");
         entities
+    }
+
+    /// Every living entity of a definition. It looks through the whole world.
+    pub fn entities_of(&self, id: impl IntoId) -> Vec<Entity> {
+        let id = id.into_id(self);
+        self.entities_where(|it| Some(it.id) == id)
+    }
+
+    /// Every living entity that `owner` fired, summoned or inflicted. It looks through the whole
+    /// world.
+    pub fn owned_by(&self, owner: Entity) -> Vec<Entity> {
+        self.entities_where(|it| it.owner == owner)
+    }
+
+    fn entities_where(&self, wanted: impl Fn(Identity) -> bool) -> Vec<Entity> {
+        let mut entities = self.entities_with::<Identity>();
+        entities.retain(|&entity| self.get(entity).is_some_and(&wanted));
+        entities
+    }
+
+    /// What an entity is, while it exists.
+    pub fn kind_of(&self, entity: Entity) -> Option<Kind> {
+        Some(self.definition(self.id_of(entity)?)?.kind)
+    }
+
+    /// Whose side an entity is on. One that is gone is neutral.
+    pub fn team_of(&self, entity: Entity) -> Team {
+        self.get::<Body>(entity).unwrap_or_default().team
     }
 
     /// Where an entity is now.

@@ -60,7 +60,8 @@ impl Cx {
         one(|sink| packed(&query, |query| call!(self.host, nearest(query, sink))))
     }
 
-    /// Up to `count` bodies within `range` tiles of a place, nearest first.
+    /// Up to `count` bodies within `range` tiles of a place, nearest first. Each
+    /// [`Part`](crate::Part) counts, so an entity can come more than once.
     pub fn k_nearest(
         &self,
         filter: Filter,
@@ -84,7 +85,8 @@ impl Cx {
         self.nearest(Filter::foes_of(me).visible(), me, range)
     }
 
-    /// Every body that overlaps an area.
+    /// Every body that overlaps an area. Of a whole and its [`Part`](crate::Part)s, only the one
+    /// nearest the area's centre is given, so that a blast hurts each creature once.
     pub fn overlapping(&self, filter: Filter, area: Area) -> Vec<Target> {
         let query = AreaQuery { filter, area, ..AreaQuery::default() };
         all(|sink| packed(&query, |query| call!(self.host, overlapping(query, sink))))

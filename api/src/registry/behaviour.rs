@@ -2,7 +2,7 @@
 
 use super::{Registry, Shareable};
 use crate::glue::{Batch, Source};
-use crate::{Actor, Component, Cx, Event, Phase, Tuning};
+use crate::{Actor, Component, Cx, Despawned, Entity, Event, Phase, Spawned, Tuning};
 use emberkeep_abi::Row;
 use emberkeep_abi::declare::{Subject, Trigger};
 use std::marker::PhantomData;
@@ -38,6 +38,16 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
         })
     }
 
+    /// Runs once, before it first thinks; for an upgrade or status, when it is first given.
+    pub fn spawned(self, run: impl Fn(&mut Cx, &mut Actor, &mut S, &T) + Shareable) -> Self {
+        self.own(|it: &Spawned| it.entity, run)
+    }
+
+    /// Runs once as it goes, however that comes about; for a status, also when it wears off.
+    pub fn despawned(self, run: impl Fn(&mut Cx, &mut Actor, &mut S, &T) + Shareable) -> Self {
+        self.own(|it: &Despawned| it.entity, run)
+    }
+
     /// Hears each event that happens to it: one whose `entity` field names it.
     #[track_caller]
     pub fn on<E: Event>(self, observe: impl Fn(&mut Cx, &E, &mut S, &T) + Shareable) -> Self {
@@ -69,6 +79,20 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
         modify: impl Fn(&mut Cx, &mut E, &mut S, &T) + Shareable,
     ) -> Self {
         self.modifier(Subject::CausedBy, modify)
+    }
+
+    /// An upgrade or status hears its holder's events too, which this leaves out.
+    fn own<E: Event>(
+        self,
+        party: fn(&E) -> Entity,
+        run: impl Fn(&mut Cx, &mut Actor, &mut S, &T) + Shareable,
+    ) -> Self {
+        let subject = Subject::Behaviour(self.index);
+        self.add(Trigger::Observe(E::KEY), subject, move |batch, row, cx, state, tuning| {
+            if party(&batch.event()) == cx.this() {
+                run(cx, &mut Actor::new(batch, row), state, tuning);
+            }
+        })
     }
 
     #[track_caller]

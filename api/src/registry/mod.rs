@@ -75,6 +75,26 @@ impl Registry {
         Rules::new(self, index)
     }
 
+    /// Reads `[config.NAME.tuning]` as a `T`, for numbers that belong to no one definition.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// #[derive(Tuning)]
+    /// struct Bounty { points: u64 }
+    ///
+    /// fn register(game: &mut Registry) {
+    ///     game.config::<Bounty>("bounty");
+    ///     game.on(|cx, _: &Died| {
+    ///         let Some(Bounty { points }) = cx.tuning("bounty") else { return };
+    ///         cx.add_score(points);
+    ///     });
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn config<T: Tuning>(&mut self, name: &str) {
+        self.behaviour::<(), T>(Kind::Config, name);
+    }
+
     /// Runs a function for each entity that has the components that it takes, whichever mod made it.
     ///
     /// ```

@@ -43,6 +43,18 @@ impl From<&str> for Name {
     }
 }
 
+impl From<&String> for Name {
+    fn from(text: &String) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self::new(&text)
+    }
+}
+
 /// 64-bit FNV-1a. Compiled mods and saves hold these values, so it can never change.
 #[inline]
 pub const fn hash(text: &str) -> u64 {

@@ -10,8 +10,8 @@ use std::ops::{Deref, DerefMut};
 /// # use emberkeep_api::prelude::*;
 /// let mut recent = List::<u8, 2>::default();
 /// assert!(recent.push(1) && recent.push(2) && !recent.push(3));
-/// recent.remove(0);
-/// assert_eq!(*recent, [2]);
+/// recent.push_evicting(3);
+/// assert_eq!(*recent, [2, 3]);
 /// ```
 #[derive(Clone, Copy)]
 pub struct List<T, const N: usize> {
@@ -26,6 +26,14 @@ impl<T, const N: usize> List<T, N> {
         *place = item;
         self.length += 1;
         true
+    }
+
+    /// Adds `item` at the end, first dropping the oldest item if the list is full.
+    pub fn push_evicting(&mut self, item: T) {
+        if N > 0 && self.len() == N {
+            self.remove(0);
+        }
+        self.push(item);
     }
 
     /// Drops the item at `index`, keeping the order of the rest.
@@ -88,6 +96,22 @@ impl<T, const N: usize> DerefMut for List<T, N> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items[..usize::from(self.length)]
+    }
+}
+
+impl<'a, T, const N: usize> IntoIterator for &'a List<T, N> {
+    type Item = &'a T;
+    type IntoIter = std::slice::Iter<'a, T>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, T, const N: usize> IntoIterator for &'a mut List<T, N> {
+    type Item = &'a mut T;
+    type IntoIter = std::slice::IterMut<'a, T>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
     }
 }
 

@@ -34,6 +34,39 @@ impl std::ops::Mul<f32> for Seconds {
     }
 }
 
+impl std::ops::Div<f32> for Seconds {
+    type Output = Self;
+    #[inline]
+    fn div(self, divisor: f32) -> Self {
+        Self(self.0 / divisor)
+    }
+}
+
+/// How many times the second length goes into the first.
+impl std::ops::Div for Seconds {
+    type Output = f32;
+    #[inline]
+    fn div(self, other: Self) -> f32 {
+        self.0 / other.0
+    }
+}
+
+impl std::ops::Add for Seconds {
+    type Output = Self;
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl std::ops::Sub for Seconds {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
 /// A moment to wait for: set it with [`Cx::after`](crate::Cx::after), and test it with
 /// [`Cx::is_due`](crate::Cx::is_due). The default is already due.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

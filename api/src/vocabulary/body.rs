@@ -183,4 +183,10 @@ pub struct Look {
     pub facing_until: Timer,
     /// Whether it is left out of the picture.
     pub hidden: bool,
+    /// The colour of a line round the sprite, until `outline_until`.
+    pub outline: Color,
+    /// When that line goes.
+    pub outline_until: Timer,
+    /// How far above its place and its shadow it is drawn, in tiles.
+    pub lift: f32,
 }

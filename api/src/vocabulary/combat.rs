@@ -58,3 +58,20 @@ pub struct Effect {
     /// When it wears off, if it does.
     pub until: Option<Timer>,
 }
+
+/// Makes a body one with another: a segment, a limb, a weak spot. See
+/// [`Cx::spawn_part`](crate::Cx::spawn_part).
+///
+/// To a mod that knows nothing of parts, the whole is one creature of an odd shape:
+///
+/// - Damage and statuses that a part is given go to the whole, and its contact damage is the whole's.
+/// - A piercing shot hits the whole once, and [`Cx::overlapping`](crate::Cx::overlapping) finds it once.
+/// - A query that finds a part names the whole, at the part's place. Counts leave parts out.
+/// - A part is on the team of its whole, and is despawned after it.
+#[derive(State, Clone, Copy, Debug, Default, PartialEq)]
+#[state(name = "emberkeep:Part")]
+#[non_exhaustive]
+pub struct Part {
+    /// What it is a part of, which is not itself a part.
+    pub whole: Entity,
+}

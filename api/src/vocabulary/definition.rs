@@ -24,7 +24,7 @@ pub enum Kind {
     Prop,
     /// A creature that the player controls, and that lasts from room to room.
     Hero,
-    /// A creature that is hostile to heroes.
+    /// A creature that thinks for itself. It is hostile to heroes, unless its `team` is theirs.
     Enemy,
     /// A projectile.
     Shot,
@@ -36,6 +36,8 @@ pub enum Kind {
     Rules,
     /// A map.
     Room,
+    /// Tuning that belongs to a mod as a whole. No entity is made from it.
+    Config,
 }
 
 impl Kind {
@@ -49,6 +51,7 @@ impl Kind {
         Self::Status,
         Self::Rules,
         Self::Room,
+        Self::Config,
     ];
 
     /// Its name in data files.
@@ -62,6 +65,7 @@ impl Kind {
             Self::Status => "status",
             Self::Rules => "rules",
             Self::Room => "room",
+            Self::Config => "config",
         }
     }
 

@@ -93,7 +93,7 @@ pub struct Damage {
     pub entity: Entity,
     /// The attacker, or [`Entity::NONE`].
     pub by: Entity,
-    /// What touched the victim: a shot, a status, or the attacker itself.
+    /// What touched the victim: a shot, a prop, an upgrade, a status, or the attacker itself.
     pub source: Entity,
     /// The health lost.
     pub amount: f32,
@@ -101,12 +101,24 @@ pub struct Damage {
     pub knockback: Vec2,
     /// What sort it is. The host deals `"shot"` and `"contact"`.
     pub sort: Name,
+    /// The body that was struck: the victim, or a [`Part`](crate::Part) of it. The host sets this.
+    pub part: Entity,
 }
 
 impl Damage {
     /// Damage to send with [`Cx::emit`](crate::Cx::emit).
     pub fn new(victim: Entity, amount: f32, by: Entity, sort: impl Into<Name>) -> Self {
         Self { entity: victim, by, source: by, amount, sort: sort.into(), ..State::initial() }
+    }
+
+    /// Dealt through this shot, prop, upgrade or status.
+    pub fn with_source(self, source: Entity) -> Self {
+        Self { source, ..self }
+    }
+
+    /// Giving a victim of mass 1 this velocity.
+    pub fn with_knockback(self, knockback: Vec2) -> Self {
+        Self { knockback, ..self }
     }
 }
 
@@ -123,6 +135,19 @@ pub struct Died {
     pub id: Id,
     /// Where it fell.
     pub position: Vec2,
+}
+
+/// [`Cx::heal`](crate::Cx::heal) gave health back. It has already, so modifying this does nothing.
+#[derive(Event, Clone, Copy, Debug)]
+#[event(name = "emberkeep:Healed")]
+#[non_exhaustive]
+pub struct Healed {
+    /// Who was healed.
+    pub entity: Entity,
+    /// The healer.
+    pub by: Entity,
+    /// The health gained, which is more than zero.
+    pub amount: f32,
 }
 
 /// The player answered [`Cx::offer`](crate::Cx::offer).

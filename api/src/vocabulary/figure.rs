@@ -29,6 +29,7 @@ pub struct Figure {
     pub clip: Name,
     pub time: Seconds,
     pub count: u16,
+    pub angle: f32,
 }
 
 /// What a [`Figure`] is. Those from `Sound` on outlast their tick by themselves.
@@ -144,6 +145,11 @@ impl Figure {
     /// A sprite or text, this many times as large.
     pub fn scaled(self, size: f32) -> Self {
         Self { size, ..self }
+    }
+
+    /// A [`sprite`](Self::sprite), turned about its anchor by this many radians.
+    pub fn turned(self, angle: f32) -> Self {
+        Self { angle, ..self }
     }
 
     /// Text with this alignment.

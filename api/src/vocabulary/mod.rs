@@ -11,10 +11,10 @@ mod run;
 mod space;
 
 pub use body::{Body, Intent, Layers, Look, Mobility, Motor, Progress, Team};
-pub use combat::{Effect, Health, Shot};
+pub use combat::{Effect, Health, Part, Shot};
 pub use definition::{Definition, Identity, Kind, PoolEntry};
 pub use events::{
-    Chosen, Damage, Despawned, Died, HitWall, RoomEntered, RunEnded, RunStarted, Spawned,
+    Chosen, Damage, Despawned, Died, Healed, HitWall, RoomEntered, RunEnded, RunStarted, Spawned,
     Telegraph, Touch,
 };
 pub use figure::{Align, Figure, FigureKind, Plane};
@@ -26,8 +26,8 @@ pub(crate) fn register(game: &mut crate::Registry) {
     macro_rules! each {
         ($register:ident: $($ty:ty),*) => { $(game.$register::<$ty>();)* };
     }
-    each!(component: Identity, Body, Motor, Look, Health, Shot, Effect);
+    each!(component: Identity, Body, Motor, Look, Health, Shot, Effect, Part);
     each!(component: Run, Input, Offer, Room, Checks);
-    each!(event: Spawned, Despawned, HitWall, Touch, Damage, Died, Telegraph);
+    each!(event: Spawned, Despawned, HitWall, Touch, Damage, Died, Healed, Telegraph);
     each!(event: RunStarted, RunEnded, RoomEntered, Chosen);
 }

@@ -67,7 +67,7 @@ impl Filter {
         Self { tag: Some(tag.into()), ..self }
     }
 
-    /// All but this one.
+    /// All but this one and its parts.
     pub const fn except(self, except: Entity) -> Self {
         Self { except, ..self }
     }
@@ -119,9 +119,9 @@ impl Area {
 #[derive(State, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Target {
-    /// The entity.
+    /// The entity; if the body is a [`Part`](crate::Part), its whole.
     pub entity: Entity,
-    /// Its centre.
+    /// The body's centre.
     pub position: Vec2,
     /// Its velocity.
     pub velocity: Vec2,
@@ -129,13 +129,15 @@ pub struct Target {
     pub radius: f32,
     /// From the query's centre to its own.
     pub distance: f32,
+    /// The body itself: `entity`, or a part of it.
+    pub part: Entity,
 }
 
 /// The first thing in the way of a cast.
 #[derive(State, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// The body, or `None` for a wall.
+    /// The body or, if it is a [`Part`](crate::Part), its whole; `None` for a wall.
     pub entity: Option<Entity>,
     /// Where the centre of the cast shape stopped.
     pub position: Vec2,

@@ -28,18 +28,22 @@ pub struct Sprite {
     /// Multiplies its colours.
     pub tint: [u8; 4],
     /// [`Sprite::MIRRORED`] and its kin.
-    pub flags: u64,
+    pub flags: u16,
+    /// How far above its place it is drawn, in sixteenths of a tile.
+    pub lift: i16,
+    /// The colour of a line round it; transparent for none.
+    pub outline: [u8; 4],
 }
 
 impl Sprite {
     /// It faces left.
-    pub const MIRRORED: u64 = 1;
+    pub const MIRRORED: u16 = 1;
     /// It is drawn white.
-    pub const FLASHING: u64 = 2;
+    pub const FLASHING: u16 = 2;
     /// It is a creature, and casts a shadow.
-    pub const CREATURE: u64 = 4;
+    pub const CREATURE: u16 = 4;
     /// It is a shot, and is drawn over all else.
-    pub const SHOT: u64 = 8;
+    pub const SHOT: u16 = 8;
 
     /// Its sheet.
     pub fn sheet(&self) -> Id {

@@ -3,7 +3,8 @@
 use crate::art::TILE;
 use crate::canvas::{Area, Canvas, Pen};
 use crate::sheets::Sheets;
-use emberkeep_api::{Figure, FigureKind, Plane};
+use emberkeep_api::{Figure, FigureKind, Plane, Vec2};
+use emberkeep_draw::Quad;
 use emberkeep_sim::frame::Shown;
 
 /// A figure of the world is taken for the last tick's if it lies within this many tiles of it.
@@ -55,9 +56,18 @@ fn draw_one(canvas: &mut Canvas<'_>, figure: &Figure, text: &str, sheets: &Sheet
         }
         FigureKind::Sprite => {
             if let Some(loaded) = sheets.get(figure.asset) {
-                canvas.push(loaded.quad(at, figure.size, figure.clip, figure.time.ticks(), color));
+                let quad = loaded.quad(at, figure.size, figure.clip, figure.time.ticks(), color);
+                canvas.push(turned(quad, at.round(), figure.angle));
             }
         }
         _ => {}
     }
+}
+
+fn turned(quad: Quad, pivot: Vec2, angle: f32) -> Quad {
+    if angle == 0.0 || !angle.is_finite() {
+        return quad;
+    }
+    let center = pivot + Vec2::from_angle(angle).rotate(Vec2::from(quad.center) - pivot);
+    Quad { center: center.into(), angle, ..quad }
 }

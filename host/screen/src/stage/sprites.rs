@@ -39,7 +39,7 @@ impl Order {
             for sprite in run {
                 let at = between(sprite.previous, sprite.position, progress);
                 let reach = reach * sprite.scale + sprite.radius * TILE + LEAST_STAND_IN;
-                if view.grown(reach).contains(at) {
+                if view.grown(reach + f32::from(sprite.lift).abs()).contains(at) {
                     self.add(sprite, at.round(), loaded, view);
                 }
             }
@@ -50,6 +50,7 @@ impl Order {
     fn add(&mut self, sprite: &Sprite, at: Vec2, loaded: Option<&Loaded>, view: Area) {
         let quad = quad_of(sprite, at, loaded);
         if sprite.flags & Sprite::SHOT != 0 {
+            self.shots.extend(outline(sprite, quad));
             return self.shots.push(quad);
         }
         let radius = sprite.radius * TILE;
@@ -63,8 +64,10 @@ impl Order {
             self.shadows.push(area.quad(art::SHADOW, art::SHADOW_SOURCE, tint));
         }
         let row = (ground - view.corner.y + f32::from(u16::MAX)) as u64;
-        self.depths.push(row << 32 | self.bodies.len() as u64);
-        self.bodies.push(quad);
+        for quad in outline(sprite, quad).chain([quad]) {
+            self.depths.push(row << 32 | self.bodies.len() as u64);
+            self.bodies.push(quad);
+        }
     }
 
     pub fn draw_bodies(&self, canvas: &mut Canvas<'_>) {
@@ -90,8 +93,21 @@ pub fn show_through(canvas: &mut Canvas<'_>, hero: &Sprite, progress: f32, sheet
 }
 
 fn quad_of(sprite: &Sprite, at: Vec2, loaded: Option<&Loaded>) -> Quad {
+    let at = at - vec2(0.0, sprite.lift.into());
     let quad = loaded.map_or_else(|| stand_in(sprite, at), |it| pose(sprite, at, it));
     if sprite.flags & Sprite::FLASHING == 0 { quad } else { Quad { flash: FLASH, ..quad } }
+}
+
+/// The sprite's shape in the colour of its outline, a pixel to each side, if it has one.
+fn outline(sprite: &Sprite, quad: Quad) -> impl Iterator<Item = Quad> {
+    let [red, green, blue, alpha] = sprite.outline;
+    let sides: &[_] = if alpha > 0 { &[Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] } else { &[] };
+    sides.iter().map(move |&side| Quad {
+        center: (Vec2::from(quad.center) + side).into(),
+        tint: art::faded(quad.tint, f32::from(alpha) / 255.0),
+        flash: [red, green, blue, u8::MAX],
+        ..quad
+    })
 }
 
 /// The sprite's frame, mirrored and turned about its anchor.

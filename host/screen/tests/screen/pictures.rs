@@ -84,6 +84,20 @@ fn the_hero_shows_through_what_stands_in_front_of_it() {
 }
 
 #[test]
+fn an_outline_lies_round_a_sprite_and_a_lift_leaves_its_shadow_behind() {
+    let mut rig = Rig::playing();
+    let plain = Sprite { flags: Sprite::CREATURE, ..sprite(SPOT) };
+    rig.show(scene(), &[plain]);
+    let [shadow, body] = rig.list().world[..] else { panic!() };
+    rig.show(scene(), &[Sprite { outline: [0, 255, 0, 255], lift: 20, ..plain }]);
+    let [same_shadow, .., lifted] = rig.list().world[..] else { panic!() };
+    assert_eq!((same_shadow, lifted.center[1]), (shadow, body.center[1] - 20.0));
+    let (picture, middle) = (rig.picture(), SPOT_IN_VIEW - vec2(0.0, 20.0));
+    assert_eq!(picture.at(middle), RED);
+    assert_eq!(picture.at(middle + vec2(body.size[0] / 2.0, 0.0)), [0, 255, 0, 255]);
+}
+
+#[test]
 fn creatures_cast_shadows_flash_and_turn() {
     let mut rig = Rig::playing();
     let below = SPOT_IN_VIEW + vec2(0.0, 4.0);

@@ -67,6 +67,8 @@ pub fn sprite(position: Vec2) -> Sprite {
         age: 0,
         tint,
         flags: 0,
+        lift: 0,
+        outline: [0; 4],
     }
 }
 

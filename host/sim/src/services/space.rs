@@ -6,7 +6,7 @@ use crate::stage::Stage;
 use crate::view::{Group, Presence, View, layer_bits, mask_of, mobility};
 use emberkeep_abi::Sink;
 use emberkeep_api::__private::{AreaQuery, NearestQuery, PlaceQuery, PlaceQuestion};
-use emberkeep_api::{Area, Body, Filter, Hit, Vec2};
+use emberkeep_api::{Area, Body, Filter, Hit, Target, Vec2};
 use emberkeep_spatial::{
     Clearance, Collider, Impact, PathOutcome, PathRequest, Shape, contact, is_convex, sweep,
 };
@@ -16,9 +16,17 @@ impl Stage {
     #[inline]
     fn passes(&self, filter: &Filter, found: &Presence, from: Vec2) -> bool {
         found.entity != filter.except
+            && self.whole_of(found.entity) != filter.except
             && self.world.entities.is_alive(found.entity)
             && filter.tag.is_none_or(|tag| self.defs[found.def].tags.contains(&tag))
             && (!filter.visible || self.level.walls().line_of_sight(from, found.body.position))
+    }
+
+    #[inline]
+    fn target(&self, found: &Presence, from: Vec2) -> Target {
+        let mut target = found.target(from);
+        (target.entity, target.part) = (self.whole_of(found.entity), found.entity);
+        target
     }
 
     /// Builds the trees that a query needs, and says which groups to search.
@@ -34,6 +42,10 @@ fn groups(view: &View, wanted: [bool; 2]) -> impl Iterator<Item = &Group> {
         .into_iter()
         .zip(wanted)
         .filter_map(|(group, on)| on.then_some(group))
+}
+
+fn nearer(a: &Target, b: &Target) -> std::cmp::Ordering {
+    a.distance.total_cmp(&b.distance).then(a.part.cmp(&b.part))
 }
 
 impl Services<'_> {
@@ -53,12 +65,12 @@ impl Services<'_> {
             ranked.clear();
             group.tree.nearest(center, range, mask, count, distance, &mut ranked);
             found.extend(
-                ranked.iter().map(|&(index, _)| group.members[index as usize].target(center)),
+                ranked
+                    .iter()
+                    .map(|&(index, _)| stage.target(&group.members[index as usize], center)),
             );
         }
-        found.sort_unstable_by(|a, b| {
-            a.distance.total_cmp(&b.distance).then(a.entity.cmp(&b.entity))
-        });
+        found.sort_unstable_by(nearer);
         found.iter().take(count).for_each(|target| answer(&mut sink, target));
         (stage.scratch.ranked, stage.scratch.found) = (ranked, found);
     }
@@ -76,11 +88,12 @@ impl Services<'_> {
                 let touch =
                     it.with_collider(&stage.defs, it.body.position, |it| contact(&collider, it));
                 if touch.is_some() && stage.passes(&filter, it, area.center) {
-                    found.push(it.target(area.center));
+                    found.push(stage.target(it, area.center));
                 }
             });
         }
-        found.sort_unstable_by_key(|target| target.entity);
+        found.sort_unstable_by(|a, b| a.entity.cmp(&b.entity).then_with(|| nearer(a, b)));
+        found.dedup_by_key(|target| target.entity);
         found.iter().for_each(|target| answer(&mut sink, target));
         stage.scratch.found = found;
     }
@@ -113,7 +126,8 @@ impl Services<'_> {
         }
         if let Some((entity, Impact { fraction, normal })) = first {
             let mut hit = Hit::default();
-            (hit.entity, hit.fraction, hit.normal) = (entity, fraction, normal);
+            hit.entity = entity.map(|body| stage.whole_of(body));
+            (hit.fraction, hit.normal) = (fraction, normal);
             hit.position = area.center + travel * fraction;
             answer(&mut sink, &hit);
         }
@@ -140,6 +154,7 @@ impl Services<'_> {
             let Body { layers, team, .. } = stage.world.read(row);
             layer_bits(layers, team) & mask != 0
                 && entity != filter.except
+                && stage.whole_of(entity) == entity
                 && stage.def_of_living(entity).is_some_and(|def| {
                     filter.tag.is_none_or(|tag| stage.defs[def].tags.contains(&tag))
                 })

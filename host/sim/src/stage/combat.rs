@@ -26,7 +26,7 @@ impl Stage {
             left = health.current;
         });
         let flash_until = Timer(self.world.tick + FLASH);
-        self.world.update(victim, |look: &mut Look| look.flash_until = flash_until);
+        self.world.update(damage.part, |look: &mut Look| look.flash_until = flash_until);
         let push = damage.knockback / self.motion(victim, def).mass;
         self.world.update(victim, |motor: &mut Motor| {
             motor.push =

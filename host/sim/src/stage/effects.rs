@@ -32,6 +32,7 @@ impl Stage {
         by: Entity,
     ) -> Result<Entity, Refusal> {
         let def = self.definition_for(id, Kind::is_effect, "given or inflicted")?;
+        let holder = self.whole_of(holder);
         if self.def_of_living(holder).is_none() || self.world.get::<Effect>(holder).is_some() {
             return Ok(Entity::NONE);
         }

@@ -2,6 +2,7 @@
 
 mod combat;
 mod effects;
+mod parts;
 mod reload;
 mod room;
 mod spawn;

@@ -146,33 +146,31 @@ impl Stage {
                 (touch.entity, touch.by) = (it.entity, other);
                 (touch.normal, touch.depth) = (contact.normal, contact.depth);
             }),
-            _ if !self.is_vulnerable(other) => {}
+            _ if !self.is_vulnerable(self.whole_of(other)) => {}
             Interest::Strike => self.strike(&it, other),
             Interest::ContactDamage(amount) => {
                 let force = self.stat(it.entity, crate::catalog::stats::KNOCKBACK);
+                let attacker = self.whole_of(it.entity);
                 self.events.emit(|damage: &mut Damage| {
-                    *damage = Damage::new(other, amount, it.entity, const { Name::new("contact") });
-                    damage.knockback = -contact.normal * force;
+                    *damage = Damage::new(other, amount, attacker, const { Name::new("contact") });
+                    (damage.source, damage.knockback) = (it.entity, -contact.normal * force);
                 });
             }
         }
     }
 
-    fn strike(&mut self, it: &Presence, victim: Entity) {
-        let shot = self.world.get::<Shot>(it.entity);
+    fn strike(&mut self, it: &Presence, part: Entity) {
+        let (shot, victim) = (self.world.get::<Shot>(it.entity), self.whole_of(part));
         let Some(mut shot) = shot.filter(|shot| !shot.struck.contains(&victim)) else { return };
         let owner = self.world.read::<Identity>(it.row as usize).owner;
         self.events.emit(|damage: &mut Damage| {
-            *damage = Damage::new(victim, shot.damage, owner, const { Name::new("shot") });
+            *damage = Damage::new(part, shot.damage, owner, const { Name::new("shot") });
             damage.source = it.entity;
             damage.knockback = it.body.velocity.normalize_or_zero() * shot.knockback;
         });
         let Some(pierce) = shot.pierce.checked_sub(1) else { return self.despawn(it.entity) };
         shot.pierce = pierce;
-        if !shot.struck.push(victim) {
-            shot.struck.remove(0);
-            shot.struck.push(victim);
-        }
+        shot.struck.push_evicting(victim);
         self.world.set(it.entity, &shot);
     }
 

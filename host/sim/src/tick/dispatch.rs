@@ -103,6 +103,9 @@ impl Tick<'_> {
     /// Empties the queue. Each event passes all modifiers, takes effect, then reaches observers.
     pub(super) fn dispatch_events(&mut self) -> Result<(), Fault> {
         'events: while let Some((id, serial)) = self.stage.events.pop(&mut self.buffers.event) {
+            if id == Damage::ID {
+                self.stage.pass_to_whole(&mut self.buffers.event);
+            }
             if !self.stage.still_applies(id, &self.buffers.event) {
                 continue;
             }

@@ -65,6 +65,7 @@ impl Tick<'_> {
         self.stage.collide(&mut self.buffers.collisions);
         self.phase(Phase::React)?;
         self.stage.expire();
+        self.stage.tend_parts();
         self.phase(Phase::Resolve)?;
         self.settle()?;
         self.phase(Phase::Draw)?;

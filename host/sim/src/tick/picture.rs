@@ -34,7 +34,7 @@ impl Stage {
             } else {
                 (if body.velocity.length_squared() > STILL * STILL { MOVE } else { IDLE }, born)
             };
-            let flag = |on: bool, flag: u64| if on { flag } else { 0 };
+            let flag = |on: bool, flag: u16| if on { flag } else { 0 };
             sprites.push(Sprite {
                 sheet: sheet.unwrap_or_default().0,
                 clip: clip.0,
@@ -49,9 +49,14 @@ impl Stage {
                 scale: if def.body.0.radius > 0.0 { body.radius / def.body.0.radius } else { 1.0 },
                 age: now.saturating_sub(since.0),
                 tint: look.tint.0,
+                lift: (look.lift * 16.0) as i16,
+                outline: if now < look.outline_until.0 { look.outline.0 } else { [0; 4] },
                 flags: flag(look.mirrored, Sprite::MIRRORED)
                     | flag(now < look.flash_until.0, Sprite::FLASHING)
-                    | flag(kind.is_creature(), Sprite::CREATURE)
+                    | flag(
+                        body.layers.meets(Layers::CREATURES) || kind.is_creature(),
+                        Sprite::CREATURE,
+                    )
                     | flag(kind == Kind::Shot, Sprite::SHOT),
             });
         }

@@ -13,8 +13,8 @@ use crate::{Packed, Setup};
 use emberkeep_abi::schema::Schema;
 use emberkeep_api::__private::Named;
 use emberkeep_api::{
-    Body, Checks, Effect, Entity, Health, Identity, Input, Look, Motor, Offer, Room, Run, Shot,
-    State,
+    Body, Checks, Effect, Entity, Health, Identity, Input, Look, Motor, Offer, Part, Room, Run,
+    Shot, State,
 };
 use entities::Entities;
 use names::Names;
@@ -45,7 +45,7 @@ macro_rules! built_in {
 
 built_in!(
     0 Identity, 1 Body, 2 Motor, 3 Look, 4 Health, 5 Shot, 6 Effect,
-    7 Run, 8 Input, 9 Offer, 10 Room, 11 Checks
+    7 Run, 8 Input, 9 Offer, 10 Room, 11 Checks, 12 Part
 );
 
 /// Every entity has these, and they gain and lose rows together, so one row number serves for all.

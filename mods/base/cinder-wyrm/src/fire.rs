@@ -51,14 +51,14 @@ fn fall(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &MeteorTuning) {
     let (wyrm, radius) = (cx.owner_of(me.entity()), me.body().radius);
     let age = cx.age_of(me.entity());
     if age < tuning.warning {
-        cx.telegraph_circle(&*me, radius);
-        cx.telegraph_circle(&*me, radius * age.0 / tuning.warning.0);
+        cx.telegraph_circle(&me, radius);
+        cx.telegraph_circle(&me, radius * age.0 / tuning.warning.0);
         let rock = Figure::sprite(tuning.rock, me.position() - FALL * (tuning.warning.0 - age.0));
         return cx.draw(rock.playing("idle", age));
     }
     let team = cx.get::<Body>(wyrm).map_or(Team::Monsters, |body| body.team);
     let damage = cx.stat(me.entity(), "damage");
-    for victim in cx.overlapping(Filter::hostile_to(team), Area::circle(&*me, radius)) {
+    for victim in cx.overlapping(Filter::hostile_to(team), Area::circle(&me, radius)) {
         cx.emit(Damage::new(victim.entity, damage, wyrm, "blast"));
     }
     let heading = cx.random_direction();

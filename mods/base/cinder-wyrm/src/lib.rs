@@ -94,7 +94,7 @@ fn choose(cx: &mut Cx, attacks: &[Attack], last: Option<Attack>) -> Option<Attac
 }
 
 fn circle(cx: &Cx, me: &mut Actor, wyrm: &Wyrm, tuning: &WyrmTuning, prey: Target) {
-    if !cx.line_of_sight(&*me, prey) {
+    if !cx.line_of_sight(&me, prey) {
         return me.chase(prey);
     }
     let inward = me.direction_to(prey);

@@ -13,7 +13,7 @@ pub fn weigh_down(cx: &mut Cx, new: &Spawned) {
 }
 
 pub fn wade(cx: &mut Cx, me: &mut Actor, _: &Wader) {
-    let impedance = cx.tile(&*me).impedance;
+    let impedance = cx.tile(&me).impedance;
     if impedance > 1.0 && me.body().mobility == Mobility::Walking && !is_rushing(cx, me) {
         me.hasten(1.0 / impedance);
     }

@@ -168,17 +168,14 @@ fn clear(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
 fn enter_next_room(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
     let floor = tuning.floor(cx);
     let mut rooms = if dungeon.is_in_lair(tuning) {
-        cx.pool(&*format!("lairs{floor}"))
+        cx.pool(format!("lairs{floor}"))
     } else {
-        [cx.pool(&*format!("rooms{floor}")), cx.pool("rooms")].concat()
+        [cx.pool(format!("rooms{floor}")), cx.pool("rooms")].concat()
     };
     if rooms.iter().any(|room| !dungeon.seen.contains(&room.id)) {
         rooms.retain(|room| !dungeon.seen.contains(&room.id));
     }
     let room = cx.take_from(&mut rooms).unwrap_or(tuning.first_room);
-    if !dungeon.seen.push(room) {
-        dungeon.seen.remove(0);
-        dungeon.seen.push(room);
-    }
+    dungeon.seen.push_evicting(room);
     cx.enter_room(room);
 }

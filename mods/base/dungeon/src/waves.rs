@@ -122,7 +122,7 @@ fn send_wave(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
         let place = place(cx);
         summon(cx, boss, place);
     } else {
-        let pool = [cx.pool(&*format!("floor{floor}")), cx.pool("enemies")].concat();
+        let pool = [cx.pool(format!("floor{floor}")), cx.pool("enemies")].concat();
         while let Some(enemy) = cx.take_from(&mut pool.clone()).filter(|_| budget > 0.0) {
             let place = place(cx);
             budget -= summon(cx, enemy, place);
@@ -142,7 +142,7 @@ fn budget(cx: &Cx, dungeon: &Dungeon, tuning: &DungeonTuning) -> f32 {
 /// This floor's boss, or failing that the nearest floor's.
 fn draw_boss(cx: &mut Cx, floor: u32) -> Option<Id> {
     let mut floors = (1..=floor).rev().chain(floor + 1..=16);
-    floors.find_map(|floor| cx.draw_from(&*format!("boss{floor}")))
+    floors.find_map(|floor| cx.draw_from(format!("boss{floor}")))
 }
 
 fn hero_position(cx: &Cx) -> Vec2 {
@@ -177,10 +177,10 @@ fn summon(cx: &mut Cx, enemy: Id, place: Vec2) -> f32 {
 
 fn appear(cx: &mut Cx, me: &mut Actor, summoning: &mut Summoning, tuning: &SummoningTuning) {
     let radius = cx.definition(summoning.enemy).map_or(0.0, |it| it.radius);
-    cx.telegraph_circle(&*me, radius + 0.3);
+    cx.telegraph_circle(&me, radius + 0.3);
     if cx.age_of(me.entity()) >= tuning.delay {
-        cx.spawn(summoning.enemy, &*me);
-        cx.draw(Figure::burst(&*me, 10, 4.0).color(MAGIC));
+        cx.spawn(summoning.enemy, &me);
+        cx.draw(Figure::burst(&me, 10, 4.0).color(MAGIC));
         cx.despawn(me.entity());
     }
 }

@@ -39,7 +39,7 @@ fn seen(cx: &Cx, entity: Entity) -> Option<Body> {
 }
 
 fn show_hit(cx: &mut Cx, hit: &Damage) {
-    let Some(body) = seen(cx, hit.entity) else { return };
+    let Some(body) = seen(cx, hit.part) else { return };
     if body.team == Team::Heroes {
         return cx.draw(Figure::burst(body.position, 14, 6.0).color(BLOOD));
     }
@@ -86,8 +86,8 @@ fn draw_bar(cx: &mut Cx, boss: Entity, corner: Vec2, size: Vec2) {
         let part = Figure::rectangle(corner, vec2((size.x * fraction).ceil(), size.y));
         cx.draw(part.color(color).on(Plane::Hud));
     }
-    if let Some(definition) = cx.id_of(boss).and_then(|id| cx.definition(id)) {
+    if let Some(id) = cx.id_of(boss) {
         let label = Figure::text(corner + vec2(size.x / 2.0, -12.0)).aligned(Align::Center);
-        cx.write(label.on(Plane::Hud), &cx.text(definition.name));
+        cx.write(label.on(Plane::Hud), &cx.name_of(id));
     }
 }

@@ -61,7 +61,7 @@ fn register(game: &mut Registry) {
 
 fn reward(cx: &mut Cx, death: &Died) {
     let &Died { entity, by, position, .. } = death;
-    let is_enemy = cx.definition(death.id).is_some_and(|it| it.kind == Kind::Enemy);
+    let is_enemy = cx.kind_of(entity) == Some(Kind::Enemy);
     // Summoned enemies are worth nothing, or sparing the summoner would pay.
     if is_enemy && cx.owner_of(entity) == Entity::NONE {
         let [score, gems, hearts] = ["score", "gems", "hearts"].map(|it| cx.stat(entity, it));
@@ -100,7 +100,7 @@ fn seek_hero(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &GemTuning) {
         purse::add_gem(cx);
         cx.add_score(tuning.score.into());
         cx.play_sound("sounds/collect.wav");
-        cx.draw(Figure::burst(&*me, 4, 3.0).color(TEAL));
+        cx.draw(Figure::burst(&me, 4, 3.0).color(TEAL));
         cx.despawn(me.entity());
     } else if me.distance_to(body.position) < cx.stat(hero, "magnet") {
         me.set_velocity(me.direction_to(body.position) * tuning.pull);
@@ -109,7 +109,7 @@ fn seek_hero(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &GemTuning) {
 }
 
 fn fade(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &GemTuning) {
-    let left = Seconds(tuning.lasts.0 - cx.age_of(me.entity()).0);
+    let left = tuning.lasts - cx.age_of(me.entity());
     if left.ticks() == 0 {
         cx.despawn(me.entity());
     } else if left < tuning.blinks {

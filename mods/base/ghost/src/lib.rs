@@ -32,7 +32,7 @@ fn register(game: &mut Registry) {
 }
 
 fn think(cx: &mut Cx, me: &mut Actor, ghost: &mut Ghost, tuning: &GhostTuning) {
-    let in_wall = cx.tile(&*me).ground == Ground::Wall;
+    let in_wall = cx.tile(&me).ground == Ground::Wall;
     // Only the opacity, so that a status can still colour it.
     me.update_look(|look| look.tint = look.tint.faded(if in_wall { 0.45 } else { 0.9 }));
 

@@ -34,7 +34,7 @@ fn seek(cx: &mut Cx, me: &mut Actor, seeker: &Seeker, shot: &Shot) {
     // A shot that has pierced one enemy looks for the next.
     let foes =
         Filter::foes_of(me).visible().except(shot.struck.last().copied().unwrap_or_default());
-    if let Some(prey) = cx.nearest(foes, &*me, seeker.sight) {
+    if let Some(prey) = cx.nearest(foes, &me, seeker.sight) {
         let (velocity, wanted) = (me.velocity(), me.direction_to(prey));
         let error = math::atan2(velocity.perp_dot(wanted), velocity.dot(wanted));
         me.set_velocity(Vec2::from_angle(error.clamp(-seeker.turn, seeker.turn)).rotate(velocity));

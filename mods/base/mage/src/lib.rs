@@ -61,7 +61,7 @@ struct Mage {
 fn register(game: &mut Registry) {
     game.enemy::<Mage, MageTuning>("mage")
         .think(think)
-        .on(|cx, _: &Spawned, mage, tuning| {
+        .spawned(|cx, _, mage, tuning| {
             // So that a group does not cast as one.
             let delay = tuning.rest * cx.random(0.0..1.0);
             mage.ready = cx.after(delay);

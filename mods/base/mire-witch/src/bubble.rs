@@ -31,7 +31,7 @@ fn think(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &BubbleTuning) {
             wanted = me.direction_to(prey) * cx.stat(me.entity(), "speed");
         }
     } else if age.0 < tuning.drift.0 + tuning.warning.0 {
-        cx.telegraph_circle(&*me, 2.5 * me.body().radius);
+        cx.telegraph_circle(&me, 2.5 * me.body().radius);
     } else {
         pop(cx, me, tuning);
     }

@@ -59,13 +59,11 @@ fn advance(cx: &mut Cx, me: &mut Actor, phased: &mut Phased, health: &mut Health
     }
 }
 
-/// Despawns the bodies of some kinds that belong to `owner`, each in a puff of sparks.
+/// Despawns the bodies of some kinds that belong to `owner` but are no part of it, each in a puff of sparks.
 fn dispel(cx: &mut Cx, owner: Entity, goes: fn(Kind) -> bool) {
-    for entity in cx.entities_with::<Identity>() {
-        if cx.owner_of(entity) == owner
-            && let Some(definition) = cx.id_of(entity).and_then(|id| cx.definition(id))
-            && definition.kind.is_physical()
-            && goes(definition.kind)
+    for entity in cx.owned_by(owner) {
+        if cx.kind_of(entity).is_some_and(|kind| kind.is_physical() && goes(kind))
+            && cx.whole_of(entity) != owner
             && let Some(place) = cx.position_of(entity)
         {
             cx.draw(Figure::burst(place, 3, 2.0).color(SPARKS));

@@ -36,7 +36,7 @@ struct Skeleton {
 fn register(game: &mut Registry) {
     game.enemy::<Skeleton, SkeletonTuning>("skeleton")
         .think(think)
-        .on(|cx, _: &Spawned, skeleton, tuning| reload(cx, skeleton, tuning))
+        .spawned(|cx, _, skeleton, tuning| reload(cx, skeleton, tuning))
         .on(|cx, _: &Died, _, _| cx.play_sound("sounds/die.wav"));
 }
 
@@ -54,7 +54,7 @@ fn think(cx: &mut Cx, me: &mut Actor, skeleton: &mut Skeleton, tuning: &Skeleton
     let Some(prey) = cx.nearest_foe(me, tuning.sight) else { return me.wander() };
     me.chase(prey);
     if prey.distance <= tuning.bow_range && cx.is_due(skeleton.ready) {
-        if cx.line_of_sight(&*me, prey) {
+        if cx.line_of_sight(&me, prey) {
             skeleton.aim = Some(me.direction_to(prey));
         }
         // With no clear shot, it looks again after the same time.

@@ -51,13 +51,11 @@ fn suffer(cx: &mut Cx, me: &mut Actor, ailment: &mut Ailment, tuning: &AilmentTu
     me.hasten(math::pow(tuning.haste, ailment.potency * cx.stacks() as f32));
     let age = cx.age_of(cx.this()).ticks();
     if age.is_multiple_of(8) {
-        cx.draw(Figure::burst(&*me, 2, 2.0).color(tuning.color));
+        cx.draw(Figure::burst(&me, 2, 2.0).color(tuning.color));
     }
     if tuning.power > 0.0 && age > 0 && age.is_multiple_of(tuning.period.ticks()) {
         let inflicter = cx.owner_of(cx.this());
         let amount = scaled_damage(cx, inflicter, tuning.power * ailment.potency);
-        let mut pang = Damage::new(me.entity(), amount, inflicter, "ailment");
-        pang.source = cx.this();
-        cx.emit(pang);
+        cx.emit(Damage::new(me.entity(), amount, inflicter, "ailment").with_source(cx.this()));
     }
 }

@@ -29,7 +29,7 @@ pub fn register(game: &mut Registry) {
 fn roll_critical(cx: &mut Cx, hit: &mut Damage, _: &mut (), tuning: &CritTuning) {
     if cx.chance(tuning.chance * cx.stacks() as f32) {
         hit.amount *= tuning.factor;
-        let place = cx.position_of(hit.entity).unwrap_or_default();
+        let place = cx.position_of(hit.part).unwrap_or_default();
         cx.draw(Figure::burst(place, 10, 8.0).color(EMBER));
     }
 }

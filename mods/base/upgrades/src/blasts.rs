@@ -46,11 +46,9 @@ fn detonate(cx: &mut Cx, me: &mut Actor, blast: &mut Blast, _: &()) {
     let (Some(amount), Some(Body { team, .. })) = (blast.damage.take(), cx.get(owner)) else {
         return;
     };
-    for victim in cx.overlapping(Filter::hostile_to(team), Area::circle(&*me, me.body().radius)) {
-        let mut damage = Damage::new(victim.entity, amount, owner, "blast");
-        damage.source = me.entity();
-        damage.knockback = me.direction_to(victim) * cx.stat(me.entity(), "knockback");
-        cx.emit(damage);
+    for victim in cx.overlapping(Filter::hostile_to(team), Area::circle(&me, me.body().radius)) {
+        let damage = Damage::new(victim.part, amount, owner, "blast").with_source(me.entity());
+        cx.emit(damage.with_knockback(me.direction_to(victim) * cx.stat(me.entity(), "knockback")));
     }
     cx.play_sound("sounds/blast.wav");
     cx.shake(1.5);

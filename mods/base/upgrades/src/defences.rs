@@ -47,7 +47,7 @@ pub fn register(game: &mut Registry) {
 }
 
 fn block(cx: &mut Cx, hit: &mut Damage, shield: &mut Shield, tuning: &ShieldTuning) {
-    if cx.every(&mut shield.charged, tuning.recharge * (1.0 / cx.stacks() as f32)) {
+    if cx.every(&mut shield.charged, tuning.recharge / cx.stacks() as f32) {
         cx.cancel();
         cx.protect(hit.entity, tuning.mercy);
         cx.play_sound("sounds/block.wav");

@@ -59,13 +59,13 @@ fn burn(cx: &mut Cx, me: &mut Actor, wisp: &mut Wisp, tuning: &WispTuning) {
         return cx.despawn(me.entity());
     };
     let foes = Filter::hostile_to(team).on(Layers::CREATURES | Layers::SHOTS);
-    for foe in cx.overlapping(foes, Area::circle(&*me, me.body().radius)) {
+    for foe in cx.overlapping(foes, Area::circle(&me, me.body().radius)) {
         if cx.get::<Shot>(foe.entity).is_some() {
             cx.despawn(foe.entity);
             cx.draw(Figure::burst(foe, 4, 3.0).color(EMBER));
         } else if cx.every(&mut wisp.rested, tuning.rest) {
             let amount = scaled_damage(cx, keeper, tuning.power);
-            cx.emit(Damage::new(foe.entity, amount, keeper, "wisp"));
+            cx.emit(Damage::new(foe.part, amount, keeper, "wisp").with_source(wisp.orbit));
         }
     }
 }

@@ -1,0 +1,66 @@
+//! The API's smaller verbs, as a mod sees them.
+
+use crate::linked_mod;
+use emberkeep_api::prelude::*;
+use emberkeep_tests::Plan;
+
+const DATA: &str = "[enemy.dummy]\nhealth = 10\nmass = 4\n[status.marked]\n";
+const PLACE: Vec2 = vec2(5.5, 5.5);
+
+#[test]
+fn a_status_hears_of_its_own_start_and_end_and_not_of_its_holders() {
+    linked_mod!(Mod, |game| {
+        game.enemy::<(), ()>("dummy").think(|cx, me, _, _| match cx.tick() {
+            2 | 4 | 8 => drop(cx.inflict(me.entity(), "marked", Seconds::from_ticks(2))),
+            3 => {
+                let taken = [(); 2].map(|()| cx.take_away(me.entity(), "marked"));
+                assert_eq!(taken, [true, false]);
+            }
+            9 => cx.kill(me.entity()),
+            _ => {}
+        });
+        game.status::<(), ()>("marked")
+            .spawned(|cx, me, _, _| cx.log(format!("on {} at {}", me.position(), cx.tick())))
+            .despawned(|cx, _, _, _| cx.log(format!("off at {}", cx.tick())));
+    });
+    let mut game = Plan::new("arena").with_linked::<Mod>("test", DATA).start();
+    game.logs.clear();
+    game.spawn("dummy", PLACE);
+    game.run(10);
+    let spell = |(from, to)| [format!("on {PLACE} at {from}"), format!("off at {to}")];
+    assert_eq!(game.logs, [(2, 3), (4, 6), (8, 9)].map(spell).concat());
+}
+
+#[test]
+fn healing_tells_what_was_really_gained_and_a_push_goes_by_mass() {
+    linked_mod!(Mod, |game| {
+        game.enemy::<(), ()>("dummy")
+            .spawned(|cx, me, _, _| {
+                cx.update(me.entity(), |health: &mut Health| health.current = 7.0);
+                cx.heal(me.entity(), 100.0);
+                cx.heal(me.entity(), 100.0);
+                cx.push(me.entity(), vec2(8.0, 0.0));
+                cx.log(me.motor().push);
+            })
+            .on(|cx, healed: &Healed, _, _| cx.log(healed.amount));
+    });
+    let mut game = Plan::new("arena").with_linked::<Mod>("test", DATA).start();
+    game.logs.clear();
+    game.spawn("dummy", PLACE);
+    assert_eq!(game.logs, ["[2, 0]", "3"]);
+}
+
+#[test]
+fn a_config_is_tuning_that_an_override_reaches() {
+    #[derive(Tuning)]
+    struct Purse {
+        coins: u32,
+    }
+    linked_mod!(Mod, |game| {
+        game.config::<Purse>("wallet");
+        game.on(|cx, _: &RunStarted| cx.log(cx.tuning::<Purse>("wallet").unwrap().coins));
+    });
+    let plan = Plan::new("arena").with_linked::<Mod>("test", "[config.wallet.tuning]\ncoins = 3");
+    assert_eq!(plan.start().logs, ["3"]);
+    assert_eq!(plan.set("config.wallet.coins=8").start().logs, ["8"]);
+}
