@@ -74,6 +74,21 @@ impl<P: Positioned> Positioned for &mut P {
 ///
 /// A creature moves by its intent, which lasts one tick: it stands unless told otherwise again. The
 /// host finds the path and avoids the crowd. A NaN or infinite value is refused and reported.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// fn think(cx: &mut Cx, me: &mut Actor, _: &mut (), _: &()) {
+///     match cx.nearest_foe(me, 10.0) {
+///         Some(prey) if prey.distance < 3.0 => me.flee(prey),
+///         Some(prey) if prey.distance > 6.0 => me.chase(prey),
+///         Some(prey) => {
+///             me.steer(me.direction_to(prey).perp() * 2.0);
+///             me.face(me.direction_to(prey));
+///         }
+///         None => me.wander(),
+///     }
+/// }
+/// ```
 pub struct Actor {
     host: Host,
     entity: Entity,

@@ -55,7 +55,7 @@ mod vocabulary;
 pub use actor::{Actor, Positioned};
 pub use cx::{Cx, IntoId, Scope};
 pub use emberkeep_abi::declare::Phase;
-pub use emberkeep_macros::{Event, State, Tuning, main};
+pub use emberkeep_macros::main;
 pub use glam::{Vec2, vec2};
 pub use registry::{Behaviour, Registry, Rules, Shareable, System};
 pub use state::{
@@ -63,6 +63,49 @@ pub use state::{
     Tuning,
 };
 pub use vocabulary::*;
+
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// #[derive(State, Default)]
+/// enum Mood { #[default] Asleep, Hunting }
+///
+/// #[derive(State, Default)]
+/// struct Bear {
+///     mood: Mood,
+///     #[state(renamed_from = "target")]
+///     prey: Option<Entity>,
+///     haunts: List<Vec2, 4>,
+/// }
+/// ```
+pub use emberkeep_macros::State;
+
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// #[derive(Tuning)]
+/// struct BearTuning {
+///     /// A designer sees this comment beside the value.
+///     #[tuning(min = 0, max = 50)]
+///     sight: f32,
+///     #[tuning(default = Seconds(3.0))]
+///     nap: Seconds,
+///     cub: Option<Id>,
+/// }
+/// ```
+pub use emberkeep_macros::Tuning;
+
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// /// Other mods know it as `bear:Woke`, if this one is `bear`.
+/// #[derive(Event)]
+/// struct Woke { entity: Entity, by: Entity }
+///
+/// fn register(game: &mut Registry) {
+///     game.enemy::<(), ()>("bear")
+///         .on(|cx, hit: &Damage, _, _| cx.emit(Woke { entity: hit.entity, by: hit.by }))
+///         .on(|cx, _: &Woke, _, _| cx.play_sound("sounds/growl.wav"));
+/// }
+/// ```
+pub use emberkeep_macros::Event;
 
 /// Everything that a typical mod uses.
 pub mod prelude {

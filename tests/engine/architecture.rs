@@ -131,6 +131,21 @@ fn nothing_in_a_tick_uses_the_platforms_trigonometry() {
 }
 
 #[test]
+fn the_ogre_takes_under_eighty_lines() {
+    let lines: usize = sources("mods/base/ogre").iter().map(|(_, text)| text.lines().count()).sum();
+    assert!(lines < 80, "it takes {lines}");
+}
+
+#[test]
+fn every_mod_forbids_unsafe_code() {
+    assert_absent("mods/", &words(&["unsafe"]), &[]);
+    for folder in packages().keys().filter(|folder| folder.starts_with("mods/")) {
+        let manifest = std::fs::read_to_string(root().join(folder).join("Cargo.toml")).unwrap();
+        assert!(manifest.contains("unsafe_code = \"forbid\""), "{folder}");
+    }
+}
+
+#[test]
 fn unsafe_code_stays_at_the_boundaries() {
     let allowed = [
         "api/abi/",

@@ -9,6 +9,16 @@ use crate::{
 /// # Combat
 impl Cx {
     /// Fires a shot from [`me`](Self::me), at the `speed` of its definition.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// # fn example(cx: &mut Cx, aim: Vec2) {
+    /// for direction in math::fan(aim, 3, 0.2) {
+    ///     let shot = cx.fire("arrow", direction);
+    ///     cx.update(shot, |shot: &mut Shot| shot.pierce += 1);
+    /// }
+    /// # }
+    /// ```
     #[track_caller]
     pub fn fire(&mut self, shot: impl IntoId, direction: Vec2) -> Entity {
         let Some(from) = self.position_of(self.me()) else { return Entity::NONE };
@@ -86,6 +96,16 @@ impl Cx {
     }
 
     /// Gives one more stack of a status, owned by [`me`](Self::me), and makes it last this long.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// # fn example(cx: &mut Cx, hit: &Damage) {
+    /// cx.inflict(hit.entity, "upgrades:poisoned", Seconds(4.0));
+    /// if cx.stacks_of(hit.entity, "upgrades:poisoned") >= 5 {
+    ///     cx.stun(hit.entity, Seconds(1.0));
+    /// }
+    /// # }
+    /// ```
     pub fn inflict(&mut self, holder: Entity, status: impl IntoId, time: Seconds) -> Entity {
         self.attach(holder, status, time.ticks().max(1))
     }

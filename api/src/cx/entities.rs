@@ -11,6 +11,15 @@ impl Cx {
     /// Spawns a hero, enemy, shot or prop. It first thinks at the next tick.
     ///
     /// An unknown id, or a spawn past the entity limit, is reported and gives [`Entity::NONE`].
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// # fn example(cx: &mut Cx, death: &Died) {
+    /// let coin = cx.spawn("coin", death.position);
+    /// let toss = cx.random_direction() * 3.0;
+    /// cx.update(coin, |body: &mut Body| body.velocity = toss);
+    /// # }
+    /// ```
     #[track_caller]
     pub fn spawn(&mut self, id: impl IntoId, place: impl Positioned) -> Entity {
         self.spawn_for(Entity::NONE, id, place)
@@ -155,6 +164,18 @@ impl Cx {
     }
 
     /// The one value of a component that belongs to the whole run, or its default.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// #[derive(State, Default)]
+    /// struct Toll { deaths: u32 }
+    ///
+    /// fn register(game: &mut Registry) {
+    ///     game.component::<Toll>();
+    ///     game.on(|cx, _: &Died| cx.update_global(|toll: &mut Toll| toll.deaths += 1));
+    ///     game.on(|cx, _: &RunEnded| cx.report("Deaths", cx.global::<Toll>().deaths));
+    /// }
+    /// ```
     #[track_caller]
     pub fn global<T: Component>(&self) -> T {
         self.get(self.world).unwrap_or_else(T::initial)

@@ -23,6 +23,27 @@ use emberkeep_abi::{Row, Sink};
 ///
 /// Spawns and changes to components take effect at once. Events are handled when the phase ends.
 /// Despawns, removals, and changes to the room wait for the end of the tick.
+///
+/// | To | Start from |
+/// |---|---|
+/// | Keep time | [`after`](Self::after), [`is_due`](Self::is_due), [`every`](Self::every) |
+/// | Make and change things | [`spawn`](Self::spawn), [`get`](Self::get), [`update`](Self::update), [`global`](Self::global) |
+/// | Fight | [`fire`](Self::fire), [`damage`](Self::damage), [`inflict`](Self::inflict), [`stat`](Self::stat) |
+/// | Find things | [`nearest`](Self::nearest), [`overlapping`](Self::overlapping), [`ray`](Self::ray) |
+/// | Roll dice | [`chance`](Self::chance), [`random`](Self::random), [`draw_from`](Self::draw_from) |
+/// | Be seen and heard | [`draw`](Self::draw), [`telegraph_circle`](Self::telegraph_circle), [`play_sound`](Self::play_sound) |
+/// | Run a game | [`enter_room`](Self::enter_room), [`offer`](Self::offer), [`end_run`](Self::end_run) |
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// fn think(cx: &mut Cx, me: &mut Actor, _: &mut (), _: &()) {
+///     let Some(prey) = cx.nearest_visible_foe(me, 8.0) else { return me.wander() };
+///     if cx.chance(0.02) {
+///         cx.fire("spit", me.direction_to(prey));
+///         cx.play_sound("sounds/spit.wav");
+///     }
+/// }
+/// ```
 pub struct Cx {
     host: Host,
     world: Entity,
@@ -87,6 +108,17 @@ impl Cx {
     }
 
     /// True once in each `period`: if `timer` is due, it is set again.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// # #[derive(State, Default)]
+    /// # struct Turret { reloaded: Timer }
+    /// # fn example(cx: &mut Cx, turret: &mut Turret) {
+    /// if cx.every(&mut turret.reloaded, Seconds(1.5)) {
+    ///     cx.fire("bolt", Vec2::X);
+    /// }
+    /// # }
+    /// ```
     #[inline]
     pub fn every(&self, timer: &mut Timer, period: Seconds) -> bool {
         let due = self.is_due(*timer);

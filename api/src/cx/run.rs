@@ -33,6 +33,21 @@ impl Cx {
     /// Asks the player to choose one of up to five definitions, in place of any open offer.
     ///
     /// The game waits for a person. The answer is a [`Chosen`](crate::Chosen) with this title.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// fn ask(cx: &mut Cx, _: &RoomEntered) {
+    ///     let mut pool = cx.pool("upgrades");
+    ///     let gifts: Vec<Id> = (0..2).filter_map(|_| cx.take_from(&mut pool)).collect();
+    ///     cx.offer("A gift", &gifts);
+    /// }
+    ///
+    /// fn grant(cx: &mut Cx, answer: &Chosen) {
+    ///     if answer.title == Name::new("A gift") {
+    ///         cx.give(cx.run().hero, answer.option);
+    ///     }
+    /// }
+    /// ```
     pub fn offer(&mut self, title: &str, options: &[Id]) {
         let offer = Offer { title: self.name(title), options: options.iter().copied().collect() };
         self.set(self.world, offer);

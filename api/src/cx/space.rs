@@ -54,6 +54,15 @@ pub enum PlaceQuestion {
 /// as the host moved them. Ties go the same way in every run.
 impl Cx {
     /// The body whose centre is nearest a place, within `range` tiles.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// # fn example(cx: &mut Cx, me: &mut Actor) {
+    /// if let Some(loot) = cx.nearest(Filter::all(Layers::PROPS).tagged("pickup"), &me, 6.0) {
+    ///     me.go_to(loot);
+    /// }
+    /// # }
+    /// ```
     #[inline]
     pub fn nearest(&self, filter: Filter, place: impl Positioned, range: f32) -> Option<Target> {
         let query = NearestQuery { filter, center: place.position(), range, count: 1 };
@@ -87,6 +96,16 @@ impl Cx {
 
     /// Every body that overlaps an area. Of a whole and its [`Part`](crate::Part)s, only the one
     /// nearest the area's centre is given, so that a blast hurts each creature once.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// # fn example(cx: &mut Cx, me: &mut Actor) {
+    /// for victim in cx.overlapping(Filter::foes_of(me), Area::circle(&me, 2.5)) {
+    ///     cx.damage(victim.entity, 10.0, "stomp");
+    ///     cx.push(victim.entity, me.direction_to(victim) * 12.0);
+    /// }
+    /// # }
+    /// ```
     pub fn overlapping(&self, filter: Filter, area: Area) -> Vec<Target> {
         let query = AreaQuery { filter, area, ..AreaQuery::default() };
         all(|sink| packed(&query, |query| call!(self.host, overlapping(query, sink))))
@@ -111,6 +130,18 @@ impl Cx {
     }
 
     /// The first body or wall on the line between two places.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// # fn example(cx: &mut Cx, me: &mut Actor, aim: Vec2) {
+    /// if let Some(hit) = cx.ray(Filter::foes_of(me), &me, me.position() + aim * 40.0) {
+    ///     cx.draw(Figure::line(&me, hit.position, 0.2));
+    ///     if let Some(victim) = hit.entity {
+    ///         cx.damage(victim, 1.0, "beam");
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn ray(&self, filter: Filter, from: impl Positioned, to: impl Positioned) -> Option<Hit> {
         let travel = to.position() - from.position();
         self.cast(filter, Area::circle(from, 0.0), travel, Mobility::Flying)

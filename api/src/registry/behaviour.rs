@@ -10,6 +10,29 @@ use std::marker::PhantomData;
 /// Adds functions to an enemy, hero, shot, prop, upgrade or status.
 ///
 /// Each is lent the entity's state `S`, which is written back when it returns, and the tuning `T`.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// #[derive(Tuning)]
+/// struct RageTuning { bonus: f32, lasts: Seconds }
+///
+/// #[derive(State, Default)]
+/// struct Rage { until: Timer }
+///
+/// fn register(game: &mut Registry) {
+///     game.upgrade::<Rage, RageTuning>("rage").on(anger).modify_caused(hit_harder);
+/// }
+///
+/// fn anger(cx: &mut Cx, _: &Damage, rage: &mut Rage, tuning: &RageTuning) {
+///     rage.until = cx.after(tuning.lasts);
+/// }
+///
+/// fn hit_harder(cx: &mut Cx, hit: &mut Damage, rage: &mut Rage, tuning: &RageTuning) {
+///     if !cx.is_due(rage.until) {
+///         hit.amount += tuning.bonus * cx.stacks() as f32;
+///     }
+/// }
+/// ```
 pub struct Behaviour<'a, S, T> {
     game: &'a mut Registry,
     index: u32,
@@ -144,6 +167,22 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
 }
 
 /// Adds functions to a way of playing. They share one state `S`, and hear every event.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// fn register(game: &mut Registry) {
+///     game.rules::<(), ()>("duel").on(start).on(finish);
+/// }
+///
+/// fn start(cx: &mut Cx, _: &RunStarted, _: &mut (), _: &()) {
+///     cx.enter_room("pit");
+///     cx.spawn("hero:hero", cx.room().start);
+/// }
+///
+/// fn finish(cx: &mut Cx, death: &Died, _: &mut (), _: &()) {
+///     cx.end_run(if death.entity == cx.run().hero { Outcome::Lost } else { Outcome::Won });
+/// }
+/// ```
 pub struct Rules<'a, S, T>(Behaviour<'a, S, T>);
 
 impl<'a, S: Component, T: Tuning> Rules<'a, S, T> {

@@ -25,6 +25,18 @@ impl<F: Send + Sync + 'static> Shareable for F {}
 ///
 /// Within a phase or an event, mods run after those that they depend on and otherwise by name. One
 /// mod's functions run in the order of registration.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// fn register(game: &mut Registry) {
+///     // One definition's code.
+///     game.enemy::<(), ()>("moth").think(|_, me, _, _| me.wander());
+///     // Every event of a type, whoever it happens to.
+///     game.on(|cx, death: &Died| cx.draw(Figure::burst(death.position, 8, 4.0)));
+///     // Once a tick.
+///     game.each_tick(Phase::Resolve, |cx| cx.add_score(1));
+/// }
+/// ```
 pub struct Registry {
     declarations: Declarations,
     callbacks: Vec<Callback>,
@@ -129,6 +141,17 @@ impl Registry {
     }
 
     /// Sees every event of a type before it takes effect, to change it or [`Cx::cancel`] it.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// # fn example(game: &mut Registry) {
+    /// game.modify(|cx, hit: &mut Damage| {
+    ///     if hit.sort == Name::new("ailment") && cx.has_tag(hit.entity, "undead") {
+    ///         cx.cancel();
+    ///     }
+    /// });
+    /// # }
+    /// ```
     #[track_caller]
     pub fn modify<E: Event>(&mut self, modify: impl Fn(&mut Cx, &mut E) + Shareable) {
         self.event::<E>();

@@ -129,17 +129,24 @@ fn check_motor(motor: &Motor) -> Option<&'static str> {
 
 /// A way of moving.
 #[derive(State, Debug, Default)]
-#[allow(missing_docs, reason = "each is the `Actor` verb of its name")]
 #[non_exhaustive]
 pub enum Intent {
+    /// It stays where it is.
     #[default]
     Stand,
+    /// See [`Actor::drive`](crate::Actor::drive).
     Drive,
+    /// See [`Actor::steer`](crate::Actor::steer).
     Steer,
+    /// See [`Actor::go_to`](crate::Actor::go_to).
     GoTo,
+    /// See [`Actor::step_to`](crate::Actor::step_to).
     StepTo,
+    /// See [`Actor::chase`](crate::Actor::chase).
     Chase,
+    /// See [`Actor::flee`](crate::Actor::flee).
     Flee,
+    /// See [`Actor::wander`](crate::Actor::wander).
     Wander,
 }
 

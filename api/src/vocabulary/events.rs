@@ -70,6 +70,17 @@ pub struct HitWall {
 }
 
 /// A body overlaps one on a layer that it senses. It is sent at each tick while they do.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// /// For a prop with `senses = ["creatures"]`.
+/// fn pick_up(cx: &mut Cx, touch: &Touch, _: &mut (), _: &()) {
+///     if cx.hero() == Some(touch.by) {
+///         cx.add_score(100);
+///         cx.despawn(touch.entity);
+///     }
+/// }
+/// ```
 #[derive(Event, Clone, Copy, Debug)]
 #[event(name = "emberkeep:Touch")]
 #[non_exhaustive]
@@ -85,6 +96,14 @@ pub struct Touch {
 }
 
 /// Something with [`Health`](crate::Health) is hurt. Modifiers can change it or cancel it.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// # fn example(cx: &mut Cx, victim: Entity, trap: Entity) {
+/// let damage = Damage::new(victim, 3.0, cx.owner_of(trap), "spikes");
+/// cx.emit(damage.with_source(trap).with_knockback(vec2(0.0, -6.0)));
+/// # }
+/// ```
 #[derive(Event, Clone, Copy, Debug)]
 #[event(name = "emberkeep:Damage")]
 #[non_exhaustive]
@@ -123,6 +142,15 @@ impl Damage {
 }
 
 /// Health ran out, and the entity is despawned. If a modifier cancels this, it lives.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// fn second_wind(cx: &mut Cx, death: &mut Died, _: &mut (), _: &()) {
+///     cx.cancel();
+///     cx.heal(death.entity, 4.0);
+///     cx.despawn(cx.this());
+/// }
+/// ```
 #[derive(Event, Clone, Copy, Debug)]
 #[event(name = "emberkeep:Died")]
 #[non_exhaustive]

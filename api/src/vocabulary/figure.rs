@@ -15,40 +15,62 @@ use crate::{Color, Id, Name, Positioned, Seconds, State, Vec2};
 /// }
 /// ```
 #[derive(State, Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs, reason = "the constructors say what each field means to each kind")]
 #[non_exhaustive]
 pub struct Figure {
+    /// What it is.
     pub kind: FigureKind,
+    /// Where it is drawn.
     pub plane: Plane,
+    /// Its corner, start, centre or anchor.
     pub position: Vec2,
+    /// From there to a rectangle's far corner, or a line's end.
     pub extent: Vec2,
+    /// A line's width, a circle's radius, a burst's speed, or the scale of a sprite or text.
     pub size: f32,
+    /// Its colour, or a sprite's tint.
     pub color: Color,
+    /// How text is aligned.
     pub align: Align,
+    /// Its sprite or sound.
     pub asset: Id,
+    /// A sprite's clip.
     pub clip: Name,
+    /// How far into that clip it is.
     pub time: Seconds,
+    /// A burst's particles.
     pub count: u16,
+    /// How a sprite is turned.
     pub angle: f32,
 }
 
 /// What a [`Figure`] is. Those from `Sound` on outlast their tick by themselves.
 #[derive(State, Debug, Default)]
-#[allow(missing_docs, reason = "each has a constructor, or a method of `Cx`, of its name")]
 #[non_exhaustive]
 pub enum FigureKind {
+    /// See [`Figure::rectangle`].
     #[default]
     Rectangle,
+    /// See [`Figure::line`].
     Line,
+    /// See [`Figure::ring`].
     Ring,
+    /// See [`Figure::disc`].
     Disc,
+    /// See [`Figure::sprite`].
     Sprite,
+    /// See [`Figure::text`].
     Text,
+    /// See [`Cx::play_sound`](crate::Cx::play_sound).
     Sound,
+    /// See [`Figure::burst`].
     Burst,
+    /// See [`Figure::popup`].
     Popup,
+    /// See [`Figure::flourish`].
     Flourish,
+    /// See [`Cx::shake`](crate::Cx::shake).
     Shake,
+    /// See [`Cx::report`](crate::Cx::report).
     Report,
 }
 
