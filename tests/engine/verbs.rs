@@ -5,7 +5,7 @@ use emberkeep_api::prelude::*;
 use emberkeep_tests::Plan;
 
 const DATA: &str = "[enemy.dummy]\nhealth = 10\nmass = 4\n[status.marked]\n";
-const PLACE: Vec2 = vec2(5.5, 5.5);
+const PLACE: Vec2 = vec2(16.5, 9.5);
 
 #[test]
 fn a_status_hears_of_its_own_start_and_end_and_not_of_its_holders() {
