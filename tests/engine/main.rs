@@ -7,6 +7,7 @@ mod content;
 mod determinism;
 mod events;
 mod migration;
+mod observation;
 mod parts;
 mod services;
 mod sessions;

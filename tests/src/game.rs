@@ -271,7 +271,7 @@ impl Game {
         change(&mut value);
         let mut bytes = vec![0; T::SIZE];
         value.write(&mut bytes);
-        self.command(Command::Edit { entity, component: component.into(), bytes });
+        self.command(Command::Edit { entity, component: component.into(), offset: 0, bytes });
     }
 
     /// Moves an entity at the start of the next tick.

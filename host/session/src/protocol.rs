@@ -3,6 +3,7 @@
 use emberkeep_abi::declare::{Declarations, Panic};
 use emberkeep_sim::catalog::Catalog;
 use emberkeep_sim::frame::Scene;
+use emberkeep_sim::observe::{Answer, Entry, Question, Timing};
 use emberkeep_sim::{Command, Digest, Fault, Keyframe, Notice, Setup, Status};
 use ipc_channel::ipc::{IpcReceiver, IpcSender, IpcSharedMemory};
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,7 @@ pub enum Request {
     Advance(Advance),
     Keyframe,
     Status,
+    Ask(Question),
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -55,6 +57,14 @@ pub struct Advance {
     /// Whether to answer with a picture, and whether that shows the BVH.
     pub picture: Option<bool>,
     pub digests: bool,
+    pub observe: Observe,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Observe {
+    /// The events to keep a journal of.
+    pub events: Vec<String>,
+    pub timings: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,6 +81,8 @@ pub enum Reply {
     },
     Advanced(Box<Advanced>),
     Status(Status),
+    /// `None` if there is no run.
+    Answer(Option<Answer>),
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -85,6 +97,8 @@ pub struct Advanced {
     /// For each tick that ran.
     pub nanos: Vec<u64>,
     pub digests: Vec<Digest>,
+    pub journal: Vec<Entry>,
+    pub timings: Vec<Timing>,
 }
 
 #[derive(Serialize, Deserialize)]

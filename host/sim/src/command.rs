@@ -31,13 +31,15 @@ pub enum Command {
     Player(Player),
     /// Spawns one of a definition at a place.
     SpawnAt(Id, Vec2),
-    /// Writes over the start of a component that an entity has, as an inspector does.
+    /// Writes over part of a component that an entity has, as an inspector does.
     Edit {
         /// The entity.
         entity: Entity,
         /// `mod:Type`.
         component: String,
-        /// The record, or its first fields.
+        /// Where in the record the bytes go.
+        offset: u32,
+        /// The record, or some of its fields.
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },

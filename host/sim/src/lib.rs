@@ -12,6 +12,7 @@ mod history;
 mod keyframe;
 mod migrate;
 mod notice;
+pub mod observe;
 mod program;
 mod services;
 mod sim;

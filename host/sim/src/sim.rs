@@ -3,6 +3,7 @@
 use crate::catalog::Catalog;
 use crate::definitions::Definitions;
 use crate::frame::{Scene, Sprite};
+use crate::observe::{Answer, Clock, Entry, Question, Timing};
 use crate::program::{Due, Program};
 use crate::stage::Stage;
 use crate::tick::{Buffers, Tick};
@@ -102,6 +103,8 @@ impl Sim {
             self.witness.clone(),
         )?;
         copy.bind(mods, catalog, due, witness)?;
+        copy.keep_journal(&self.stage.output.journal.names);
+        copy.keep_time(self.stage.output.stopwatch.clock);
         *self = copy;
         Ok(())
     }
@@ -113,7 +116,7 @@ impl Sim {
         due: Vec<Due>,
         witness: Arc<dyn Witness>,
     ) -> Result<(), LinkError> {
-        let Stage { world, output, events, .. } = &mut self.stage;
+        let Stage { world, output, .. } = &mut self.stage;
         output.notices.forget_problems();
         let mut report = |mod_id: &str, column: &str, loss| {
             if due.iter().all(|migration| migration.column() != column) {
@@ -121,7 +124,8 @@ impl Sim {
             }
         };
         self.program = Program::bind(mods, &catalog, world, &mut report)?;
-        (events.channels, self.witness) = (self.program.channels(), witness);
+        self.witness = witness;
+        self.stage.open_channels(&self.program);
         for migration in due {
             migration.run(&mut self.stage, &self.program, &*self.witness)?;
         }
@@ -215,6 +219,34 @@ impl Sim {
     /// Takes the logs and problems since the last call.
     pub fn take_notices(&mut self) -> Vec<Notice> {
         self.stage.output.notices.take()
+    }
+
+    /// Keeps a journal of these events, each `mod:Type` or `*` for all. It changes no result.
+    pub fn keep_journal(&mut self, events: &[String]) {
+        if self.stage.output.journal.names != events {
+            self.stage.output.journal.names = events.into();
+            self.stage.open_channels(&self.program);
+        }
+    }
+
+    /// Takes the journal's entries since the last call.
+    pub fn take_journal(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.stage.output.journal.entries)
+    }
+
+    /// Times each system by this clock, or stops doing so. It changes no result.
+    pub fn keep_time(&mut self, clock: Option<Clock>) {
+        self.stage.output.stopwatch.clock = clock;
+    }
+
+    /// Takes the timings since the last call.
+    pub fn take_timings(&mut self) -> Vec<Timing> {
+        self.stage.output.stopwatch.take(&self.program)
+    }
+
+    /// Looks into the world. It changes no result.
+    pub fn answer(&mut self, question: &Question) -> Answer {
+        self.stage.answer(question, &self.program)
     }
 
     /// The entity that carries the rules' state and the globals.

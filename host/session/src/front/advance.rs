@@ -79,7 +79,10 @@ impl Session {
 
         let commands = run.history.commands(start..start + ticks).to_vec();
         let digests = run.recording.is_some() || run.script.as_ref().is_some_and(Script::verifies);
-        let mut done = self.simulate(Advance { ticks, commands, picture, digests }, true)?;
+        let observe = self.observer.wanted.clone();
+        let mut done =
+            self.simulate(Advance { ticks, commands, picture, digests, observe }, true)?;
+        self.observer.note_new(start, &mut done);
         self.verify(start, &done.digests);
 
         let Some(run) = &mut self.run else { return Ok(Default::default()) };

@@ -7,6 +7,7 @@ mod folder;
 mod library;
 mod link;
 mod live;
+mod observe;
 mod options;
 mod playback;
 mod recovery;
@@ -17,6 +18,7 @@ mod run;
 
 pub use advance::Frame;
 pub use live::{Control, Live, Update};
+pub use observe::Timings;
 pub use options::{Options, RunRequest};
 
 use crate::event::{Event, Reporter, Summary};
@@ -54,6 +56,7 @@ pub struct Session {
     replay: Option<Arc<Recording>>,
     /// What the next run is to go on from.
     loaded: Option<Save>,
+    observer: observe::Observer,
     report: Reporter,
     backlog: Receiver<Event>,
     program: Option<PathBuf>,
@@ -88,6 +91,7 @@ impl Session {
             run: None,
             replay: None,
             loaded: None,
+            observer: observe::Observer::default(),
             report,
             backlog,
             program,
@@ -182,6 +186,7 @@ impl Session {
             self.revive().and_then(|()| self.ask_keyframe(request()))
         });
         let keyframe = keyframe.map_err(Failure::into_problem)?;
+        self.observer.begin_run(keyframe.tick);
         self.run = Some(Run::new(keyframe, &self.loadout, self.options.record.is_some()));
         self.check_playable();
         Ok(())

@@ -210,10 +210,12 @@ impl Session {
         let Some(run) = &self.run else { return Ok(()) };
         let keyframe = run.history.keyframe_for(tick);
         let commands = run.history.commands(keyframe.tick..tick).to_vec();
-        let advance =
-            Advance { ticks: tick.saturating_sub(keyframe.tick), commands, ..Advance::default() };
+        let (ticks, observe) =
+            (tick.saturating_sub(keyframe.tick), self.observer.wanted_again(tick));
+        let advance = Advance { ticks, commands, observe, ..Advance::default() };
         self.ask_keyframe(Request::Restore(keyframe.into()))?;
-        let done = self.simulate(advance, false)?;
+        let mut done = self.simulate(advance, false)?;
+        self.observer.note_rebuilt(&mut done);
         if let Some(run) = &mut self.run {
             (run.tick, run.over) = (done.tick, done.over);
         }

@@ -14,8 +14,8 @@ use emberkeep_sim::{LinkError, Sim, Witness};
 use ipc_channel::ipc::{IpcSender, IpcSharedMemory};
 use loading::{Loaded, Loader};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 /// As much as a main thread has, since mods run on these.
@@ -45,6 +45,11 @@ pub fn serve(
         std::mem::forget(server);
     });
     std::mem::forget(pool);
+}
+
+fn nanos() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as u64
 }
 
 struct Server {
@@ -100,6 +105,9 @@ impl Server {
             }
             Request::Keyframe => self.ready(),
             Request::Advance(advance) => Reply::Advanced(Box::new(self.advance(&advance))),
+            Request::Ask(question) => {
+                Reply::Answer(self.sim.as_mut().map(|sim| sim.answer(&question)))
+            }
             Request::Status => {
                 Reply::Status(self.sim.as_ref().map(Sim::status).unwrap_or_default())
             }
@@ -136,6 +144,8 @@ impl Server {
         let mut done = Advanced::default();
         let Some(sim) = &mut self.sim else { return done };
         sim.set_watched(request.picture.is_some());
+        sim.keep_journal(&request.observe.events);
+        sim.keep_time(request.observe.timings.then_some(nanos));
         let mut commands = &request.commands[..];
         for _ in 0..request.ticks {
             if sim.is_over() {
@@ -164,6 +174,8 @@ impl Server {
             over: sim.is_over(),
             notices: sim.take_notices(),
             picture,
+            journal: sim.take_journal(),
+            timings: sim.take_timings(),
             ..done
         }
     }

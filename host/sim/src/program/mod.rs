@@ -53,7 +53,8 @@ pub(crate) enum Rows {
 }
 
 pub(crate) struct EventType {
-    name: String,
+    pub name: String,
+    pub schema: Schema,
     default: Vec<u8>,
     /// The offsets of the fields `entity` and `by`.
     pub entity: Option<usize>,
@@ -72,7 +73,8 @@ impl EventType {
         };
         let (name, default) = (name.to_owned(), schema.default_bytes());
         let (entity, by) = (offset("entity"), offset("by"));
-        Self { name, default, entity, by, modifiers: Vec::new(), observers: Vec::new() }
+        let schema = schema.clone();
+        Self { name, schema, default, entity, by, modifiers: Vec::new(), observers: Vec::new() }
     }
 }
 

@@ -14,6 +14,7 @@ use crate::definitions::{DefIndex, Definitions};
 use crate::events::EventQueue;
 use crate::frame::Shown;
 use crate::notice::Notices;
+use crate::observe::{Journal, Stopwatch};
 use crate::view::View;
 use crate::world::{ColumnId, World, slot_of};
 use emberkeep_api::{Entity, Room, Target, Vec2};
@@ -56,6 +57,8 @@ pub struct Output {
     pub figures: Vec<Shown>,
     pub cues: Vec<Shown>,
     pub notices: Notices,
+    pub journal: Journal,
+    pub stopwatch: Stopwatch,
 }
 
 /// Buffers that services reuse, so that a warm tick allocates nothing.

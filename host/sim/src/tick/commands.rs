@@ -35,11 +35,11 @@ impl Stage {
             Command::SpawnAt(id, place) => {
                 self.spawn(id, place.max(Vec2::ZERO), Entity::NONE).map(drop)
             }
-            Command::Edit { entity, ref component, ref bytes } => {
+            Command::Edit { entity, ref component, offset, ref bytes } => {
                 // The host's caches are worked out from these two.
                 let editable = |it: &ColumnId| ![Identity::COLUMN, Effect::COLUMN].contains(it);
                 if let Some(column) = self.world.find_column(component).filter(editable) {
-                    self.world[column].overwrite(entity, bytes);
+                    self.world[column].overwrite(entity, offset as usize, bytes);
                 }
                 return;
             }

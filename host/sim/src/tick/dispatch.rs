@@ -3,6 +3,7 @@
 use super::Tick;
 use crate::definitions::BehaviourId;
 use crate::events::{EventId, HostEvent};
+use crate::observe::Pass;
 use crate::program::{EventType, Rows, System};
 use crate::stage::Stage;
 use crate::{Fault, services};
@@ -93,9 +94,11 @@ impl Tick<'_> {
         let tick = self.stage.world.tick;
         let key = [system.salt, u64::from(tick) << 32 | u64::from(serial)].map(u64::to_le_bytes);
         let salt = xxh3_64_with_seed(key.as_flattened(), self.stage.world.setup.seed);
+        let started = self.stage.output.stopwatch.start();
         self.witness.running(Some(system.mod_index));
         let result = services::call(self.stage, self.program, system, rows, event, salt);
         self.witness.running(None);
+        self.stage.output.stopwatch.stop(Pass::of(system), started);
         let mod_id = &self.program.mods[system.mod_index].id;
         result.map_err(|panic| Fault { mod_id: mod_id.clone(), panic, tick })
     }
@@ -110,11 +113,19 @@ impl Tick<'_> {
                 continue;
             }
             let event = &self.program.events[id.0 as usize];
+            let is_journaled = self.stage.output.journal.is_on() && self.open_entry(id);
             for modifier in &event.modifiers {
-                if self.handle(event, modifier, serial)? {
+                let cancelled = self.handle(event, modifier, serial)?;
+                if is_journaled {
+                    self.note_modifier(id, modifier, cancelled);
+                }
+                if cancelled {
                     self.stage.cancelled(id, &self.buffers.event);
                     continue 'events;
                 }
+            }
+            if is_journaled {
+                self.close_entry(id, false);
             }
             self.stage.take_effect(id, &self.buffers.event);
             for observer in &event.observers {

@@ -6,6 +6,7 @@ mod dispatch;
 mod motion;
 mod picture;
 
+use crate::observe::Pass;
 use crate::program::Program;
 use crate::stage::Stage;
 use crate::{Command, Fault, Witness};
@@ -18,8 +19,8 @@ const MAX_ROOM_CHANGES: usize = 8;
 /// Buffers that last from tick to tick, so that a warm tick allocates nothing.
 #[derive(Default)]
 pub struct Buffers {
-    rows: Vec<Row>,
-    event: Vec<u8>,
+    pub rows: Vec<Row>,
+    pub event: Vec<u8>,
     steering: motion::Buffers,
     collisions: collide::Buffers,
 }
@@ -61,8 +62,8 @@ impl Tick<'_> {
         self.take_choice();
         self.phase(Phase::Think)?;
         self.phase(Phase::Steer)?;
-        self.stage.move_bodies(&mut self.buffers.steering);
-        self.stage.collide(&mut self.buffers.collisions);
+        self.pass("paths, avoidance and walls", |stage, it| stage.move_bodies(&mut it.steering));
+        self.pass("collisions", |stage, it| stage.collide(&mut it.collisions));
         self.phase(Phase::React)?;
         self.stage.expire();
         self.stage.tend_parts();
@@ -72,6 +73,12 @@ impl Tick<'_> {
         self.settle()?;
         self.stage.world.tick += 1;
         Ok(())
+    }
+
+    fn pass(&mut self, name: &'static str, run: impl FnOnce(&mut Stage, &mut Buffers)) {
+        let started = self.stage.output.stopwatch.start();
+        run(self.stage, self.buffers);
+        self.stage.output.stopwatch.stop(Pass::Host(name), started);
     }
 
     /// Input and intent last one tick.

@@ -136,10 +136,10 @@ impl Column {
         value.write(&mut self.bytes[row * T::SIZE..]);
     }
 
-    /// Replaces the start of an entity's record, if it has one that long.
-    pub fn overwrite(&mut self, entity: Entity, bytes: &[u8]) {
-        if let Some(row) = self.row_of(entity).filter(|_| bytes.len() <= self.stride) {
-            self.bytes[row * self.stride..][..bytes.len()].copy_from_slice(bytes);
+    /// Replaces part of an entity's record, if it has one that long.
+    pub fn overwrite(&mut self, entity: Entity, offset: usize, bytes: &[u8]) {
+        if let Some(row) = self.row_of(entity).filter(|_| offset + bytes.len() <= self.stride) {
+            self.bytes[row * self.stride + offset..][..bytes.len()].copy_from_slice(bytes);
         }
     }
 

@@ -106,6 +106,12 @@ impl Traffic {
         trip.filter(|trip| trip.followed == self.memory.last_tick).map_or(&[], |trip| &trip.route.0)
     }
 
+    /// The velocity that an agent wanted last tick, and the one that avoidance gave it.
+    pub fn avoidance(&self, id: AgentId) -> Option<(Vec2, Vec2)> {
+        let index = *self.indices.get(id).filter(|_| self.memory.knows(id))? as usize;
+        Some((self.wishes.get(index)?.velocity, *self.velocities.get(index)?))
+    }
+
     /// Replaces `out` with a steering for each of `agents`, in their order. The caller then moves
     /// each for a sixtieth of a second with [`Walls::slide`](crate::Walls::slide).
     pub fn steer(
