@@ -1,9 +1,22 @@
-//! Formulas and scripts: parser, bytecode and interpreter.
+//! Formulas and scripts: parser, bytecode and interpreter. It knows no game, file or clock.
+//!
+//! A [`Formula`] is one expression over numbers. A [`Script`] is parsed alone; then [`compile`]
+//! resolves the names and checks the types of a mod's scripts against an [`Environment`], and a
+//! [`Machine`] runs the [`Program`] against a [`Host`], within limits on steps, depth and memory.
 
+mod compile;
 mod error;
 mod formula;
+mod machine;
 mod math;
+mod signature;
 mod syntax;
+mod types;
 
+pub use compile::{BlockId, Content, Environment, Field, Record, built_in_names, compile};
 pub use error::{Error, suggest};
 pub use formula::Formula;
+pub use machine::{Host, Location, Machine, Memory, OUT_OF_STEPS, Program, Stop, Values};
+pub use signature::{Form, Signature};
+pub use syntax::{Block, Handler, Literal, RecordDeclaration, Role, Script, Variable, When, Word};
+pub use types::{Type, pack_vector, truth, unpack_vector};

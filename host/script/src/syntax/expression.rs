@@ -223,13 +223,13 @@ impl Tokens<'_> {
                 (Token::Number(it), _) => return yard.push(ExprKind::Number(it), self.advance()),
                 (Token::Quoted(it), _) => return yard.push(ExprKind::Quoted(it), self.advance()),
                 _ if may_close => return yard.close(self.advance().end),
-                (_, "+") => drop(self.advance()),
+                (_, "+") => _ = self.advance(),
                 (_, "-") => yard.operators.push((Operator::Negate, SIGN, self.advance())),
                 (_, "not") => yard.operators.push((Operator::Not, NOT, self.advance())),
                 (_, "(") => yard.open(Bracket::Group, self.advance())?,
                 (_, "[") => yard.open(Bracket::List, self.advance())?,
-                (Token::Word, _) if self.text_of_next() == "(" => {
-                    let name = self.word("a function")?;
+                (Token::Word, text) if self.text_of_next() == "(" => {
+                    let name = if text == "if" { self.word("") } else { self.name("a value") }?;
                     yard.open(Bracket::Call(name), self.advance())?;
                 }
                 _ => {
@@ -273,7 +273,7 @@ impl Tokens<'_> {
                     return yard.reduce(0).map(|()| true);
                 }
                 (_, Some(open)) if text == open.closer() => yard.close(self.advance().end)?,
-                (_, Some(open)) if self.position > before || *self.peek() == Token::End => {
+                (_, Some(open)) if self.position > before || self.is_at_end() => {
                     self.position = before;
                     let error = Error::new("this bracket is never closed", &open.span);
                     return Err(error.advise(format!("add `{}`", open.closer())));

@@ -56,6 +56,82 @@ impl<'a> Tokens<'a> {
         found
     }
 
+    pub(super) fn expect(&mut self, text: &str) -> Result<Span, Error> {
+        match self.text() == text {
+            true => Ok(self.advance()),
+            false => Err(self.unexpected(&format!("`{text}`"))),
+        }
+    }
+
+    pub(super) fn is_at_end(&self) -> bool {
+        *self.peek() == Token::End
+    }
+
+    pub(super) fn is_at_line_end(&self) -> bool {
+        matches!(self.text(), "\n" | ";" | "}" | "")
+    }
+
+    pub(super) fn end_line(&self) -> Result<(), Error> {
+        if self.is_at_line_end() { Ok(()) } else { Err(self.unexpected("the end of the line")) }
+    }
+
+    /// Skips what is left of a line, with any braces that open in it.
+    pub(super) fn skip_rest(&mut self) {
+        let mut depth = 0;
+        while !(self.is_at_end() || (depth == 0 && self.is_at_line_end())) {
+            depth += i32::from(self.text() == "{") - i32::from(self.text() == "}");
+            self.advance();
+        }
+    }
+
+    pub(super) fn skip_all(&mut self) {
+        self.position = self.tokens.len() - 1;
+    }
+
+    /// What `each` reads, between commas, up to and with `)`.
+    pub(super) fn up_to_bracket<T>(
+        &mut self,
+        mut each: impl FnMut(&mut Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        let mut all = Vec::new();
+        loop {
+            self.skip_line_ends();
+            if self.take(")") {
+                return Ok(all);
+            }
+            all.push(each(self)?);
+            self.skip_line_ends();
+            if let Some(error) = decimal_comma(self.source, self.span().start) {
+                return Err(error);
+            }
+            if !self.take(",") {
+                return self.expect(")").map(|_| all);
+            }
+        }
+    }
+
+    pub(super) fn quoted(&mut self, wanted: &str) -> Result<Word, Error> {
+        match self.peek().clone() {
+            Token::Quoted(text) => Ok(Word { text, span: self.advance() }),
+            _ => Err(self.unexpected(wanted)),
+        }
+    }
+
+    /// The name of a definition, which may hold hyphens and start with a digit.
+    pub(super) fn definition_name(&mut self) -> Result<Word, Error> {
+        let start = self.span().start;
+        let rest = &self.source[start..];
+        let length = rest.find(|it: char| !(it.is_alphanumeric() || "-_".contains(it)));
+        let span = start..start + length.unwrap_or(rest.len());
+        if span.is_empty() {
+            return self.quoted("the name of a definition");
+        }
+        while !self.is_at_end() && self.span().start < span.end {
+            self.advance();
+        }
+        Ok(Word { text: self.source[span.clone()].into(), span })
+    }
+
     pub(super) fn skip_line_ends(&mut self) {
         while self.take("\n") {}
     }
@@ -90,7 +166,7 @@ impl<'a> Tokens<'a> {
         let found = match self.peek() {
             Token::Bad(error) => return (**error).clone(),
             Token::LineEnd => "the line ends".into(),
-            Token::End => "the text ends".into(),
+            Token::End => "nothing follows".into(),
             _ => format!("found `{}`", self.text()),
         };
         decimal_comma(self.source, self.span().start).unwrap_or_else(|| {
