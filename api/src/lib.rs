@@ -121,6 +121,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::cx::{AreaQuery, NearestQuery, PlaceQuery, PlaceQuestion};
     pub use crate::glue::entry::{Entry, root};
+    pub use crate::glue::lend;
     pub use crate::registry::declare_vocabulary;
     pub use crate::state::{Access, Named, enum_schema, hash, label, struct_schema};
     pub use emberkeep_abi as abi;

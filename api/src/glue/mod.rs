@@ -183,4 +183,14 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// A row of a call, as a system is lent it. The host runs scripts through this.
+///
+/// # Safety
+/// `call` must be as [`Call`] describes, have this row, and last for as long as the two are used.
+#[inline]
+pub unsafe fn lend(call: &Call, row: &Row) -> (crate::Cx, crate::Actor) {
+    let batch = Batch(call);
+    (crate::Cx::new(&batch, row), crate::Actor::new(&batch, row))
+}
+
 type TableData = emberkeep_abi::abi_stable::prefix_type::WithMetadata<emberkeep_abi::HostTable>;

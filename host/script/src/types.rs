@@ -52,8 +52,23 @@ impl Type {
 
     /// Whether a value of this type can stand for one of `wanted`.
     pub(crate) fn fits(&self, wanted: &Self) -> bool {
-        self == wanted || (self, wanted) == (&Self::Bool, &Self::Number)
+        self.is(wanted) || (self, wanted) == (&Self::Bool, &Self::Number)
     }
+
+    fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Choice(a), Self::Choice(b)) => {
+                a.iter().map(|it| plain(it)).eq(b.iter().map(|it| plain(it)))
+            }
+            (Self::List(a), Self::List(b)) => a.is(b),
+            _ => self == other,
+        }
+    }
+}
+
+/// `winding_up` in a script is `WindingUp` in Rust.
+fn plain(word: &str) -> String {
+    word.replace(['_', '-', ' '], "").to_lowercase()
 }
 
 impl fmt::Display for Type {
@@ -95,7 +110,6 @@ pub(crate) fn spelt(text: &str, ty: &Type) -> Option<Result<u64, (String, String
             (format!("`{text}` is not a color"), "write one such as \"#ffc23c\"".into())
         })),
         Type::Choice(words) => {
-            let plain = |word: &str| word.replace(['_', '-', ' '], "").to_lowercase();
             let exact = words.iter().position(|word| word == text);
             let index = exact.or_else(|| words.iter().position(|it| plain(it) == plain(text)));
             Some(index.map(|index| index as u64).ok_or_else(|| {

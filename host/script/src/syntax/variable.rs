@@ -6,7 +6,7 @@ use crate::types::{self, SIMPLE_TYPES};
 use crate::{Error, Formula, Type, suggest};
 
 /// The most items in a list that the host keeps, and the most words in a choice.
-const MAX_CAPACITY: u32 = 256;
+const MAX_CAPACITY: u32 = 100;
 const MAX_CHOICES: usize = 64;
 /// How far from a declaration its comment is looked for, in bytes.
 const COMMENT_REACH: usize = 600;
