@@ -1,0 +1,186 @@
+//! The Gravemaw tunnels after its foe, bursts out beneath it, and hunts until it dives again.
+//!
+//! Only the head is an enemy. The rest of it is in `body`.
+
+mod body;
+
+use body::Trail;
+use emberkeep_api::prelude::*;
+
+#[derive(Tuning)]
+struct WormTuning {
+    /// The props that follow the head, from neck to tail.
+    body: List<Id, { body::LONGEST }>,
+    /// From one of them to the next, in tiles.
+    #[tuning(min = 0.2, max = 4)]
+    spacing: f32,
+    /// How fast it turns above ground, in degrees a second.
+    #[tuning(min = 0, max = 1440)]
+    agility: f32,
+    /// How fast it tunnels, in tiles a second.
+    #[tuning(min = 0, max = 50)]
+    digging_speed: f32,
+    /// How long it tunnels.
+    #[tuning(min = 0, max = 20)]
+    digging: Seconds,
+    /// How long it shows where it will come up.
+    #[tuning(min = 0, max = 10)]
+    warning: Seconds,
+    /// What it throws up as it does.
+    rock: Id,
+    /// What it spits.
+    spit: Id,
+    /// The angle between the gobs of one spit, in degrees.
+    #[tuning(min = 0, max = 180)]
+    spread: f32,
+    /// How long it gapes before it spits.
+    #[tuning(min = 0, max = 10)]
+    gaping: Seconds,
+    /// How it fights in each phase. The last serves for any further ones.
+    tempers: List<Temper, 8>,
+}
+
+#[derive(Tuning)]
+struct Temper {
+    /// How long it stays above ground, unless it meets a wall.
+    #[tuning(min = 1, max = 60)]
+    hunting: Seconds,
+    /// What its `speed` is multiplied by.
+    #[tuning(min = 0, max = 10)]
+    haste: f32,
+    /// How many rocks it throws up.
+    #[tuning(max = 64)]
+    rocks: u32,
+    /// How many gobs it spits at once.
+    #[tuning(max = 64)]
+    gobs: u32,
+    /// The time between spits.
+    #[tuning(min = 0.1, max = 60)]
+    spit_every: Seconds,
+}
+
+#[derive(State, Default)]
+enum Mood {
+    #[default]
+    Hunting,
+    Digging,
+    Rumbling,
+}
+
+#[derive(State, Default)]
+struct Worm {
+    phase: u8,
+    mood: Mood,
+    heading: Vec2,
+    /// When its mood ends.
+    ready: Timer,
+    spits: Timer,
+    trail: Trail,
+}
+
+#[derive(Event)]
+#[event(name = "phases:PhaseBegan")]
+struct PhaseBegan {
+    entity: Entity,
+    phase: u8,
+}
+
+const EARTH: Color = Color::hex(0xa66e40);
+
+impl Worm {
+    fn is_buried(&self) -> bool {
+        self.mood != Mood::Hunting
+    }
+}
+
+#[emberkeep_api::main]
+fn register(game: &mut Registry) {
+    game.enemy::<Worm, WormTuning>("worm")
+        .spawned(body::grow)
+        .think(think)
+        .during(Phase::Steer, body::follow)
+        .during(Phase::Draw, body::mark_ground)
+        .modify_caused(body::pass_beneath)
+        .on(dive_at_wall)
+        .on(enrage)
+        .on(|cx, _: &Died, worm, _| body::burst(cx, &worm.trail));
+}
+
+fn think(cx: &mut Cx, me: &mut Actor, worm: &mut Worm, tuning: &WormTuning) {
+    let temper = tuning.tempers.get(usize::from(worm.phase)).or(tuning.tempers.last());
+    let (Some(temper), Some(prey)) = (temper, cx.nearest_foe(me, f32::INFINITY)) else { return };
+    let ready = cx.is_due(worm.ready);
+    match worm.mood {
+        Mood::Hunting if ready => dive(cx, worm, tuning),
+        Mood::Hunting => hunt(cx, me, worm, tuning, temper, prey),
+        Mood::Digging if ready => {
+            // It may have stopped under a wall.
+            me.teleport(cx.nearest_open(&me, me.body().radius).unwrap_or(me.position()));
+            (worm.mood, worm.ready) = (Mood::Rumbling, cx.after(tuning.warning));
+            cx.play_sound("sounds/rumble.wav");
+        }
+        Mood::Digging => {
+            let offset = prey.position - me.position();
+            me.drive(offset.clamp_length_max(1.0) * tuning.digging_speed);
+        }
+        Mood::Rumbling if ready => {
+            worm.heading = me.direction_to(prey).normalize_or(Vec2::X);
+            (worm.mood, worm.ready) = (Mood::Hunting, cx.after(temper.hunting));
+            worm.spits = cx.after(temper.spit_every);
+            erupt(cx, me, tuning, temper);
+        }
+        Mood::Rumbling => {
+            cx.telegraph_circle(&me, 2.0 * me.body().radius);
+            cx.shake(1.0);
+        }
+    }
+}
+
+fn hunt(
+    cx: &mut Cx,
+    me: &mut Actor,
+    worm: &mut Worm,
+    tuning: &WormTuning,
+    temper: &Temper,
+    prey: Target,
+) {
+    let (aim, turn) = (me.direction_to(prey), tuning.agility.to_radians() * Seconds::TICK.0);
+    worm.heading = worm.heading.rotate_towards(aim, turn);
+    me.drive(worm.heading * cx.stat(me.entity(), "speed") * temper.haste);
+    if cx.every(&mut worm.spits, temper.spit_every) {
+        for direction in math::fan(aim, temper.gobs, tuning.spread.to_radians()) {
+            cx.fire(tuning.spit, direction);
+        }
+        cx.play_sound("sounds/spit.wav");
+    } else if cx.until(worm.spits) < tuning.gaping {
+        me.pose("attack");
+    }
+}
+
+fn erupt(cx: &mut Cx, me: &mut Actor, tuning: &WormTuning, temper: &Temper) {
+    let step = math::TAU / temper.rocks as f32;
+    for direction in math::fan(cx.random_direction(), temper.rocks, step) {
+        cx.fire(tuning.rock, direction);
+    }
+    me.play("enraged", tuning.gaping);
+    cx.draw(Figure::burst(&me, 40, 9.0).color(EARTH));
+    cx.play_sound("sounds/erupt.wav");
+    cx.shake(5.0);
+}
+
+fn dive(cx: &mut Cx, worm: &mut Worm, tuning: &WormTuning) {
+    (worm.mood, worm.ready) = (Mood::Digging, cx.after(tuning.digging));
+    cx.play_sound("sounds/dive.wav");
+}
+
+/// It slides along a wall that it only grazes.
+fn dive_at_wall(cx: &mut Cx, hit: &HitWall, worm: &mut Worm, tuning: &WormTuning) {
+    if worm.mood == Mood::Hunting && hit.speed > cx.stat(hit.entity, "speed") / 2.0 {
+        dive(cx, worm, tuning);
+    }
+}
+
+fn enrage(cx: &mut Cx, began: &PhaseBegan, worm: &mut Worm, _: &WormTuning) {
+    worm.phase = began.phase;
+    cx.play_sound("sounds/roar.wav");
+}
