@@ -1,0 +1,15 @@
+//! Two upgrades that answer a shot's hit. Neither knows any other, and they combine with all.
+
+mod lightning;
+mod splinters;
+
+use emberkeep_api::prelude::*;
+
+/// The sort of damage that the host deals for a shot.
+const SHOT: Name = Name::new("shot");
+
+#[emberkeep_api::main]
+fn register(game: &mut Registry) {
+    lightning::register(game);
+    splinters::register(game);
+}
