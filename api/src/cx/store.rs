@@ -16,6 +16,12 @@ pub enum Scope {
     Run,
     /// Until another room is entered.
     Room,
+    /// For good, in the player's profile: unlocks and records. Each mod may keep 256 values of
+    /// 64 KiB there.
+    ///
+    /// Only a run that a person plays in earnest reads and writes the profile. Any other, such as
+    /// one in `dev`, `sim` or `test`, begins with nothing in this scope and leaves nothing behind.
+    Profile,
 }
 
 /// # The store

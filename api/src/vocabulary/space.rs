@@ -1,6 +1,6 @@
 //! What spatial queries take and give.
 
-use crate::{Actor, Entity, Layers, List, Mobility, Name, Positioned, State, Team, Vec2};
+use crate::{Actor, Entity, Id, Layers, List, Mobility, Name, Positioned, State, Team, Vec2};
 
 /// Which bodies a query finds.
 ///
@@ -179,12 +179,21 @@ pub struct Tile {
     pub ground: Ground,
     /// Multiplies the cost of a route across it: 1 is normal, and less is an encouraged path.
     pub impedance: f32,
+    /// A sprite that is drawn in the cell, over the map and under all else.
+    pub sprite: Option<Id>,
+    /// The clip of it that plays.
+    pub clip: Name,
 }
 
 impl Tile {
     /// A cell of this ground and impedance.
     pub const fn new(ground: Ground, impedance: f32) -> Self {
-        Self { ground, impedance }
+        Self { ground, impedance, sprite: None, clip: Name(0) }
+    }
+
+    /// The same, showing a clip of a sprite. This is how a generated room gets its look.
+    pub fn drawn_as(self, sprite: Id, clip: impl Into<Name>) -> Self {
+        Self { sprite: Some(sprite), clip: clip.into(), ..self }
     }
 }
 

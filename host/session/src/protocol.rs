@@ -92,6 +92,8 @@ pub struct Advanced {
     pub over: bool,
     pub fault: Option<Fault>,
     pub notices: Vec<Notice>,
+    /// What mods stored in the player's profile.
+    pub keepsakes: emberkeep_sim::Store,
     /// The scene, and the bytes of its sprites.
     pub picture: Option<(Scene, IpcSharedMemory)>,
     /// For each tick that ran.

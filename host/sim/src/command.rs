@@ -31,6 +31,8 @@ pub enum Command {
     Player(Player),
     /// Spawns one of a definition at a place.
     SpawnAt(Id, Vec2),
+    /// Replaces what mods keep in the player's profile. It comes before all else in its tick.
+    Keepsakes(crate::Store),
     /// Writes over part of a component that an entity has, as an inspector does.
     Edit {
         /// The entity.

@@ -27,4 +27,4 @@ pub use keyframe::{Keyframe, Unsound};
 pub use notice::{Fault, Notice};
 pub use program::{LinkError, ModCode, ModSlot, OpenError, check_links};
 pub use sim::{Digest, Sim, Status, Witness};
-pub use world::MAX_ENTITIES;
+pub use world::{MAX_ENTITIES, Store};

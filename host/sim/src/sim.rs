@@ -7,7 +7,7 @@ use crate::observe::{Answer, Clock, Entry, Question, Timing};
 use crate::program::{Due, Program};
 use crate::stage::Stage;
 use crate::tick::{Buffers, Tick};
-use crate::{Command, Fault, Keyframe, LinkError, ModSlot, Notice, Setup};
+use crate::{Command, Fault, Keyframe, LinkError, ModSlot, Notice, Setup, Store};
 use emberkeep_api::{Body, Checks, Entity, Id, Outcome, Run};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -141,7 +141,7 @@ impl Sim {
     /// Runs one tick, unless the run is over.
     pub fn tick<'c>(
         &mut self,
-        commands: impl IntoIterator<Item = &'c Command>,
+        commands: impl IntoIterator<Item = &'c Command, IntoIter: Clone>,
     ) -> Result<(), Fault> {
         if self.is_over() {
             return Ok(());
@@ -177,7 +177,7 @@ impl Sim {
         let others = [
             ("the entities", hash(&world.entities)),
             ("the stores", hash(&world.stores)),
-            ("the room", hash(room)),
+            ("the room", hash((room, &world.tile_looks))),
             ("the routes", hash(traffic.memory())),
         ];
         let columns = world.filled_columns().into_iter();
@@ -247,6 +247,11 @@ impl Sim {
     /// Looks into the world. It changes no result.
     pub fn answer(&mut self, question: &Question) -> Answer {
         self.stage.answer(question, &self.program)
+    }
+
+    /// Takes what mods have stored in the player's profile since the last call.
+    pub fn take_keepsakes(&mut self) -> Store {
+        std::mem::take(&mut self.stage.output.keepsakes)
     }
 
     /// The entity that carries the rules' state and the globals.

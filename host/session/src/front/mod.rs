@@ -4,6 +4,7 @@ mod advance;
 mod autosave;
 mod driver;
 mod folder;
+mod keepsakes;
 mod library;
 mod link;
 mod live;
@@ -156,6 +157,7 @@ impl Session {
         let (setup, commands) = request.resolve(&self.options, &self.loadout.content)?;
         self.start_run(|| Request::Begin(setup))?;
         commands.into_iter().for_each(|command| self.command(command));
+        self.open_keepsakes();
         Ok(())
     }
 
@@ -166,7 +168,9 @@ impl Session {
         if !differences.is_empty() {
             self.tell(Event::note(format!("since this was saved: {}", differences.join("; "))));
         }
-        self.start_run(|| Request::Restore((&save.keyframe).into()))
+        self.start_run(|| Request::Restore((&save.keyframe).into()))?;
+        self.open_keepsakes();
+        Ok(())
     }
 
     /// Makes the next run to begin go on from this save.

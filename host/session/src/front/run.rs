@@ -2,10 +2,10 @@
 
 use super::playback::Script;
 use crate::event::TickTimes;
-use crate::stored::Segment;
+use crate::stored::{Keepsakes, Segment};
 use crate::workshop::Loadout;
 use emberkeep_api::Kind;
-use emberkeep_sim::{Command, History, Keyframe, Setup};
+use emberkeep_sim::{Command, History, Keyframe, Setup, Store};
 use std::collections::BTreeMap;
 
 pub struct Run {
@@ -22,6 +22,10 @@ pub struct Run {
     /// Whether the script's segment is over, even if the run ended before its last tick.
     pub at_script_end: bool,
     pub recording: Option<Vec<Segment>>,
+    /// What mods have kept for later runs.
+    pub kept: Store,
+    /// Where that goes, if the run is played in earnest.
+    pub keepsakes: Option<Keepsakes>,
     pub times: Histogram,
     pub over: bool,
     /// Whether it waits for a mod that it cannot do without.
@@ -44,6 +48,8 @@ impl Run {
             queued: Vec::new(),
             script: None,
             at_script_end: false,
+            kept: Store::new(),
+            keepsakes: None,
             times: Histogram::default(),
             over: false,
             halted: false,

@@ -173,6 +173,7 @@ impl Server {
             tick: sim.ticks(),
             over: sim.is_over(),
             notices: sim.take_notices(),
+            keepsakes: sim.take_keepsakes(),
             picture,
             journal: sim.take_journal(),
             timings: sim.take_timings(),

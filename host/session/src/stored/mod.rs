@@ -1,9 +1,11 @@
 //! Saves and replays, and what they remember of the mods that made them.
 
 mod container;
+mod keepsakes;
 mod recording;
 mod save;
 
+pub use keepsakes::Keepsakes;
 pub use recording::{Recording, Segment, Verifier};
 pub use save::Save;
 

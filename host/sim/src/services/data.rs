@@ -1,18 +1,13 @@
-//! Definitions, names and the store.
+//! Definitions and names.
 
 use super::{Services, answer};
 use crate::catalog::id_of;
 use emberkeep_abi::{Place, Sink};
 use emberkeep_api::{Definition, Entity, Id, Name};
 
-/// The largest value that a mod can store, in bytes.
-const MAX_STORED: usize = 1 << 20;
-/// The most values in one scope of the store.
-const MAX_STORED_VALUES: usize = 1 << 16;
-
 impl Services<'_> {
     /// Leaves `mod:name` in the scratch text.
-    fn qualify(&mut self, name: &str) {
+    pub(super) fn qualify(&mut self, name: &str) {
         let text = &mut self.stage.scratch.text;
         text.clear();
         text.extend([&self.caller.id, ":", name]);
@@ -81,29 +76,5 @@ impl Services<'_> {
 
     pub(super) fn pool(&mut self, name: u64, mut sink: Sink<'_>) {
         self.stage.defs.pool(Name(name)).iter().for_each(|entry| answer(&mut sink, entry));
-    }
-
-    pub(super) fn load(&mut self, scope: u8, name: &str, mut sink: Sink<'_>) {
-        self.qualify(name);
-        let store = self.stage.world.stores.get(usize::from(scope));
-        if let Some(value) = store.and_then(|store| store.get(&self.stage.scratch.text)) {
-            sink.send(value);
-        }
-    }
-
-    pub(super) fn store(&mut self, scope: u8, name: &str, value: &[u8]) {
-        self.qualify(name);
-        let Some(store) = self.stage.world.stores.get_mut(usize::from(scope)) else { return };
-        let (key, has_room) = (&self.stage.scratch.text, store.len() < MAX_STORED_VALUES);
-        match store.get_mut(key) {
-            Some(kept) if value.len() <= MAX_STORED => value.clone_into(kept),
-            None if value.len() <= MAX_STORED && has_room => {
-                store.insert(key.clone(), value.to_vec().into());
-            }
-            _ => self.complain(format!(
-                "`{name}` was not stored: the store takes {MAX_STORED_VALUES} values of \
-                 {MAX_STORED} bytes at most"
-            )),
-        }
     }
 }

@@ -5,6 +5,7 @@ mod entities;
 mod output;
 mod room;
 mod space;
+mod store;
 mod table;
 
 use crate::program::{BoundMod, Program, System};

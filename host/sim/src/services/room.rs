@@ -37,11 +37,15 @@ impl Services<'_> {
             Some(Barrier::Pit) => Ground::Pit,
             Some(Barrier::Wall | Barrier::Door) => Ground::Wall,
         };
-        answer(&mut sink, &Tile::new(ground, terrain.tiles[cell].impedance));
+        let (tile, look) = (
+            Tile::new(ground, terrain.tiles[cell].impedance),
+            self.stage.world.tile_looks.get(&cell),
+        );
+        answer(&mut sink, &look.map_or(tile, |&(sprite, clip)| tile.drawn_as(sprite, clip)));
     }
 
     pub(super) fn set_tile(&mut self, x: f32, y: f32, tile: &[u8]) {
-        let Tile { ground, impedance, .. } = unpack(tile);
+        let Tile { ground, impedance, sprite, clip, .. } = unpack(tile);
         if !IMPEDANCES.contains(&impedance) {
             return self.complain(format!("a tile's impedance must be within {IMPEDANCES:?}"));
         }
@@ -51,8 +55,8 @@ impl Services<'_> {
             Ground::Pit => Some(Barrier::Pit),
             _ => Some(Barrier::Wall),
         };
-        let tile = spatial::Tile { barrier, impedance };
-        self.stage.pending.edits.push(TerrainEdit::Tile { cell, tile });
+        let (tile, look) = (spatial::Tile { barrier, impedance }, sprite.map(|it| (it, clip)));
+        self.stage.pending.edits.push(TerrainEdit::Tile { cell, tile, look });
     }
 
     pub(super) fn markers(&mut self, class: u64, mut sink: Sink<'_>) {

@@ -16,7 +16,7 @@ use crate::frame::Shown;
 use crate::notice::Notices;
 use crate::observe::{Journal, Stopwatch};
 use crate::view::View;
-use crate::world::{ColumnId, World, slot_of};
+use crate::world::{ColumnId, Store, World, slot_of};
 use emberkeep_api::{Entity, Room, Target, Vec2};
 use emberkeep_spatial::{Level, Search, Terrain, Traffic};
 
@@ -57,6 +57,8 @@ pub struct Output {
     pub figures: Vec<Shown>,
     pub cues: Vec<Shown>,
     pub notices: Notices,
+    /// What mods have stored in the player's profile.
+    pub keepsakes: Store,
     pub journal: Journal,
     pub stopwatch: Stopwatch,
 }

@@ -3,7 +3,7 @@
 use super::Stage;
 use crate::catalog::{MarkerPlan, RoomPlan};
 use crate::view::mobility;
-use emberkeep_api::{Body, Effect, Id, Room, RoomEntered, Scope, Vec2};
+use emberkeep_api::{Body, Effect, Id, Name, Room, RoomEntered, Scope, Vec2};
 use emberkeep_spatial::{Level, Terrain, Tile};
 
 /// The longest side of a generated room, in tiles.
@@ -18,7 +18,7 @@ pub enum Destination {
 }
 
 pub enum TerrainEdit {
-    Tile { cell: usize, tile: Tile },
+    Tile { cell: usize, tile: Tile, look: Option<(Id, Name)> },
     Solid { marker: usize, solid: bool },
 }
 
@@ -76,19 +76,33 @@ impl Stage {
             (room.id, room.size, room.start) = (id, size, start.unwrap_or(size / 2.0));
         });
         self.world.markers = plan.markers;
+        self.world.tile_looks.clear();
         self.level = Level::new(plan.terrain);
         self.traffic.terrain_changed();
     }
 
     pub fn apply_edits(&mut self) {
-        if self.pending.edits.is_empty() {
-            return;
+        for edit in &self.pending.edits {
+            match *edit {
+                TerrainEdit::Tile { cell, look: Some(look), .. } => {
+                    self.world.tile_looks.insert(cell, look);
+                }
+                TerrainEdit::Tile { cell, .. } => drop(self.world.tile_looks.remove(&cell)),
+                TerrainEdit::Solid { .. } => {}
+            }
+        }
+        // A new look alone is no reason to rebuild the walls and meshes.
+        let tiles = &self.level.terrain().tiles;
+        let is_look =
+            |edit: &_| matches!(*edit, TerrainEdit::Tile { cell, tile, .. } if tiles[cell] == tile);
+        if self.pending.edits.iter().all(is_look) {
+            return self.pending.edits.clear();
         }
         let (edits, markers) = (&mut self.pending.edits, &self.world.markers);
         self.level.edit(|terrain| {
             for edit in edits.drain(..) {
                 match edit {
-                    TerrainEdit::Tile { cell, tile } => terrain.tiles[cell] = tile,
+                    TerrainEdit::Tile { cell, tile, .. } => terrain.tiles[cell] = tile,
                     TerrainEdit::Solid { marker, solid } => {
                         set_solid(terrain, &markers[marker], solid);
                     }

@@ -32,6 +32,7 @@ impl Stage {
             Command::Player(player) => {
                 return self.world.update_global(|run: &mut Run| run.player = player);
             }
+            Command::Keepsakes(_) => return,
             Command::SpawnAt(id, place) => {
                 self.spawn(id, place.max(Vec2::ZERO), Entity::NONE).map(drop)
             }

@@ -11,7 +11,7 @@ use crate::program::Program;
 use crate::stage::Stage;
 use crate::{Command, Fault, Witness};
 use emberkeep_abi::Row;
-use emberkeep_api::{Chosen, Input, Intent, Motor, Offer, Phase, RunStarted};
+use emberkeep_api::{Chosen, Input, Intent, Motor, Offer, Phase, RunStarted, Scope};
 
 /// How often the end of a tick can change room, if each new room asks for another.
 const MAX_ROOM_CHANGES: usize = 8;
@@ -37,10 +37,19 @@ pub struct Tick<'a> {
 }
 
 impl Tick<'_> {
-    pub fn run<'c>(&mut self, commands: impl Iterator<Item = &'c Command>) -> Result<(), Fault> {
+    pub fn run<'c>(
+        &mut self,
+        commands: impl Iterator<Item = &'c Command> + Clone,
+    ) -> Result<(), Fault> {
         self.stage.events.begin_tick();
         self.stage.output.figures.clear();
         self.stage.capture_view();
+        // The rules read these as the run starts.
+        for command in commands.clone() {
+            if let Command::Keepsakes(kept) = command {
+                self.stage.world.stores[Scope::Profile as usize].clone_from(kept);
+            }
+        }
         if self.stage.world.tick == 0 {
             self.stage.events.emit(|_: &mut RunStarted| {});
             self.settle()?;

@@ -2,13 +2,17 @@
 
 use super::motion::STILL;
 use crate::Packed;
-use crate::frame::{Scene, Sprite, TreeBox};
+use crate::frame::{Scene, Shown, Sprite, TreeBox};
 use crate::stage::Stage;
-use emberkeep_api::{Body, Identity, Kind, Layers, Look, Motor, Name, Offer, Run, Vec2};
+use emberkeep_api::{
+    Body, Figure, Identity, Kind, Layers, Look, Motor, Name, Offer, Plane, Room, Run, Seconds, Vec2,
+};
 
 const IDLE: Name = Name::new("idle");
 const MOVE: Name = Name::new("move");
 const STUNNED: Name = Name::new("stunned");
+/// Half of what the screen shows, in tiles, and enough more for shaking and for large sprites.
+const SIGHT: Vec2 = Vec2::new(23.0, 16.0);
 
 impl Stage {
     pub fn sprites(&self, sprites: &mut Vec<Sprite>) {
@@ -62,6 +66,22 @@ impl Stage {
         }
     }
 
+    /// The cells that mods gave a look, from the top down, as far as the camera can see.
+    fn tiles_in_sight(&self, run: Run) -> impl Iterator<Item = Shown> {
+        let (room, terrain) = (self.world.global::<Room>(), self.level.terrain());
+        let focus = self.world.get::<Body>(run.hero).map_or(room.start, |body| body.position);
+        let center = focus.min(room.size - SIGHT).max(SIGHT);
+        let [first, last] = [center - SIGHT, center + SIGHT].map(|it| it.min(room.size).as_uvec2());
+        let (width, time) = (terrain.width as usize, Seconds::from_ticks(self.world.tick));
+        let cell = move |x: u32, y: u32| y as usize * width + x as usize;
+        let row = move |y| self.world.tile_looks.range(cell(first.x, y)..cell(last.x, y));
+        (first.y..last.y).flat_map(row).map(move |(&cell, &(sprite, clip))| {
+            let middle = Vec2::new((cell % width) as f32, (cell / width) as f32) + 0.5;
+            let figure = Figure::sprite(sprite, middle).playing(clip, time).on(Plane::Ground);
+            Shown { figure: Packed(figure), text: String::new() }
+        })
+    }
+
     /// Takes the cues that have gathered since the last scene.
     pub fn scene(&mut self, with_tree: bool) -> Scene {
         let (run, offer): (Run, Offer) = (self.world.global(), self.world.global());
@@ -78,7 +98,7 @@ impl Stage {
             focus: self.world.get::<Body>(run.hero).map(|body| [body.previous, body.position]),
             offer: Packed(offer),
             offer_title: self.world.names.text(offer.title).unwrap_or_default().to_owned(),
-            figures: self.output.figures.clone(),
+            figures: self.tiles_in_sight(run).chain(self.output.figures.iter().cloned()).collect(),
             cues: std::mem::take(&mut self.output.cues),
             tree,
         }

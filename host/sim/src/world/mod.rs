@@ -13,8 +13,8 @@ use crate::{Packed, Setup};
 use emberkeep_abi::schema::Schema;
 use emberkeep_api::__private::Named;
 use emberkeep_api::{
-    Body, Checks, Effect, Entity, Health, Identity, Input, Look, Motor, Offer, Part, Room, Run,
-    Shot, State,
+    Body, Checks, Effect, Entity, Health, Id, Identity, Input, Look, Motor, Name, Offer, Part,
+    Room, Run, Shot, State,
 };
 use entities::Entities;
 use names::Names;
@@ -64,8 +64,10 @@ pub struct World {
     columns: Vec<Column>,
     pub names: Names,
     /// By `Scope`.
-    pub stores: [Store; 2],
+    pub stores: [Store; 3],
     pub markers: Vec<MarkerPlan>,
+    /// The sprite and clip that mods gave to cells of the room, by the cell's index.
+    pub tile_looks: BTreeMap<usize, (Id, Name)>,
     /// The last input commanded.
     pub held_input: Packed<Input>,
 }
@@ -81,6 +83,7 @@ impl World {
             names: Names::default(),
             stores: Default::default(),
             markers: Vec::new(),
+            tile_looks: BTreeMap::new(),
             held_input: Packed::default(),
         };
         world.root = world.create().expect("an empty pool has room");

@@ -59,6 +59,14 @@ struct Cleared {
     room: u32,
 }
 
+/// The hero is about to enter this room. A modifier can put another in its place.
+#[derive(Event)]
+struct NextRoom {
+    id: Id,
+    floor: u32,
+    is_lair: bool,
+}
+
 #[derive(Event)]
 #[event(name = "gems:Spend")]
 struct Spend {}
@@ -86,6 +94,7 @@ impl Dungeon {
 fn register(game: &mut Registry) {
     game.event::<Cleared>();
     game.event::<Spend>();
+    game.on(|cx, next: &NextRoom| cx.enter_room(next.id));
     game.rules::<Dungeon, DungeonTuning>("dungeon")
         .on(start)
         .on(arrive)
@@ -177,5 +186,5 @@ fn enter_next_room(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
     }
     let room = cx.take_from(&mut rooms).unwrap_or(tuning.first_room);
     dungeon.seen.push_evicting(room);
-    cx.enter_room(room);
+    cx.emit(NextRoom { id: room, floor: cx.run().depth, is_lair: dungeon.is_in_lair(tuning) });
 }
