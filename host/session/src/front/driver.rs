@@ -111,6 +111,10 @@ impl Driver {
                 }
             }
             Control::UseMods(profile) => self.use_mods(&profile),
+            Control::UseRecordedMods(mods) => {
+                self.session.workshop.select_recorded(mods);
+                self.use_mods(&self.session.workshop.profile().0);
+            }
             Control::End => self.leave_run(),
             Control::Input(input) => {
                 self.held = input;

@@ -1,8 +1,8 @@
 //! The session's side of the library of installed mods.
 
 use super::Session;
-use emberkeep_content::Problem;
-use emberkeep_packs::Library;
+use emberkeep_content::{ModFolder, Problem};
+use emberkeep_packs::{Library, Selection};
 use std::path::PathBuf;
 
 impl Session {
@@ -10,6 +10,16 @@ impl Session {
     /// it reach the session by [`use_mods`](Self::use_mods).
     pub fn library(&self) -> Library {
         self.workshop.library(&self.options.home)
+    }
+
+    /// The mods from the command line, and whether each has native code.
+    pub fn given_mods(&self) -> Vec<(ModFolder, bool)> {
+        self.workshop.given_mods()
+    }
+
+    /// Whether the library's mods stay out, whatever the profile says.
+    pub fn is_in_safe_mode(&self) -> bool {
+        self.options.selection == Selection::SafeMode
     }
 
     /// The folder for the profile's saves and scores, and for what its mods keep between runs.

@@ -39,6 +39,8 @@ pub enum Control {
     /// Takes up the library of mods as it is now, under this profile. A change of profile leaves
     /// the run first; otherwise the run goes on under the new mods.
     UseMods(String),
+    /// Takes up the installed mods that a save or a replay was made with, for this session alone.
+    UseRecordedMods(Vec<Recorded>),
     /// Ends the run and the session.
     Quit,
 }

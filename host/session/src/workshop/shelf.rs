@@ -4,7 +4,7 @@
 use crate::front::Options;
 use emberkeep_content::{FileCache, ModData, ModFolder, Problem};
 use emberkeep_packs::{
-    Bundle, Chosen, ContentHash, Library, Package, Selection, code_problem, is_archive,
+    Bundle, Chosen, ContentHash, Library, Package, Recorded, Selection, code_problem, is_archive,
 };
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -46,6 +46,8 @@ pub struct Shelf {
     /// While this lasts, no other game deletes the folders of the mods that it has listed.
     pub library: Library,
     selection: Selection,
+    /// Stands in for the profile's mods at the next [`use_profile`](Self::use_profile).
+    next: Option<Selection>,
     pub chosen: Chosen,
     pub installed: Vec<Found>,
     pub archives: Archives,
@@ -71,8 +73,14 @@ impl Shelf {
         for path in options.given_mods().iter().filter(|it| is_archive(it)) {
             archives.unpack(path, folder);
         }
-        let mut shelf =
-            Self { library, selection, chosen: Chosen::default(), installed: Vec::new(), archives };
+        let mut shelf = Self {
+            library,
+            selection,
+            next: None,
+            chosen: Chosen::default(),
+            installed: Vec::new(),
+            archives,
+        };
         shelf.choose();
         Ok(shelf)
     }
@@ -82,7 +90,7 @@ impl Shelf {
         self.library.refresh();
         self.library.view_profile(name)?;
         if self.selection != Selection::SafeMode {
-            self.selection = Selection::Profile;
+            self.selection = self.next.take().unwrap_or_default();
         }
         self.choose();
         Ok(())
@@ -107,6 +115,21 @@ impl Shelf {
                 given_as: None,
             }));
         }
+    }
+}
+
+impl super::Workshop {
+    /// Makes the next `use_profile` take these mods, rather than the profile's.
+    pub fn select_recorded(&self, mods: Vec<Recorded>) {
+        super::lock(&self.scanner).shelf.next = Some(Selection::Recorded(mods));
+    }
+
+    /// The mods from the command line, and whether each has native code.
+    pub fn given_mods(&self) -> Vec<(ModFolder, bool)> {
+        let roster = super::lock(&self.roster);
+        let is_given = |origin| matches!(origin, Origin::Folder | Origin::Archive(_));
+        let given = roster.entries.values().filter(|it| is_given(it.origin));
+        given.map(|it| (it.folder.clone(), it.is_native)).collect()
     }
 }
 
