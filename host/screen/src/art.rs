@@ -19,7 +19,10 @@ const fn hex(rgb: u32) -> Rgba {
 
 pub const PLAIN: Rgba = hex(0xffffff);
 pub const INK: Rgba = hex(0x0d0a14);
+pub const NIGHT: Rgba = hex(0x1a1626);
+pub const DUSK: Rgba = hex(0x252238);
 pub const SHADE: Rgba = hex(0x2f2c47);
+pub const SLATE: Rgba = hex(0x403e5c);
 pub const STONE: Rgba = hex(0x585a7a);
 pub const DIM: Rgba = hex(0x7c82a0);
 pub const PALE: Rgba = hex(0xaab2c8);
@@ -29,8 +32,11 @@ pub const EMBER: Rgba = hex(0xf08522);
 pub const BLOOD: Rgba = hex(0xd8403a);
 pub const HOSTILE: Rgba = hex(0xe81c78);
 pub const ROSE: Rgba = hex(0xff78b8);
+pub const MOSS: Rgba = hex(0x378a40);
 pub const LEAF: Rgba = hex(0x6cc044);
+pub const LIME: Rgba = hex(0xc4ec70);
 pub const SKY: Rgba = hex(0x8cc0f4);
+pub const LILAC: Rgba = hex(0xc0a0f0);
 pub const VIOLET: Rgba = hex(0x8a58c8);
 
 /// `color` with its opacity multiplied.

@@ -103,6 +103,11 @@ pub fn outlined(sheet: &Image, [width, height]: [u32; 2]) -> Image {
     })
 }
 
+/// Whether there are glyphs for most of a text that is not blank.
+pub fn is_legible(text: &str) -> bool {
+    2 * text.chars().filter(|&it| Glyph::of(it).0 == GLYPHS - 1).count() < text.chars().count()
+}
+
 /// The width of one line, in pixels.
 pub fn width(line: &str) -> f32 {
     (line.chars().map(|it| Glyph::of(it).advance()).sum::<f32>() - 1.0).max(0.0)

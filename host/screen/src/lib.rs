@@ -9,6 +9,7 @@ mod controls;
 mod font;
 mod keys;
 mod menu;
+mod mods;
 mod notices;
 mod scores;
 mod screen;
@@ -21,6 +22,10 @@ pub use art::{MENU_SOUNDS, VIEW, cursor, icon};
 pub use controls::{Button, PadButton, Stick};
 pub use keys::{Action, Bindings, Key};
 pub use menu::Page;
+pub use mods::{
+    Code, Icon, Mismatch, ModCard, ModRequest, ModSetting, Need, Origin, Overridden, SettingValue,
+    Shelf, Tie,
+};
 pub use scores::Score;
 pub use screen::{Options, Request, Screen};
 pub use settings::{RedrawMode, Settings};

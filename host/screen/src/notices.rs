@@ -62,17 +62,20 @@ impl Notices {
     }
 
     /// Keeps clear of the point `avoid`. Gives the time at which something next goes away.
+    /// The problems of mods are left out unless `with_mods`.
     pub fn draw(
         &mut self,
         canvas: &mut Canvas<'_>,
         avoid: Option<Vec2>,
+        with_mods: bool,
         now: Instant,
     ) -> Option<Instant> {
         self.toasts.retain(|&(_, until)| now < until);
         self.problems.retain(|&(_, until)| until.is_none_or(|until| now < until));
         let mut bottom = VIEW.y;
-        if let Some((problem, _)) = self.problems.first() {
-            let lines = lay_out(problem, self.problems.len() - 1);
+        let shown = self.problems().filter(|it| with_mods || it.mod_id.is_none());
+        if let [problem, others @ ..] = &shown.collect::<Vec<_>>()[..] {
+            let lines = lay_out(problem, others.len());
             let height = lines.len() as f32 * LINE + 8.0;
             let place = |is_at_top| {
                 Area::new(0.0, if is_at_top { HUD } else { VIEW.y - height }, VIEW.x, height)

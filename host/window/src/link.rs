@@ -99,6 +99,7 @@ impl Link {
             Request::ShowTree(is_on) => self.live.send(Control::ShowTree(is_on)),
             Request::Pause(is_on) => self.is_menu_paused = is_on,
             Request::Sound(sound) => self.speaker.play(sound, screen.settings().volume),
+            Request::Mods(_) | Request::Resume { .. } => {}
             Request::Print(problem) => eprintln!("{problem}"),
             Request::Quit => self.has_quit = true,
         }

@@ -1,9 +1,10 @@
 //! What can be chosen on each page, and where it is. Drawing and the mouse share this layout.
 
-use super::{Facts, Open, Page, cards, ending, score_table, title_of};
+use super::{Facts, Open, Page, Question, cards, ending, profiles, score_table, title_of};
 use crate::art::VIEW;
 use crate::canvas::Area;
 use crate::keys::{ACTIONS, Action, Key};
+use crate::mods::ModRequest;
 use crate::settings::{RedrawMode, Settings};
 use emberkeep_api::Id;
 use glam::vec2;
@@ -37,6 +38,12 @@ pub enum Act {
     Begin(String),
     Again,
     Continue,
+    /// Goes on with a save or a replay, under its own mods or those that are on.
+    Resume {
+        switches: bool,
+    },
+    /// Answers what is in front.
+    Send(Vec<ModRequest>),
     Leave,
     Quit,
     Choose(u8),
@@ -102,13 +109,17 @@ impl Open {
         let settings = button("Settings", Act::Open(Page::Settings));
         let scores = button("High scores", Act::Open(Page::Scores));
         match self.page {
-            Page::Playing => Vec::new(),
+            Page::Playing | Page::Mods => Vec::new(),
+            Page::Profiles => profiles::items(facts, self.selected),
+            Page::NewProfile => profiles::naming_items(facts),
+            Page::Question => facts.questions.front().map(Question::items).unwrap_or_default(),
             Page::Title => {
                 let resume = facts.can_continue.then(|| button("Continue", Act::Continue));
                 let play = button("New run", Act::Open(Page::Modes));
-                let rows =
-                    resume.into_iter().chain([play, scores, settings, button("Quit", Act::Quit)]);
-                column(if facts.can_continue { 262.0 } else { 270.0 }, 140.0, rows)
+                let (mods, quit) =
+                    (button("Mods", Act::Open(Page::Mods)), button("Quit", Act::Quit));
+                let rows = resume.into_iter().chain([play, scores, settings, mods, quit]);
+                column(if facts.can_continue { 250.0 } else { 264.0 }, 140.0, rows)
             }
             Page::Modes => {
                 let mut items = self.modes(facts);

@@ -4,12 +4,18 @@ mod cards;
 mod ending;
 mod items;
 mod paint;
+mod profiles;
+mod question;
 mod score_table;
 mod title;
 
 pub use items::{Act, Item, Level, Widget};
+pub use paint::paint_drop_target;
+pub use profiles::type_into;
+pub use question::Question;
 
 use crate::keys::Action;
+use crate::mods::Browser;
 use crate::scores::Scores;
 use crate::settings::{RedrawMode, Settings};
 use crate::stage::{Moment, Stage};
@@ -17,7 +23,7 @@ use crate::store::Store;
 use emberkeep_api::{Kind, Name};
 use emberkeep_content::Content;
 use emberkeep_sim::catalog::Def;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -37,6 +43,14 @@ pub enum Page {
     Keys,
     /// The best runs.
     Scores,
+    /// The mods, on and off.
+    Mods,
+    /// The sets of mods.
+    Profiles,
+    /// The name for another.
+    NewProfile,
+    /// Something to answer first.
+    Question,
     /// The run itself, with no menu.
     Playing,
     /// The run, held still.
@@ -68,13 +82,21 @@ pub struct Facts {
     pub redraw: Option<RedrawMode>,
     /// Whether the hints should name a gamepad's buttons.
     pub uses_pad: bool,
+    /// Where the mouse is, while it is in use.
+    pub pointer: Option<glam::Vec2>,
+    pub browser: Browser,
+    /// The first is on show.
+    pub questions: VecDeque<Question>,
+    /// The name of a new profile, so far.
+    pub typed: String,
 }
 
 impl Facts {
-    /// The ways to play, those tagged `default` first.
+    /// The ways to play, those tagged `default` first and those tagged `dev` last.
     pub fn modes(&self) -> Vec<&Def> {
         let mut modes: Vec<_> = self.content.of_kind(Kind::Rules).collect();
-        modes.sort_by_key(|def| !def.tags.contains(&Name::new("default")));
+        let has = |def: &Def, tag| def.tags.contains(&Name::new(tag));
+        modes.sort_by_key(|def| (!has(def, "default"), has(def, "dev")));
         modes
     }
 
@@ -119,7 +141,7 @@ impl Open {
 
     /// How far a page that opens by itself has come in, from 0 to 1. It takes no choice before 1.
     pub fn arrival(&self, now: Instant) -> f32 {
-        if !matches!(self.page, Page::Offer | Page::Ended) {
+        if !matches!(self.page, Page::Offer | Page::Ended | Page::Question) {
             return 1.0;
         }
         now.saturating_duration_since(self.since).div_duration_f32(GUARD).min(1.0)

@@ -2,7 +2,8 @@
 
 use super::items::{mode_groups, modes_top};
 use super::{
-    Act, Facts, Item, Open, Page, Widget, cards, clock, ending, score_table, title, title_of,
+    Act, Facts, Item, Open, Page, Widget, cards, clock, ending, profiles, score_table, title,
+    title_of,
 };
 use crate::art::{self, DIM, GOLD, PALE, TEXT, VIEW};
 use crate::canvas::{Area, Canvas, Pen};
@@ -47,6 +48,7 @@ impl Open {
         &self,
         canvas: &mut Canvas<'_>,
         facts: &Facts,
+        is_over_mods: bool,
         idle: Duration,
         now: Instant,
     ) -> Option<Duration> {
@@ -60,6 +62,10 @@ impl Open {
         if self.page == Page::Title {
             changes = title::paint(canvas, now.saturating_duration_since(self.since), idle);
         } else {
+            if is_over_mods {
+                canvas.fill(Area::VIEW, art::faded(art::INK, 0.68));
+                facts.browser.paint(canvas, None);
+            }
             canvas.fill(Area::VIEW, art::faded(art::INK, 0.68 * (2.0 * arrival).min(1.0)));
         }
         if facts.moment().is_some() {
@@ -74,7 +80,10 @@ impl Open {
         for (index, item) in items.iter().enumerate() {
             paint_item(canvas, facts, item, index == self.selected && arrival == 1.0);
         }
-        let hint = self.hint(facts, items.get(self.selected));
+        let hint = match self.page {
+            Page::Mods => &facts.browser.hint(facts.uses_pad),
+            _ => self.hint(facts, items.get(self.selected)),
+        };
         canvas.text(middle(VIEW.y - 15.0), hint, Pen::center(DIM));
         canvas.bring_in(first, arrival);
         changes
@@ -112,6 +121,10 @@ impl Open {
                 heading(canvas, modes_top(count) - 32.0, &title);
             }
             Page::Scores => score_table::paint_frame(canvas, facts, items.get(self.selected)),
+            Page::Mods => facts.browser.paint(canvas, facts.pointer),
+            Page::Profiles => profiles::paint_frame(canvas, facts, self.selected),
+            Page::NewProfile => profiles::paint_naming(canvas, facts),
+            Page::Question => facts.questions.iter().take(1).for_each(|it| it.paint_frame(canvas)),
             Page::Offer => cards::paint_question(canvas, facts),
             Page::Ended => ending::paint(canvas, facts),
         }
@@ -204,6 +217,13 @@ fn paint_item(canvas: &mut Canvas<'_>, facts: &Facts, item: &Item, is_selected: 
         Widget::Card(id) => cards::paint(canvas, facts, item, *id, is_selected),
         Widget::Score(place) => score_table::paint_row(canvas, facts, *area, *place, color),
     }
+}
+
+/// Says what letting go of a dragged file will do.
+pub fn paint_drop_target(canvas: &mut Canvas<'_>) {
+    canvas.fill(Area::VIEW, art::faded(art::INK, 0.68));
+    canvas.panel(Area::centered(150.0, 240.0, 52.0), true);
+    heading(canvas, 167.0, "Let go to install");
 }
 
 /// A small diamond, like the one under the logo.

@@ -31,6 +31,11 @@ impl Screen {
                 None => return self.act(Act::Leave, now),
             },
             Act::Continue => self.begin(Request::Continue, now),
+            Act::Resume { switches } => self.begin(Request::Resume { switches }, now),
+            Act::Send(requests) => {
+                self.send(requests);
+                self.close_dialog(now);
+            }
             Act::Leave => {
                 self.requests.push(Request::End);
                 self.start_over(Page::Title, now);
@@ -100,6 +105,7 @@ impl Screen {
         self.repeat = None;
         match page {
             Page::Paused => self.requests.push(Request::Pause(true)),
+            Page::NewProfile => self.facts.typed.clear(),
             Page::Scores => {
                 let tables = self.facts.tables();
                 let played = self.facts.rules().map(|def| def.name.as_str());
@@ -114,6 +120,14 @@ impl Screen {
     }
 
     pub(super) fn go_back(&mut self, now: Instant) {
+        if self.open.page == Page::Question {
+            // With no title to go back to, the question stands.
+            if self.root() == Page::Title {
+                self.close_dialog(now);
+                self.requests.push(Request::Sound(art::BACK));
+            }
+            return;
+        }
         match (self.behind.pop(), self.open.page) {
             (Some(previous), closed) => {
                 self.requests.extend((closed == Page::Paused).then_some(Request::Pause(false)));
@@ -133,11 +147,12 @@ impl Screen {
     }
 
     /// Forgets the run, and closes every page.
-    fn start_over(&mut self, page: Page, now: Instant) {
+    pub(super) fn start_over(&mut self, page: Page, now: Instant) {
         if self.behind.iter().chain([&self.open]).any(|it| it.page == Page::Paused) {
             self.requests.push(Request::Pause(false));
         }
         self.behind.clear();
+        self.facts.questions.clear();
         self.set_root(page, now);
         self.facts.stage.clear();
         self.facts.report.clear();

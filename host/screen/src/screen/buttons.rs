@@ -55,6 +55,9 @@ impl Screen {
         let in_menu = self.open.page != Page::Playing;
         if button.is_key("F11") {
             self.toggle_fullscreen(now);
+        } else if self.open.page == Page::Mods && self.browse(&button, now) || self.writes(&button)
+        {
+            // It has done all that it does.
         } else if self.goes_back(&button) {
             if is_ready || self.open.page == Page::Offer {
                 self.go_back(now);
@@ -82,6 +85,7 @@ impl Screen {
     pub fn release(&mut self, button: &Button) {
         self.controls.release(button);
         self.is_dragging &= !button.is_key(Key::CLICK);
+        self.grabbed.take_if(|_| button.is_key(Key::CLICK));
         let way = self.way_of(button);
         self.repeat.take_if(|it| Some(it.way) == way);
     }
@@ -96,6 +100,9 @@ impl Screen {
         (self.controls.aims_by_pointer, self.controls.uses_pad) = (true, false);
         if self.is_dragging {
             self.drag_slider(now);
+        } else if let Some(from) = self.grabbed.filter(|_| self.open.page == Page::Mods) {
+            let wish = self.facts.browser.drag(from, point);
+            self.grant(wish, now);
         } else if let Some((index, _)) = self.pointed().filter(|_| self.facts.rebinding.is_none()) {
             self.select(index);
         }
@@ -103,7 +110,9 @@ impl Screen {
 
     /// The mouse's wheel turned a notch.
     pub fn scroll(&mut self, is_down: bool, now: Instant) {
-        if self.facts.rebinding.is_none() {
+        if self.open.page == Page::Mods {
+            self.facts.browser.scroll(self.controls.pointer, if is_down { 1 } else { -1 });
+        } else if self.facts.rebinding.is_none() {
             self.steer(if is_down { Way::Down } else { Way::Up }, now);
         }
     }
@@ -125,6 +134,7 @@ impl Screen {
     pub fn interrupt(&mut self, now: Instant) {
         self.controls.release_all();
         (self.repeat, self.is_dragging, self.facts.rebinding) = (None, false, None);
+        self.grabbed = None;
         let is_played = self.moment().is_none_or(|it| it.scene.run.0.player == Player::Human);
         if self.open.page == Page::Playing && is_played && !self.options.dev {
             self.open_page(Page::Paused, now);
@@ -135,6 +145,12 @@ impl Screen {
     pub fn wants_cursor(&self) -> bool {
         !self.controls.uses_pad
             && (self.controls.aims_by_pointer || self.open.page != Page::Playing)
+    }
+
+    /// Whether the button is for [`write`](Self::write) alone, though it may be bound to a way.
+    fn writes(&self, button: &Button) -> bool {
+        let is_text = |Key(name): &Key| name.starts_with("Key") || name == "Space";
+        self.open.page == Page::NewProfile && matches!(button, Button::Key(key) if is_text(key))
     }
 
     fn goes_back(&self, button: &Button) -> bool {
@@ -201,10 +217,16 @@ impl Screen {
     }
 
     fn steer(&mut self, way: Way, now: Instant) {
-        let items = self.open.items(&self.facts);
-        let Some(item) = items.get(self.open.selected) else { return };
         let by = if matches!(way, Way::Down | Way::Right) { 1 } else { -1 };
         let is_sideways = matches!(way, Way::Left | Way::Right);
+        if self.open.page == Page::Mods {
+            let browser = &mut self.facts.browser;
+            self.repeat.take_if(|_| is_sideways && !browser.is_on_number());
+            let wish = if is_sideways { browser.nudge(by) } else { browser.step(by) };
+            return self.grant(wish, now);
+        }
+        let items = self.open.items(&self.facts);
+        let Some(item) = items.get(self.open.selected) else { return };
         if is_sideways == (self.open.page == Page::Offer) {
             self.select(around(self.open.selected, by, items.len()));
         } else if is_sideways {

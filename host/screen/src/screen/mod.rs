@@ -2,11 +2,13 @@
 
 mod acts;
 mod buttons;
+mod mods;
 
 use crate::art;
 use crate::canvas::Canvas;
 use crate::controls::Controls;
-use crate::menu::{Facts, Open, Page};
+use crate::menu::{Facts, Open, Page, paint_drop_target};
+use crate::mods::{Browser, ModRequest};
 use crate::notices::Notices;
 use crate::scores::Score;
 use crate::settings::{RedrawMode, Settings};
@@ -18,7 +20,7 @@ use emberkeep_api::{FigureKind, Id, Input, Outcome, Player};
 use emberkeep_content::{Content, Problem};
 use emberkeep_draw::DrawList;
 use glam::Vec2;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -43,6 +45,11 @@ pub enum Request {
     Begin(String),
     /// Take up the saved run.
     Continue,
+    /// Answers [`Screen::offer_switch`].
+    Resume {
+        /// Whether to go over to the mods that the run was made with.
+        switches: bool,
+    },
     /// Leave the run.
     End,
     /// The player is now doing this.
@@ -53,6 +60,8 @@ pub enum Request {
     ShowTree(bool),
     /// Play a mod's sound, or one of [`MENU_SOUNDS`](crate::MENU_SOUNDS).
     Sound(Id),
+    /// Change the mods.
+    Mods(ModRequest),
     /// Print a problem with the player's files.
     Print(Problem),
     /// Close the game.
@@ -70,6 +79,9 @@ pub struct Screen {
     controls: Controls,
     repeat: Option<Repeat>,
     is_dragging: bool,
+    /// Where the mouse's button went down on the Mods screen, while it is held.
+    grabbed: Option<Vec2>,
+    is_hovered: bool,
     notices: Notices,
     requests: Vec<Request>,
     /// What the session was last told.
@@ -100,6 +112,10 @@ impl Screen {
             rebinding: None,
             redraw: options.redraw,
             uses_pad: false,
+            pointer: None,
+            browser: Browser::default(),
+            questions: VecDeque::new(),
+            typed: String::new(),
         };
         let mut screen = Self {
             options,
@@ -109,6 +125,8 @@ impl Screen {
             controls: Controls::default(),
             repeat: None,
             is_dragging: false,
+            grabbed: None,
+            is_hovered: false,
             notices: Notices::default(),
             requests: Vec::new(),
             sent: Input::default(),
@@ -169,11 +187,13 @@ impl Screen {
 
     /// Shows a problem until [`clear_problems`](Self::clear_problems).
     pub fn add_problem(&mut self, problem: Problem) {
+        self.facts.browser.add_problem(&problem);
         self.notices.problem(problem);
     }
 
     /// Takes away the problems of this mod, or those of no mod.
     pub fn clear_problems(&mut self, mod_id: Option<&str>) {
+        self.facts.browser.clear_problems(mod_id);
         self.notices.clear_problems(mod_id);
     }
 
@@ -281,7 +301,7 @@ impl Screen {
 
     /// The images that the renderer must take before it draws the next list.
     pub fn take_images(&mut self) -> Vec<ImageChange> {
-        self.facts.stage.sheets.take_changes()
+        [self.facts.stage.sheets.take_changes(), self.facts.browser.take_images()].concat()
     }
 
     /// Fills `list` with the picture at `now`.
@@ -290,6 +310,7 @@ impl Screen {
         self.keep_selection();
         let facts = &mut self.facts;
         facts.uses_pad = self.controls.uses_pad;
+        facts.pointer = self.controls.pointer.filter(|_| !facts.uses_pad);
         let shake = f32::from(facts.settings.get().shake) / 100.0;
         let is_moving = facts.stage.draw(&facts.content, shake, now, list);
         if !matches!(self.open.page, Page::Playing | Page::Offer | Page::Paused) {
@@ -298,12 +319,18 @@ impl Screen {
         }
         let canvas = &mut Canvas::new(&mut list.screen, Vec2::ZERO);
         let idle = now.saturating_duration_since(self.last_touched);
-        let page = self.open.paint(canvas, facts, idle, now).map(|wait| now + wait);
+        let is_over_mods = self.behind.iter().any(|it| it.page == Page::Mods);
+        let page = self.open.paint(canvas, facts, is_over_mods, idle, now).map(|wait| now + wait);
+        if self.is_hovered {
+            paint_drop_target(canvas);
+        }
         let avoid = match self.open.page {
             Page::Playing => facts.stage.hero(),
             _ => self.open.items(facts).get(self.open.selected).map(|it| it.area.middle()),
         };
-        let notices = self.notices.draw(canvas, avoid, now);
+        // The Mods screen shows each mod's problems in their place.
+        let with_mods = !is_over_mods && !matches!(self.open.page, Page::Mods | Page::Question);
+        let notices = self.notices.draw(canvas, avoid, with_mods, now);
         let repeat = self.repeat.as_ref().map(|it| it.due);
         self.next_change =
             [is_moving.then_some(now), page, notices, repeat].into_iter().flatten().min();

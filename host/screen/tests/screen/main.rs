@@ -2,6 +2,7 @@
 
 mod files;
 mod menus;
+mod mods;
 mod pictures;
 mod playing;
 mod rig;

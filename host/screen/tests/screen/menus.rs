@@ -23,6 +23,19 @@ fn the_default_mode_comes_first_whatever_the_load_order() {
 }
 
 #[test]
+fn the_mode_for_developers_comes_last() {
+    let mut content = content();
+    let mut definitions = content.catalog.definitions.clone();
+    let tags = vec![emberkeep_api::Name::new("dev")];
+    definitions.insert(0, Def { name: "test:lab".into(), tags, ..definitions[0].clone() });
+    content.catalog = Arc::new(Catalog { definitions, ..Catalog::default() });
+    let mut rig = Rig::on_title();
+    rig.screen.set_content(Arc::new(content), Default::default());
+    rig.tap("Enter ArrowDown ArrowDown Enter");
+    assert_eq!(rig.requests(), [begin("test:lab")]);
+}
+
+#[test]
 fn the_mouse_and_a_gamepad_start_a_run_too() {
     let mut rig = Rig::on_title();
     rig.click(20.0, 278.0);

@@ -1,0 +1,100 @@
+//! Choosing a profile, and naming a new one.
+
+use super::paint::{heading, middle, paragraph};
+use super::{Act, Facts, Item, Page, Widget};
+use crate::art::{self, VIEW};
+use crate::canvas::{Area, Canvas, Pen};
+use crate::font;
+use crate::mods::{ModRequest, paint_button};
+use glam::vec2;
+
+const ROW: f32 = 16.0;
+const WIDTH: f32 = 280.0;
+/// Profiles to a page.
+const SHOWN: usize = 10;
+const LONGEST_NAME: usize = 32;
+const FIELD: Area = Area::centered(152.0, 240.0, 18.0);
+
+fn panel(facts: &Facts) -> Area {
+    let height = 72.0 + (facts.browser.shelf.profiles.len().min(SHOWN) + 2) as f32 * ROW + 20.0;
+    Area::centered(((VIEW.y - height) / 2.0 - 6.0).floor(), WIDTH + 24.0, height)
+}
+
+fn buttons(top: f32, rows: [(&str, Act); 2]) -> impl Iterator<Item = Item> {
+    rows.into_iter().zip([top, top + ROW]).map(|((label, act), top)| Item {
+        area: Area::centered(top, WIDTH, ROW),
+        label: label.to_owned(),
+        widget: Widget::Button,
+        act,
+    })
+}
+
+fn page_of(facts: &Facts, selected: usize) -> usize {
+    selected.min(facts.browser.shelf.profiles.len().saturating_sub(1)) / SHOWN
+}
+
+pub fn items(facts: &Facts, selected: usize) -> Vec<Item> {
+    let (shelf, panel) = (&facts.browser.shelf, panel(facts));
+    let profiles = shelf.profiles.iter().enumerate().map(|(index, name)| {
+        let away = if index / SHOWN == page_of(facts, selected) { 0.0 } else { 100.0 * VIEW.y };
+        let top = panel.corner.y + 72.0 + (index % SHOWN) as f32 * ROW + away;
+        Item {
+            area: Area::centered(top, WIDTH, ROW),
+            label: font::shorten(name, WIDTH - 64.0),
+            widget: Widget::Value(if *name == shelf.profile { "In use" } else { "" }.to_owned()),
+            act: Act::Send(vec![ModRequest::UseProfile(name.clone())]),
+        }
+    });
+    let rows = [("New profile", Act::Open(Page::NewProfile)), ("Back", Act::Back)];
+    profiles.chain(buttons(panel.end().y - 12.0 - 2.0 * ROW, rows)).collect()
+}
+
+pub fn paint_frame(canvas: &mut Canvas<'_>, facts: &Facts, selected: usize) {
+    let panel = panel(facts);
+    let title = match facts.browser.shelf.profiles.len().div_ceil(SHOWN) {
+        ..2 => "Profiles".to_owned(),
+        pages => format!("Profiles ({}/{pages})", page_of(facts, selected) + 1),
+    };
+    canvas.panel(panel, true);
+    heading(canvas, panel.corner.y + 13.0, &title);
+    let text =
+        "Each has its own choice of mods and their settings, its own save and its own scores.";
+    paragraph(canvas, Area::centered(panel.corner.y + 41.0, WIDTH - 20.0, 22.0), text, art::DIM);
+}
+
+/// A name that no profile has, for those with no keyboard.
+fn spare_name(facts: &Facts) -> String {
+    let mut names = (2..=u32::MAX).map(|number| format!("profile-{number}"));
+    names.find(|it| !facts.browser.shelf.profiles.contains(it)).unwrap_or_default()
+}
+
+/// Adds what a name can have of some typed text.
+pub fn type_into(name: &mut String, text: &str) {
+    for typed in text.chars().map(|it| if it == ' ' { '-' } else { it.to_ascii_lowercase() }) {
+        let may_follow = !name.is_empty() && (typed.is_ascii_digit() || "-_".contains(typed));
+        if typed == '\u{8}' {
+            name.pop();
+        } else if (typed.is_ascii_lowercase() || may_follow) && name.len() < LONGEST_NAME {
+            name.push(typed);
+        }
+    }
+}
+
+pub fn naming_items(facts: &Facts) -> Vec<Item> {
+    let name = if facts.typed.is_empty() { spare_name(facts) } else { facts.typed.clone() };
+    let make = Act::Send(vec![ModRequest::NewProfile(name)]);
+    buttons(198.0, [("Make it", make), ("Back", Act::Back)]).collect()
+}
+
+pub fn paint_naming(canvas: &mut Canvas<'_>, facts: &Facts) {
+    canvas.panel(Area::centered(110.0, WIDTH + 24.0, 132.0), true);
+    heading(canvas, 123.0, "New profile");
+    paint_button(canvas, FIELD, "", true);
+    let at = FIELD.corner + vec2(8.0, 4.0);
+    match facts.typed.as_str() {
+        "" => canvas.text(at + vec2(3.0, 0.0), &spare_name(facts), Pen::left(art::DIM)),
+        typed => canvas.text(at, typed, Pen::left(art::TEXT)),
+    }
+    canvas.fill(Area::new(at.x + font::width(&facts.typed) + 1.0, at.y, 1.0, 10.0), art::GOLD);
+    canvas.text(middle(177.0), "Type a name, or take this one.", Pen::center(art::DIM));
+}

@@ -1,0 +1,135 @@
+//! A panel that asks something before the game goes on.
+
+use super::paint::heading;
+use super::{Act, Item, Widget};
+use crate::art::{self, Rgba, VIEW};
+use crate::canvas::{Area, Canvas, Pen};
+use crate::font::{self, LINE};
+use crate::mods::{Code, Mismatch, ModCard, ModRequest, sentence};
+use emberkeep_content::Problem;
+use glam::vec2;
+
+const WIDTH: f32 = 420.0;
+const MARGIN: f32 = 20.0;
+const PITCH: f32 = LINE + 1.0;
+const GAP: f32 = 6.0;
+const ROW: f32 = 16.0;
+/// Of a list, before the rest are only counted.
+const MOST_LISTED: usize = 4;
+
+/// The first answer is selected, so it is never one that does harm.
+pub struct Question {
+    title: String,
+    paragraphs: Vec<(Vec<String>, Rgba)>,
+    answers: Vec<(&'static str, Act)>,
+}
+
+impl Question {
+    fn new(title: &str, answers: impl IntoIterator<Item = (&'static str, Act)>) -> Self {
+        Self { title: title.into(), paragraphs: Vec::new(), answers: Vec::from_iter(answers) }
+    }
+
+    fn say(mut self, text: &str, color: Rgba) -> Self {
+        let lines = font::wrap(text, WIDTH - 2.0 * MARGIN, 4);
+        self.paragraphs.extend((!lines.is_empty()).then_some((lines, color)));
+        self
+    }
+
+    fn list(mut self, items: &[String], color: Rgba) -> Self {
+        let shown = if items.len() > MOST_LISTED + 1 { MOST_LISTED } else { items.len() };
+        let lines = items[..shown].iter().map(|it| font::shorten(it, WIDTH - 2.0 * MARGIN));
+        let rest = (items.len() > shown).then(|| format!("…and {} more", items.len() - shown));
+        self.paragraphs.extend((shown > 0).then(|| (lines.chain(rest).collect(), color)));
+        self
+    }
+
+    /// Whether to turn on these mods, if any of them has code that the player has not agreed to.
+    pub fn consent(cards: &[&ModCard]) -> Option<Self> {
+        let (mut requests, mut names) = (Vec::new(), Vec::new());
+        for card in cards {
+            if let Code::Untrusted(hash) = &card.code {
+                requests.push(ModRequest::Trust { id: card.id.clone(), hash: hash.clone() });
+                // By its id as well, since its name could be any other mod's.
+                let name = font::shorten(card.title(), WIDTH / 2.0 - MARGIN);
+                names.push(format!("{name} ({} {})", card.id, card.version));
+            }
+        }
+        requests.push(ModRequest::Enable(cards.iter().map(|it| it.id.clone()).collect()));
+        let answers = [("Not now", Act::Back), ("I trust it: let it run", Act::Send(requests))];
+        let warning = "Native code is not sandboxed. It can do anything that you can on this \
+            computer, such as read, change or send your files.";
+        let advice = "Allow it only if you trust its authors, and the place that you got it from. \
+            You will be asked again if it changes.";
+        let question = Self::new("Allow native code?", answers).list(&names, art::SKY);
+        (!names.is_empty()).then(|| question.say(warning, art::TEXT).say(advice, art::PALE))
+    }
+
+    pub fn removal(card: &ModCard) -> Self {
+        let remove = Act::Send(vec![ModRequest::Remove(card.id.clone())]);
+        Self::new("Remove this mod?", [("Keep it", Act::Back), ("Remove it", remove)])
+            .list(&[format!("{} {}", card.title(), card.version)], art::SKY)
+            .say("Its files are deleted, for every profile. Saves and scores stay.", art::PALE)
+    }
+
+    /// `noun` is what was made with other mods.
+    pub fn mismatch(noun: &str, mismatch: &Mismatch, leave: (&'static str, Act)) -> Self {
+        let can_switch = !mismatch.changes.is_empty();
+        let switch = can_switch.then_some(("Switch to its mods", Act::Resume { switches: true }));
+        let keep = ("Go on with the mods that are on", Act::Resume { switches: false });
+        let answers = match switch {
+            Some(switch) => vec![switch, keep, leave],
+            None => vec![leave, keep],
+        };
+        let lead = if can_switch { " Switching will:" } else { "" };
+        let lacking = if mismatch.lacking.is_empty() { "" } else { "It will still be without:" };
+        Self::new("Made with other mods", answers)
+            .say(&format!("This {noun} was made with other mods than are on.{lead}"), art::TEXT)
+            .list(&mismatch.changes, art::SKY)
+            .say(lacking, art::TEXT)
+            .list(&mismatch.lacking, art::ROSE)
+    }
+
+    pub fn refusal(title: &str, problems: &[Problem]) -> Self {
+        let mut question = Self::new(title, [("Close", Act::Back)]);
+        if let Some(problem) = problems.first() {
+            let name = problem.file.as_ref().and_then(|it| it.file_name());
+            question = question
+                .list(&Vec::from_iter(name.map(|it| it.display().to_string())), art::SKY)
+                .say(&sentence(&problem.message), art::ROSE)
+                .say(&sentence(problem.help.as_deref().unwrap_or_default()), art::PALE);
+        }
+        let rest = format!("…and {} more; the terminal has them all.", problems.len().max(1) - 1);
+        question.say(if problems.len() > 1 { &rest } else { "" }, art::DIM)
+    }
+
+    fn panel(&self) -> Area {
+        let text: f32 = self.paragraphs.iter().map(|it| it.0.len() as f32 * PITCH + GAP).sum();
+        let height = 42.0 + text + 4.0 + self.answers.len() as f32 * ROW + 12.0;
+        Area::centered(((VIEW.y - height) / 2.0 - 6.0).floor(), WIDTH, height)
+    }
+
+    pub fn items(&self) -> Vec<Item> {
+        let top = self.panel().end().y - 12.0 - self.answers.len() as f32 * ROW;
+        let item = |(row, (label, act)): (usize, &(&str, Act))| Item {
+            area: Area::centered(top + row as f32 * ROW, 240.0, ROW),
+            label: (*label).to_owned(),
+            widget: Widget::Button,
+            act: act.clone(),
+        };
+        self.answers.iter().enumerate().map(item).collect()
+    }
+
+    pub fn paint_frame(&self, canvas: &mut Canvas<'_>) {
+        let panel = self.panel();
+        canvas.panel(panel, true);
+        heading(canvas, panel.corner.y + 13.0, &self.title);
+        let mut at = vec2(panel.middle().x, panel.corner.y + 42.0);
+        for (lines, color) in &self.paragraphs {
+            for line in lines {
+                canvas.text(at, line, Pen::center(*color));
+                at.y += PITCH;
+            }
+            at.y += GAP;
+        }
+    }
+}
