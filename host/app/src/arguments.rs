@@ -3,6 +3,7 @@
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use emberkeep_api::Player;
 use emberkeep_content::Override;
+use emberkeep_packs::Selection;
 use emberkeep_render::Redraw;
 use emberkeep_session::{Options, RunRequest};
 use std::path::PathBuf;
@@ -36,12 +37,17 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         kind: Template,
     },
-    /// Report every problem with a mod's folder or a map
+    /// Report every problem with a mod's folder, an archive or a map
     Check {
         path: PathBuf,
         #[command(flatten)]
         mods: Mods,
     },
+    /// Build a mod, or a folder of mods, and package it for players
+    Pack(crate::pack::Pack),
+    /// Install, choose and share mods
+    #[command(subcommand)]
+    Mods(crate::mods::ModsCommand),
     /// Draw a map, or find paths on it
     #[command(subcommand)]
     Map(MapCommand),
@@ -58,9 +64,15 @@ pub enum Template {
 /// Which mods run, and how.
 #[derive(Args, Default, PartialEq)]
 pub struct Mods {
-    /// A mod, or a folder of mods, on top of the base game
+    /// A mod, a folder of mods or a zip, on top of the enabled mods; its native code is trusted
     #[arg(long = "mod", value_name = "PATH")]
     pub mods: Vec<PathBuf>,
+    /// Use this profile's mods, saves and scores [default: the current one]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// Load the base game only
+    #[arg(long)]
+    safe_mode: bool,
     /// Change one value, such as enemy.NAME.health=90
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<Override>,
@@ -107,6 +119,9 @@ pub struct Play {
     /// Go on with a saved run
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "depth", "spawns", "gifts"])]
     pub load: Option<PathBuf>,
+    /// Use the installed mods that the save was made with, without asking
+    #[arg(long, requires = "load")]
+    pub switch_mods: bool,
     /// Who plays [default: a person; in `sim`, the bot]
     #[arg(long, value_enum)]
     pub player: Option<Who>,
@@ -145,6 +160,9 @@ pub struct Replay {
     pub file: PathBuf,
     #[command(flatten)]
     pub mods: Mods,
+    /// Use the installed mods that it was recorded with, without asking
+    #[arg(long)]
+    pub switch_mods: bool,
     /// Check it as fast as possible, with no window
     #[arg(long)]
     pub headless: bool,
@@ -204,6 +222,8 @@ impl Mods {
     pub fn options(&self) -> Options {
         Options {
             home: emberkeep_loader::folders::home(),
+            profile: self.profile.clone(),
+            selection: if self.safe_mode { Selection::SafeMode } else { Selection::Profile },
             mods: self.mods.clone(),
             overrides: self.overrides.clone(),
             threads: self.threads.map_or(0, usize::from),

@@ -6,11 +6,25 @@ use crate::output::Output;
 use emberkeep_api::Kind;
 use emberkeep_content::{Content, ModFolder, Problem};
 use emberkeep_maps::{Folder, Map};
-use emberkeep_session::Event;
+use emberkeep_session::{Event, mods_in};
 use std::path::Path;
 use std::sync::Arc;
 
-pub fn check(path: &Path, mut mods: Mods, output: &Arc<Output>) -> Result<Exit, Problem> {
+pub fn check(path: &Path, mods: Mods, output: &Arc<Output>) -> Result<Exit, Problem> {
+    if !emberkeep_packs::is_archive(path) {
+        return check_loose(path, path, mods, output);
+    }
+    let options = mods.options();
+    crate::mods::check_archive(path, &options, output, |copy| check_loose(copy, path, mods, output))
+}
+
+/// Checks a map, a mod or a folder of mods, which the user knows by `name`.
+fn check_loose(
+    path: &Path,
+    name: &Path,
+    mut mods: Mods,
+    output: &Arc<Output>,
+) -> Result<Exit, Problem> {
     // Before any mod is built, so that a map that cannot be read is refused at once.
     let loose_map = (!path.is_dir()).then(|| load_map(path)).transpose()?;
     if loose_map.is_none() {
@@ -21,7 +35,10 @@ pub fn check(path: &Path, mut mods: Mods, output: &Arc<Output>) -> Result<Exit, 
     let problems = match &loose_map {
         Some(map) => map_problems(map, &content),
         None => {
-            ModFolder::open(path).map(|folder| room_problems(&folder, &content)).unwrap_or_default()
+            let folders = mods_in(path).into_iter().filter_map(|it| ModFolder::open(&it).ok());
+            folders
+                .flat_map(|it| room_problems(&it, &content).into_iter().chain(it.icon_problem()))
+                .collect()
         }
     };
     let is_sound = problems.is_empty() && !session.has_problems();
@@ -29,7 +46,7 @@ pub fn check(path: &Path, mut mods: Mods, output: &Arc<Output>) -> Result<Exit, 
     if !is_sound {
         return Ok(Exit::BadInput);
     }
-    output.note(format!("{} has no problems", path.display()));
+    output.note(format!("{} has no problems", name.display()));
     Ok(Exit::Fine)
 }
 

@@ -4,7 +4,9 @@ mod arguments;
 mod check;
 mod lay_out;
 mod map;
+mod mods;
 mod output;
+mod pack;
 mod run;
 
 use arguments::{Arguments, Command, MapCommand, Play};
@@ -44,6 +46,8 @@ fn main() -> ExitCode {
         Command::New { name, kind: _ } => new(&name, &output),
         Command::Check { path, mods } => check::check(&path, mods, &output),
         Command::LayOut(arguments) => lay_out::lay_out(arguments, &output),
+        Command::Pack(arguments) => pack::pack(arguments, &output),
+        Command::Mods(command) => mods::mods(command, &output),
         Command::Map(MapCommand::Render(render)) => map::render(&render),
         Command::Map(MapCommand::Path(path)) => map::path(&path, &output),
     };

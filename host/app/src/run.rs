@@ -2,6 +2,7 @@
 
 use crate::Exit;
 use crate::arguments::{Dev, Play, Replay, Sim, Start};
+use crate::mods::offer_switch;
 use crate::output::Output;
 use emberkeep_api::Player;
 use emberkeep_content::{ModFolder, Problem};
@@ -41,6 +42,7 @@ fn open_for(play: &Play, mut options: Options, output: &Arc<Output>) -> Result<O
     let Some(path) = &play.load else { return open_stoppable(options, output) };
     let save = Save::read(path)?;
     options.inherit_from_save(&save);
+    offer_switch(&mut options, save.made_with(), play.switch_mods, output)?;
     let mut opened = open_stoppable(options, output)?;
     opened.session.continue_from(save);
     Ok(opened)
@@ -147,6 +149,7 @@ pub fn sim(sim: Sim, output: &Arc<Output>) -> Result<Exit, Problem> {
 pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
     let (recording, mut options) = (Recording::read(&replay.file)?, replay.mods.options());
     options.inherit_from_replay(&recording);
+    offer_switch(&mut options, recording.made_with(), replay.switch_mods, output)?;
     let (home, run) = (options.home.clone(), RunRequest::default());
     let Opened { mut session, stop } = open_stoppable(options, output)?;
     session.play_back(recording);

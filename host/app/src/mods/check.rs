@@ -1,0 +1,78 @@
+//! `emberkeep check` on an archive, which runs none of the native code in it.
+
+use super::{open_library, report};
+use crate::Exit;
+use crate::output::Output;
+use emberkeep_content::{ModFolder, Problem, load_order};
+use emberkeep_packs::{Bundle, Package, code_problem};
+use emberkeep_session::{Options, mods_in};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// Checks all that can be told from the files alone. Mods that have no native code are then
+/// unpacked and handed to `check_folder`, to be checked against the rest of the game.
+pub fn check_archive(
+    path: &Path,
+    options: &Options,
+    output: &Output,
+    check_folder: impl FnOnce(&Path) -> Result<Exit, Problem>,
+) -> Result<Exit, Problem> {
+    let packages = match Bundle::read(path) {
+        Ok(bundle) => bundle.packages,
+        Err(problems) => return Ok(report(problems, output)),
+    };
+    let failed = |error| Problem::new(format!("cannot make a folder to unpack into: {error}"));
+    let scratch = tempfile::Builder::new().prefix("emberkeep").tempdir().map_err(failed)?;
+    let copies = scratch.path().canonicalize().map_err(failed)?;
+    // Named after the archive, so that a problem's path says where it is.
+    let copies = copies.join(path.file_name().unwrap_or_default());
+
+    let mut problems = unmet_needs(&packages, options)?;
+    for package in &packages {
+        let copy = copies.join(&package.manifest.id);
+        package.unpack(&copy)?;
+        problems.extend(problems_in(&copy).into_iter().map(|it| package.relocate(it, &copy)));
+    }
+    let native: Vec<_> =
+        packages.iter().filter(|it| it.is_native()).map(|it| &*it.manifest.id).collect();
+    if !problems.is_empty() {
+        Ok(report(problems, output))
+    } else if native.is_empty() && !packages.is_empty() {
+        check_folder(&copies)
+    } else {
+        output.note(format!(
+            "{} has no problems that show without running it; the native code of {} was not run, \
+             so data was not checked against code or against other mods",
+            path.display(),
+            native.join(", "),
+        ));
+        Ok(Exit::Fine)
+    }
+}
+
+fn problems_in(copy: &Path) -> Vec<Problem> {
+    let folder = match ModFolder::open(copy) {
+        Ok(folder) => folder,
+        Err(problems) => return problems,
+    };
+    let mut problems = crate::pack::file_problems(&folder);
+    problems.extend(code_problem(&folder));
+    problems
+}
+
+/// What these mods lack, or clash with, among the enabled mods and the folders given with `--mod`.
+fn unmet_needs(packages: &[Package], options: &Options) -> Result<Vec<Problem>, Problem> {
+    let mut library = open_library(&options.home)?;
+    options.profile.iter().try_for_each(|name| library.view_profile(name))?;
+    let enabled = library.mods().iter().filter(|it| it.enabled).map(|it| it.folder.clone());
+    let given =
+        options.mods.iter().flat_map(|it| mods_in(it)).filter_map(|it| ModFolder::open(&it).ok());
+    let archives = options.mods.iter().filter(|it| emberkeep_packs::is_archive(it));
+    let packed = archives.filter_map(|it| Bundle::read(it).ok()).flat_map(|it| it.packages);
+    let all = enabled.chain(packed.map(|it| it.manifest)).chain(given);
+    let all = all.chain(packages.iter().map(|it| it.manifest.clone()));
+    let all: BTreeMap<_, _> = all.map(|it| (it.id.clone(), it)).collect();
+    let is_own =
+        |it: &Problem| packages.iter().any(|own| it.mod_id.as_ref() == Some(&own.manifest.id));
+    Ok(load_order(all.values()).1.into_iter().filter(is_own).collect())
+}
