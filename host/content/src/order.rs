@@ -23,9 +23,9 @@ pub fn load_order_beside<'a>(
     mods: impl IntoIterator<Item = &'a ModFolder>,
     is_left_out: impl Fn(&str) -> bool,
 ) -> (Vec<&'a ModFolder>, Vec<Problem>) {
-    let mut sorter = Sorter::new(mods.into_iter().map(|it| (it.id.as_str(), it)).collect());
+    // Hard needs come first, so that a mod that could never load takes no rival out with it.
+    let mut sorter = Sorter::new(mods, false);
     let all: Vec<_> = sorter.mods.values().copied().collect();
-    // What is lacking comes first, so that a mod that could never load takes no rival out with it.
     for it in &all {
         let lacks = it.dependencies.iter().filter_map(|(id, range)| match sorter.mods.get(&**id) {
             _ if id == GAME => unfit_game(it, range),
@@ -34,6 +34,8 @@ pub fn load_order_beside<'a>(
         });
         sorter.take_out(it, lacks.collect());
     }
+    let (able, problems) = sorter.sort();
+    let mut sorter = Sorter { problems, ..Sorter::new(able, true) };
     for it in &all {
         sorter.take_out(it, sorter.clashes(it));
     }
@@ -52,10 +54,12 @@ struct Sorter<'a> {
 }
 
 impl<'a> Sorter<'a> {
-    fn new(mods: BTreeMap<&'a str, &'a ModFolder>) -> Self {
+    fn new(mods: impl IntoIterator<Item = &'a ModFolder>, with_optional: bool) -> Self {
+        let mods: BTreeMap<_, _> = mods.into_iter().map(|it| (it.id.as_str(), it)).collect();
         let (mut followers, mut waiting) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
         for (&id, &it) in &mods {
-            let earlier = it.dependencies.keys().chain(it.optional_dependencies.keys());
+            let optional = it.optional_dependencies.keys().filter(|_| with_optional);
+            let earlier = it.dependencies.keys().chain(optional);
             let earlier: BTreeSet<_> =
                 earlier.map(String::as_str).filter(|id| mods.contains_key(id)).collect();
             earlier.iter().for_each(|&id| followers.entry(id).or_default().push(it));
