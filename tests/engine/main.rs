@@ -6,6 +6,7 @@ mod architecture;
 mod content;
 mod determinism;
 mod events;
+mod keepsakes;
 mod migration;
 mod observation;
 mod parts;
