@@ -71,7 +71,6 @@ struct Cursed {
 struct Spend {}
 
 const CURSE: &str = "Choose your curse";
-const VIOLET: Color = Color::hex(0xc0a0f0);
 
 #[emberkeep_api::main]
 fn register(game: &mut Registry) {
@@ -148,14 +147,4 @@ fn take_curse(cx: &mut Cx, choice: &Chosen, trial: &mut Trial, _: &CurseTuning) 
 fn draw(cx: &mut Cx, trial: &mut Trial, _: &CurseTuning) {
     let heading = Figure::text(vec2(380.0, 10.0)).aligned(Align::Center).on(Plane::Hud);
     cx.write(heading, &format!("Wave {}   best {}", trial.wave.max(1), unlocks::best_wave(cx)));
-    let mut place = vec2(20.0, 48.0);
-    for curse in cx.pool("curses") {
-        let (stacks, icon) = (cx.stacks_of(cx.run().hero, curse.id), cx.definition(curse.id));
-        if let Some(icon) = icon.and_then(|it| it.sprite).filter(|_| stacks > 0) {
-            cx.draw(Figure::sprite(icon, place).on(Plane::Hud));
-            let count = Figure::text(place + vec2(11.0, -4.0)).color(VIOLET).on(Plane::Hud);
-            cx.write(count, &stacks.to_string());
-            place.y += 18.0;
-        }
-    }
 }

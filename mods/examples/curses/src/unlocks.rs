@@ -33,7 +33,7 @@ pub fn note_wave(cx: &mut Cx, hero: Entity, wave: u32) {
     let (known, place) = (unlocked_by(cx, best), cx.position_of(hero).unwrap_or_default());
     for boon in unlocked_by(cx, wave).into_iter().filter(|boon| !known.contains(boon)) {
         let news = format!("Unlocked: {}", cx.name_of(boon));
-        cx.write(Figure::popup(place - Vec2::Y).color(crate::VIOLET), &news);
+        cx.write(Figure::popup(place - Vec2::Y).color(Color::hex(0xc0a0f0)), &news);
         cx.log(news);
     }
 }
