@@ -82,4 +82,9 @@ pub struct HostTable {
     pub log: extern "C" fn(Context, message: RStr<'_>),
     /// Reports a mistake at a place in the mod's source.
     pub problem: extern "C" fn(Context, message: RStr<'_>, file: RStr<'_>, line: u32),
+
+    /// The value of a setting, named as an id is.
+    pub setting: extern "C" fn(Context, name: RStr<'_>) -> f64,
+    pub variable: extern "C" fn(Context, name: RStr<'_>) -> f64,
+    pub publish: extern "C" fn(Context, name: RStr<'_>, value: f64),
 }

@@ -9,6 +9,7 @@ mod room;
 mod run;
 mod space;
 mod store;
+mod variables;
 
 pub use definitions::IntoId;
 pub use space::{AreaQuery, NearestQuery, PlaceQuery, PlaceQuestion};

@@ -1,23 +1,23 @@
 //! One mod's files, parsed but not yet checked against any other mod or any code.
 
 use crate::files::{self, Stamp};
-use crate::manifest::check_name;
+use crate::saving::Texts;
 use crate::source::Source;
+use crate::tables::Tables;
 use crate::tree::{Node, Value};
-use crate::{ModFolder, Problem, Sheet};
+use crate::{ModFolder, Problem, Setting, Sheet};
 use emberkeep_api::Kind;
 use emberkeep_maps::{Folder, Map};
 use emberkeep_sim::catalog::{MarkerPlan, RoomPlan};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::Xxh3Default;
 
 /// The largest sound file, in bytes.
 const MAX_SOUND: u64 = 32 << 20;
-/// The table of stats, beside one for each [`Kind`].
-const STAT: &str = "stat";
 
 /// A map, and what it means to the game.
 #[derive(Debug)]
@@ -29,12 +29,10 @@ pub(crate) struct Room {
 /// A snapshot of a mod's files, which can stand in while they hold a mistake.
 #[derive(Debug, Default)]
 pub struct ModData {
-    pub(crate) definitions: BTreeMap<String, (Kind, Node)>,
-    pub(crate) stats: BTreeMap<String, Node>,
-    /// By path within the mod, in lower case.
+    pub(crate) tables: Tables,
+    /// By path within the mod, in lower case, like the next two.
     pub(crate) sheets: BTreeMap<String, Arc<Sheet>>,
     pub(crate) sounds: BTreeMap<String, Arc<Vec<u8>>>,
-    /// By the name of the definition.
     pub(crate) rooms: BTreeMap<String, Arc<Room>>,
     version: u64,
 }
@@ -45,6 +43,15 @@ pub struct FileCache {
     sheets: Cache<Sheet>,
     sounds: Cache<Vec<u8>>,
     rooms: Cache<Room>,
+    texts: Texts,
+}
+
+impl FileCache {
+    /// How soon to read the mods again though nothing is saved, because a file that looked
+    /// half-saved was held back. It answers once for each time that happens.
+    pub fn look_again_in(&mut self) -> Option<Duration> {
+        self.texts.take_next_look().map(|time| time.saturating_duration_since(Instant::now()))
+    }
 }
 
 struct Cache<T>(HashMap<PathBuf, Cached<T>>);
@@ -101,26 +108,25 @@ impl ModData {
     pub const LOOSE_ROOM: &str = "emberkeep:room";
 
     /// Reads a mod's `data/`, `sprites/` and `sounds/`, and the maps of its rooms.
+    ///
+    /// A mistake that leaves the rest of a data file readable is kept in [`problems`](Self::problems),
+    /// so that [`assemble`](crate::assemble()) can report it together with those that it finds.
     pub fn read(folder: &ModFolder, cache: &mut FileCache) -> Result<Self, Vec<Problem>> {
         let mut reader = Reader::new(cache);
         let root = &folder.path;
-        for path in reader.list(root, "data", &["toml"]) {
-            let tree = Source::read(&path, Some(&folder.id)).and_then(|source| {
-                (&source.path, &source.text).hash(&mut reader.version);
-                Node::parse(&source)
-            });
-            let result = tree.and_then(|tree| reader.add_tables(&tree));
-            reader.problems.extend(result.err());
+        for source in reader.texts(folder, "data", &["toml"]) {
+            let (tree, problems) = Node::parse_leniently(&source);
+            match tree {
+                Some(tree) => {
+                    reader.data.tables.problems.extend(problems);
+                    reader.data.tables.add_file(&folder.id, &tree);
+                }
+                None => reader.problems.extend(problems),
+            }
         }
         reader.add_assets(root);
-        let rooms = reader.data.definitions.iter().filter(|(_, (kind, _))| *kind == Kind::Room);
-        let maps: Vec<_> = rooms
-            .filter_map(|(name, (_, it))| Some((name.clone(), it.get("map")?.clone())))
-            .collect();
-        for (name, map) in maps {
-            if let Value::Text(path) = &map.value {
-                reader.add_room(name, &root.join(path), &Folder::confined_to(root));
-            }
+        for map in reader.maps_named() {
+            reader.add_room(asset_name(&map), &root.join(map), &Folder::confined_to(root));
         }
         reader.finish().map_err(|all| all.into_iter().map(|it| it.of_mod(&folder.id)).collect())
     }
@@ -128,14 +134,20 @@ impl ModData {
     /// Data that defines one room, from a map that belongs to no mod.
     pub fn of_map(path: &Path, cache: &mut FileCache) -> Result<Self, Vec<Problem>> {
         let mut reader = Reader::new(cache);
-        let text = "[room.room]\nmap = \"\"".to_owned();
-        reader.add_tables(&Node::parse(&Arc::new(Source {
-            mod_id: None,
-            path: path.into(),
-            text,
-        }))?)?;
-        reader.add_room("room".into(), path, &Folder::anywhere());
+        let source = Source::new(None, path, "[room.room]\nmap = \"map\"".into());
+        reader.data.tables.add_file(Self::COMMAND_LINE, &Node::parse(&source)?);
+        reader.add_room("map".into(), path, &Folder::anywhere());
         reader.finish()
+    }
+
+    /// What players can choose, as its files give it.
+    pub fn settings(&self) -> &[Setting] {
+        &self.tables.settings
+    }
+
+    /// The mistakes in its data files that can be seen without any other mod or any code.
+    pub fn problems(&self) -> &[Problem] {
+        &self.tables.problems
     }
 
     /// Whether the two were read from the same files, unchanged.
@@ -156,7 +168,11 @@ impl<'a> Reader<'a> {
 
     fn finish(self) -> Result<ModData, Vec<Problem>> {
         let data = ModData { version: self.version.finish(), ..self.data };
-        if self.problems.is_empty() { Ok(data) } else { Err(self.problems) }
+        if self.problems.is_empty() {
+            Ok(data)
+        } else {
+            Err([data.tables.problems, self.problems].concat())
+        }
     }
 
     fn list(&mut self, root: &Path, folder: &str, extensions: &[&str]) -> Vec<PathBuf> {
@@ -165,37 +181,35 @@ impl<'a> Reader<'a> {
             .unwrap_or_default()
     }
 
-    fn add_tables(&mut self, file: &Node) -> Result<(), Problem> {
-        for (table, entries) in file.table()? {
-            let kind = Kind::ALL.iter().copied().find(|kind| kind.table() == table);
-            if kind.is_none() && table != STAT {
-                let known: Vec<_> =
-                    Kind::ALL.iter().map(|kind| kind.table()).chain([STAT]).collect();
-                self.problems.push(entries.unknown_field(table, "a data file", &known));
-                continue;
-            }
-            for (name, node) in entries.table()? {
-                if node.as_table().is_none() {
-                    let help = format!("start a definition with `[{table}.name]`");
-                    return Err(node.key.problem(format!("`{name}` is not in a definition"), help));
-                }
-                check_name(name).map_err(|it| node.key.problem(it.message, it.help))?;
-                let earlier = match kind {
-                    Some(kind) => {
-                        let definition = (kind, node.clone());
-                        self.data.definitions.insert(name.clone(), definition).map(|(_, it)| it)
-                    }
-                    None => self.data.stats.insert(name.clone(), node.clone()),
-                };
-                if let Some(Node { key, .. }) = earlier {
-                    let help =
-                        format!("the other is at {}:{}", key.source.path.display(), key.line());
-                    self.problems
-                        .push(node.key.problem(format!("`{name}` is defined twice"), help));
-                }
+    /// The text files under a folder of the mod. One that is being saved is as it was before.
+    fn texts(&mut self, owner: &ModFolder, folder: &str, extensions: &[&str]) -> Vec<Arc<Source>> {
+        let mut paths: BTreeSet<_> =
+            self.list(&owner.path, folder, extensions).into_iter().collect();
+        let known = self.cache.texts.known_in(&owner.path);
+        paths.extend(
+            known.filter(|it| files::has_extension(it, extensions) && !it.exists()).cloned(),
+        );
+        let mut sources = Vec::new();
+        for path in paths {
+            match self.cache.texts.read(&path, &owner.id) {
+                Ok(source) => sources.extend(source),
+                Err(problem) => self.problems.push(problem),
             }
         }
-        Ok(())
+        sources.iter().for_each(|it| (&it.path, &it.text).hash(&mut self.version));
+        sources
+    }
+
+    /// The mod's own maps that its rooms, and its patches to rooms, are given.
+    fn maps_named(&self) -> BTreeSet<String> {
+        let Tables { definitions, patches, .. } = &self.data.tables;
+        let rooms = definitions.values().filter(|(kind, _)| *kind == Kind::Room).map(|(_, it)| it);
+        let patches = patches.iter().filter(|it| it.table == Kind::Room.table()).map(|it| &it.node);
+        let own_map = |node: &Node| match &node.get("map")?.value {
+            Value::Text(path) if !path.contains(':') => Some(path.clone()),
+            _ => None,
+        };
+        rooms.chain(patches).filter_map(own_map).collect()
     }
 
     fn add_assets(&mut self, root: &Path) {

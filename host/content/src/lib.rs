@@ -10,17 +10,23 @@ pub mod files;
 mod manifest;
 mod order;
 mod problem;
+mod saving;
+mod settings;
 mod sheet;
 #[doc(hidden)]
 pub mod source;
+mod tables;
 #[doc(hidden)]
 pub mod tree;
+mod values;
 
 pub use assemble::{Content, ModInput, Override, assemble};
 pub use confine::{leaves_folder, paths_leading_out};
 pub use data::{FileCache, ModData};
 pub use manifest::{ModFolder, check_mod_id, is_device_name};
 pub use order::{load_order, load_order_beside};
-pub use problem::{Problem, printable, suggest};
+pub use problem::{Problem, Severity, printable, suggest};
+pub use settings::Setting;
 pub use sheet::{Clip, Sheet};
 pub use tree::text_at;
+pub use values::{Change, Datum, Form, Patched, SchemaOf, Step, Tunable};

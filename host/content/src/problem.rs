@@ -28,6 +28,20 @@ pub struct Problem {
     /// What the game does meanwhile.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// Whether it stops anything.
+    #[serde(default)]
+    pub severity: Severity,
+}
+
+/// How much a [`Problem`] matters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Something was refused.
+    #[default]
+    Error,
+    /// All goes on, but perhaps not as was meant.
+    Warning,
 }
 
 fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -64,6 +78,20 @@ impl Problem {
     pub fn note(self, note: &str) -> Self {
         Self { note: Some(note.to_owned()), ..self }
     }
+
+    /// The same, stopping nothing.
+    pub fn into_warning(self) -> Self {
+        let retitle = |text: String| match text.strip_prefix("error") {
+            Some(rest) => format!("warning{rest}"),
+            None => text,
+        };
+        Self { severity: Severity::Warning, rendered: self.rendered.map(retitle), ..self }
+    }
+
+    /// Whether it stops nothing.
+    pub fn is_warning(&self) -> bool {
+        self.severity == Severity::Warning
+    }
 }
 
 impl fmt::Display for Problem {
@@ -71,7 +99,8 @@ impl fmt::Display for Problem {
         let mut text = self.rendered.as_deref().unwrap_or_default().trim_end().to_owned();
         if text.is_empty() {
             let blame = self.mod_id.as_ref().map(|id| format!("{id}: ")).unwrap_or_default();
-            text = format!("error: {blame}{}", self.message);
+            let level = if self.is_warning() { "warning" } else { "error" };
+            text = format!("{level}: {blame}{}", self.message);
             if let Some(file) = &self.file {
                 let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
                 text += &format!("\n --> {}{line}", file.display());

@@ -4,7 +4,7 @@ use crate::{Problem, files};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The largest TOML file, in bytes.
 const MAX_TEXT: u64 = 4 << 20;
@@ -15,16 +15,31 @@ pub struct Source {
     pub mod_id: Option<String>,
     pub path: PathBuf,
     pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
+    pub fn new(mod_id: Option<&str>, path: impl Into<PathBuf>, text: String) -> Arc<Self> {
+        let (mod_id, path) = (mod_id.map(Into::into), path.into());
+        Arc::new(Self { mod_id, path, text, line_starts: OnceLock::new() })
+    }
+
     /// Reads UTF-8 or, as Notepad saves it, UTF-16.
     pub fn read(path: &Path, mod_id: Option<&str>) -> Result<Arc<Self>, Problem> {
         let text = decode(files::read(path, MAX_TEXT)?).map_err(|line| {
             let problem = Problem::new("this file is not UTF-8 or UTF-16 text").in_file(path);
             Problem { line, ..problem.advise("save it as UTF-8") }
         })?;
-        Ok(Arc::new(Self { mod_id: mod_id.map(Into::into), path: path.into(), text }))
+        Ok(Self::new(mod_id, path, text))
+    }
+
+    /// The line that holds an offset: its number from 1, and its stretch without the line end.
+    pub fn line_at(&self, offset: usize) -> (u32, Range<usize>) {
+        let starts = self.line_starts.get_or_init(|| {
+            [0].into_iter().chain(self.text.match_indices('\n').map(|(end, _)| end + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        (line as u32, starts[line - 1]..starts.get(line).map_or(self.text.len(), |next| next - 1))
     }
 }
 
@@ -58,19 +73,28 @@ pub struct Origin {
 
 impl Origin {
     pub fn line(&self) -> u32 {
-        line_at(self.source.text.as_bytes(), self.span.start.min(self.source.text.len()))
+        self.source.line_at(self.span.start).0
+    }
+
+    /// `file:line`.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.source.path.display(), self.line())
     }
 
     pub fn problem(&self, message: impl Into<String>, help: impl Into<Option<String>>) -> Problem {
-        let (message, help, Source { mod_id, path, text }) =
+        let (message, help, Source { mod_id, path, text, .. }) =
             (message.into(), help.into(), &*self.source);
-        let span =
-            text.floor_char_boundary(self.span.start)..text.ceil_char_boundary(self.span.end);
-        let mark = AnnotationKind::Primary.span(span).label(help.as_deref());
-        let snippet = Snippet::source(text).path(path.to_string_lossy()).annotation(mark);
+        let (start, end) =
+            (text.floor_char_boundary(self.span.start), text.ceil_char_boundary(self.span.end));
+        // Only the lines at fault, so that many problems in a long file cost little.
+        let (line, first) = self.source.line_at(start);
+        let shown = &text[first.start..self.source.line_at(end).1.end];
+        let mark = AnnotationKind::Primary.span(start - first.start..end - first.start);
+        let snippet = Snippet::source(shown).line_start(line as usize).path(path.to_string_lossy());
+        let snippet = snippet.annotation(mark.label(help.as_deref()));
         let report = [Level::ERROR.primary_title(&message).element(snippet)];
         let rendered = Some(Renderer::plain().render(&report));
-        let (file, line) = (Some(path.clone()), Some(self.line()));
-        Problem { message, mod_id: mod_id.clone(), file, line, help, rendered, note: None }
+        let (mod_id, file, line) = (mod_id.clone(), Some(path.clone()), Some(line));
+        Problem { message, mod_id, file, line, help, rendered, ..Problem::default() }
     }
 }

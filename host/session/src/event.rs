@@ -1,7 +1,7 @@
 //! What a session tells its user. With `--json`, each is one line.
 
 use emberkeep_api::{Checks, Outcome};
-use emberkeep_content::Problem;
+use emberkeep_content::{Change, Problem};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -41,6 +41,12 @@ pub enum Event {
         tick: u32,
         /// How long the swap held up the tick.
         swap_ms: f32,
+    },
+    /// That reload changed a value.
+    Changed {
+        #[serde(flatten)]
+        change: Change,
+        tick: u32,
     },
     /// Something is wrong, or a reload was refused.
     Problem(Problem),

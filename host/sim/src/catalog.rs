@@ -1,7 +1,10 @@
 //! Everything that the mods' data files define, checked and resolved.
 
+pub mod formulas;
+
 use emberkeep_api::{Id, Kind, Name, Vec2};
 use emberkeep_spatial::Terrain;
+use formulas::{Place, Variable, Varying};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -23,6 +26,13 @@ pub struct Catalog {
     pub assets: Vec<String>,
     /// The text of the names in the definitions.
     pub names: Vec<String>,
+    /// What each setting is, with a switch as 1 or 0.
+    pub settings: BTreeMap<Id, f64>,
+    /// The variables that mods declared.
+    pub variables: BTreeMap<Name, Variable>,
+    /// By definition, index in its `varying`, and step. They are apart from the definitions, which
+    /// are the same wherever a mod is kept.
+    pub places: BTreeMap<(Id, usize, usize), Place>,
 }
 
 /// A number that upgrades and statuses can change.
@@ -63,7 +73,7 @@ pub mod stats {
     }
 }
 
-/// One `[kind.name]` table.
+/// One `[kind.name]` table with its patches, as it is at depth 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Def {
     /// `mod:name`.
@@ -101,12 +111,21 @@ pub struct Def {
     pub tuning: Vec<u8>,
     /// The map, if it is a room.
     pub room: Option<Arc<RoomPlan>>,
+    /// For a variant with no code of its own, the `mod:name` whose code it runs.
+    pub runs: Option<String>,
+    /// Those of its numbers that follow variables.
+    pub varying: Vec<Varying>,
 }
 
 impl Def {
     /// Its id.
     pub fn id(&self) -> Id {
         id_of(&self.name)
+    }
+
+    /// The `mod:name` of its behaviour, if it has one.
+    pub fn code_name(&self) -> &str {
+        self.runs.as_deref().unwrap_or(&self.name)
     }
 }
 

@@ -1,9 +1,13 @@
 //! The catalog, indexed for the tick.
 
+mod following;
+
 use crate::catalog::{Catalog, Def, Stat, id_of, stats};
 use crate::world::ColumnId;
 use emberkeep_api::{Id, Kind, Name, PoolEntry};
+use following::Shift;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// An index into the catalog's definitions. It holds only until the next reload.
@@ -53,7 +57,12 @@ pub struct Traits {
 #[derive(Default)]
 pub struct Definitions {
     catalog: Arc<Catalog>,
+    /// The catalog's, with the numbers that their formulas give now.
+    defs: Vec<Def>,
     traits: Vec<Traits>,
+    shifts: Vec<Shift>,
+    /// Each variable that a formula reads, with the value that `defs` were worked out for.
+    variables: BTreeMap<Name, Option<f64>>,
     by_id: FxHashMap<Id, DefIndex>,
     assets: FxHashSet<Id>,
     stats: FxHashMap<Name, Stat>,
@@ -63,7 +72,14 @@ pub struct Definitions {
 impl Definitions {
     pub fn new(catalog: Arc<Catalog>, code_of: impl Fn(&Def) -> Option<Code>) -> Self {
         let all_stats = catalog.stats.iter().chain(stats::BUILT_IN.iter().map(|(_, stat)| stat));
+        let steps = catalog.definitions.iter().flat_map(|it| &it.varying).flat_map(|it| &it.steps);
         let mut this = Self {
+            defs: catalog.definitions.clone(),
+            shifts: vec![Shift::default(); catalog.definitions.len()],
+            variables: steps
+                .flat_map(|it| it.expression.variables())
+                .map(|it| (it, None))
+                .collect(),
             assets: catalog.assets.iter().map(|name| id_of(name)).collect(),
             stats: all_stats.map(|stat| (stat.name, *stat)).collect(),
             catalog: catalog.clone(),
@@ -75,13 +91,24 @@ impl Definitions {
             let motion = Motion::from_stats(|stat| this.base(index, stat));
             let expires = def.lifetime.is_some() || def.kind.is_effect();
             this.traits.push(Traits { id, kind: def.kind, code: code_of(def), motion, expires });
+        }
+        this.fill_pools();
+        this
+    }
+
+    fn fill_pools(&mut self) {
+        self.pools.values_mut().for_each(Vec::clear);
+        for (def, traits) in self.defs.iter().zip(&self.traits) {
             for &(pool, weight) in def.pools.iter().filter(|(_, weight)| *weight > 0.0) {
                 let mut entry = PoolEntry::default();
-                (entry.id, entry.weight) = (id, weight);
-                this.pools.entry(pool).or_default().push(entry);
+                (entry.id, entry.weight) = (traits.id, weight);
+                self.pools.entry(pool).or_default().push(entry);
             }
         }
-        this
+    }
+
+    pub fn all(&self) -> &[Def] {
+        &self.defs
     }
 
     pub fn catalog(&self) -> &Arc<Catalog> {
@@ -128,6 +155,6 @@ impl std::ops::Index<DefIndex> for Definitions {
     type Output = Def;
     #[inline]
     fn index(&self, index: DefIndex) -> &Def {
-        &self.catalog.definitions[index.0 as usize]
+        &self.defs[index.0 as usize]
     }
 }

@@ -139,6 +139,8 @@ impl Link {
                 let what = if what == Changed::Code { "code" } else { "data" };
                 screen.toast(format!("Reloaded the {what} of {mod_id}"), now);
             }
+            Event::Changed { change, .. } => screen.toast(change.to_string(), now),
+            Event::Problem(problem) if problem.is_warning() => screen.warn(problem, now),
             Event::Problem(problem) => screen.add_problem(problem),
             Event::ProblemsCleared { mod_id } => screen.clear_problems(mod_id.as_deref()),
             Event::Fault { mod_id, kind, message, file, line, .. } => {

@@ -1,22 +1,41 @@
 //! Checks every mod's data against the others' and against its code, and makes the catalog.
 
+mod assets;
+mod declared;
 mod definition;
+mod definitions;
+mod fields;
+mod layer;
+mod lineage;
 mod names;
 mod overrides;
+mod patches;
+mod report;
+mod scope;
 mod tuning;
 
 pub use overrides::Override;
+pub(crate) use {
+    declared::{stat_fields, variable_fields},
+    layer::{ADD, EVERY, EXTENDS, REMOVE},
+    names::{find_table, find_typed},
+    report::MAX_PROBLEMS,
+    scope::check_variable_name,
+};
 
-use crate::tree::Node;
+use crate::values::{Cell, Entry, Values};
 use crate::{ModData, ModFolder, Problem, Sheet};
+use definition::Builder;
+use definitions::Definitions;
 use emberkeep_abi::declare::Declarations;
 use emberkeep_abi::schema::Schema;
-use emberkeep_api::{Id, Kind, Name};
+use emberkeep_api::{Id, Kind};
 use emberkeep_maps::Map;
-use emberkeep_sim::catalog::{Catalog, Def, Stat, id_of};
+use emberkeep_sim::catalog::{Catalog, Def};
 use names::Names;
-use serde::Deserialize;
-use std::collections::BTreeMap;
+use patches::{Desk, Patches};
+use report::Report;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// One mod, as it is to be run.
@@ -33,6 +52,10 @@ pub struct ModInput<'a> {
 impl<'a> ModInput<'a> {
     fn id(&self) -> &'a str {
         self.folder.map_or(ModData::COMMAND_LINE, |folder| &folder.id)
+    }
+
+    fn has_code_for(&self, name: &str) -> bool {
+        self.code.is_some_and(|code| code.behaviours.iter().any(|it| it.name == name))
     }
 
     /// The schema of a definition's tuning.
@@ -54,6 +77,9 @@ pub struct Content {
     pub sounds: BTreeMap<Id, Arc<Vec<u8>>>,
     /// The map of each room.
     pub maps: BTreeMap<Id, Arc<Map>>,
+    /// What stops nothing but may not be meant, such as two mods overwriting one value.
+    pub warnings: Vec<Problem>,
+    pub(crate) values: Arc<Values>,
 }
 
 impl Content {
@@ -71,84 +97,72 @@ impl Content {
     pub fn find(&self, typed: &str, kinds: &[Kind]) -> Result<&Def, Problem> {
         let defs: Vec<_> = kinds.iter().flat_map(|&kind| self.of_kind(kind)).collect();
         let names: Vec<_> = defs.iter().map(|def| def.name.as_str()).collect();
-        Ok(defs[names::find_typed(typed, kinds[0], &names)?])
+        Ok(defs[find_typed(typed, kinds[0].table(), &names)?])
     }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StatFields {
-    #[serde(default)]
-    default: f32,
-    min: Option<f32>,
-    max: Option<f32>,
-    #[serde(rename = "description")]
-    _description: Option<String>,
 }
 
 /// Checks and resolves the data of `mods`, which are in load order. Reports every problem at once.
 pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content, Vec<Problem>> {
-    let (mut content, mut catalog, mut problems) = (Content::default(), Catalog::default(), vec![]);
-    let mut names = Names::new(mods);
-    let mut tables: Vec<Table<'_>> = Vec::new();
-    for &input in mods {
-        let id = |name: &str| format!("{}:{name}", input.id());
-        content
-            .sheets
-            .extend(input.data.sheets.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
-        content
-            .sounds
-            .extend(input.data.sounds.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
-        content
-            .maps
-            .extend(input.data.rooms.iter().map(|(name, it)| (id_of(&id(name)), it.map.clone())));
-        catalog
-            .assets
-            .extend(input.data.sheets.keys().chain(input.data.sounds.keys()).map(|it| id(it)));
-        for (name, node) in &input.data.stats {
-            match read_stat(name, node) {
-                Ok(stat) => catalog.stats.push(stat),
-                Err(found) => problems.extend(found),
-            }
+    let (mut content, mut catalog) = (Content::default(), Catalog::default());
+    let (mut names, mut report) = (Names::new(mods), Report::default());
+    mods.iter().flat_map(|&it| undefined_behaviours(it)).for_each(|it| report.add(it));
+    let all = lineage::trace(mods, &mut names, &mut report);
+    let replaced = assets::gather(mods, &names, &mut content, &mut catalog, &mut report);
+    let mut ids = declared::ids(mods);
+    all.iter().for_each(|it| ids.entry(it.kind.table()).or_default().push(&it.id));
+    let patches = Patches::gather(mods, overrides, &ids, &names, &mut report);
+
+    // In this order, since the formulas and fields of each can use those before it.
+    let mut desk = Desk { names: &names, patches: &patches, scope: Default::default(), report };
+    let settings = desk.settings(mods, &mut catalog);
+    let variables = desk.variables(mods, &mut catalog);
+    let (stats, mut stat_fields) = desk.stats(mods, &mut catalog);
+    let mut definitions = Definitions::new(&all, &stat_fields);
+    let mut entries: Vec<_> = all.iter().map(|it| definitions.entry(it, &mut desk)).collect();
+
+    let (mut report, mut texts) = (desk.report, BTreeSet::new());
+    stat_fields.retain(|it| it.default.as_ref().is_some_and(|it| !it.varying().is_empty()));
+    for (entry, declared) in entries.iter().zip(&all) {
+        let (texts, report, varying) = (&mut texts, &mut report, Vec::new());
+        let builder = Builder { entry, catalog: &mut catalog, texts, report, varying };
+        let mut def = builder.build(declared, &stat_fields);
+        if let Some(room) = entry.cell.get("map").and_then(|it| names.room(it.text()?)) {
+            def.room = Some(room.plan.clone());
+            content.maps.insert(def.id(), room.map.clone());
         }
-        problems.extend(undefined_behaviours(input));
-        tables.extend(input.data.definitions.iter().map(|(name, (kind, node))| Table {
-            input,
-            name,
-            id: id(name),
-            kind: *kind,
-            node: node.clone(),
-        }));
+        catalog.definitions.push(def);
     }
-    problems.extend(overrides.iter().filter_map(|it| it.apply(&mut tables).err()));
-    for table in &tables {
-        match definition::read(table, &catalog.stats, &mut names) {
-            Ok(def) => catalog.definitions.push(def),
-            Err(found) => problems.extend(found),
-        }
-    }
-    catalog.names = names.into_texts();
+    patches.review(&entries.iter().flat_map(tags_of).collect(), &mut report);
+    content.warnings = with_flaws(mods, report.finish())?;
+    catalog.names = texts.into_iter().collect();
+    entries.extend([stats, settings, variables].into_iter().flatten());
+    content.values = Arc::new(Values { entries, common: definitions.common, replaced });
     content.catalog = Arc::new(catalog);
-    if problems.is_empty() { Ok(content) } else { Err(problems) }
+    Ok(content)
 }
 
-/// One definition's table, with whatever has been laid over it.
-struct Table<'a> {
-    input: ModInput<'a>,
-    name: &'a str,
-    /// `mod:name`.
-    id: String,
-    kind: Kind,
-    node: Node,
+fn tags_of(entry: &Entry) -> impl Iterator<Item = &str> {
+    entry.cell.get("tags").map_or(&[][..], Cell::items).iter().filter_map(Cell::text)
 }
 
-fn read_stat(name: &str, node: &Node) -> Result<Stat, Vec<Problem>> {
-    let StatFields { default, min, max, .. } = node.read(&format!("the stat `{name}`"))?;
-    let (min, max) = (min.unwrap_or(f32::MIN), max.unwrap_or(f32::MAX));
-    if min > max {
-        return Err(node.at("min").origin.problem("`min` is above `max`", None).into());
-    }
-    Ok(Stat { name: Name::new(name), default, min, max })
+/// Adds the mistakes that were found as files were read, and drops what may only follow from them.
+fn with_flaws(
+    mods: &[ModInput<'_>],
+    outcome: Result<Vec<Problem>, Vec<Problem>>,
+) -> Result<Vec<Problem>, Vec<Problem>> {
+    let flaws: Vec<_> = mods.iter().flat_map(|it| it.data.problems()).cloned().collect();
+    let mut problems = match outcome {
+        Ok(warnings) if flaws.is_empty() => return Ok(warnings),
+        outcome => outcome.err().unwrap_or_default(),
+    };
+    problems.retain(|it| {
+        let same_line = |flaw: &Problem| (&flaw.file, flaw.line) == (&it.file, it.line);
+        let of_flawed_mod = flaws.iter().any(|flaw| flaw.mod_id == it.mod_id);
+        flaws.is_empty() || (of_flawed_mod && !flaws.iter().any(same_line))
+    });
+    problems.extend(flaws);
+    problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    Err(problems)
 }
 
 fn undefined_behaviours(input: ModInput<'_>) -> impl Iterator<Item = Problem> {
@@ -157,7 +171,7 @@ fn undefined_behaviours(input: ModInput<'_>) -> impl Iterator<Item = Problem> {
         let (kind, name) = (&it.kind, &it.name);
         let message =
             format!("the code registers the {kind} `{name}`, but no data file defines it");
-        match input.data.definitions.get(name) {
+        match input.data.tables.definitions.get(name) {
             Some((defined, _)) if defined.table() == kind => None,
             Some((_, node)) => Some(node.key.problem(message, format!("write `[{kind}.{name}]`"))),
             None => {

@@ -1,21 +1,18 @@
-//! `--set KEY=VALUE`.
+//! `--set KEY=VALUE`, and the settings that a player has chosen.
 
-use super::{Table, names};
 use crate::source::{Origin, Source};
-use crate::tree::{Node, Value};
-use crate::{Problem, suggest};
-use emberkeep_api::Kind;
+use crate::tree::{KeyPath, Node, Value};
 use std::str::FromStr;
-use std::sync::Arc;
 
-/// One value from the command line, laid over every mod's data: `kind.id.field=value`.
-///
-/// A field of the definition's tuning needs no `tuning.` before it.
+/// How many parts a key can have.
+const MAX_KEYS: usize = 32;
+
+/// One value laid over every mod's data, after all patches: `kind.id.field=value`.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Override {
     key: String,
     value: String,
-    /// Whether it is passed over while no mod defines its id, rather than being a mistake.
+    /// Whether it is passed over while it does not fit the mods, rather than being a mistake.
     #[serde(skip)]
     pub optional: bool,
 }
@@ -24,49 +21,49 @@ impl FromStr for Override {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text.split_once('=').filter(|(key, _)| key.split('.').count() >= 3);
+        let has_parts = |(key, _): &(&str, &str)| (3..=MAX_KEYS).contains(&key.split('.').count());
+        let parts = text.split_once('=').filter(has_parts);
         let (key, value) =
             parts.ok_or("expected kind.id.field=value, such as enemy.NAME.health=90")?;
-        Ok(Self { key: key.trim().into(), value: value.trim().into(), optional: false })
+        Ok(Self::new(key, value))
     }
 }
 
 impl Override {
-    pub(super) fn apply(&self, tables: &mut [Table<'_>]) -> Result<(), Problem> {
-        let mut path: Vec<_> = self.key.split('.').collect();
-        let (kind, id) = (path.remove(0), path.remove(0));
-        let kinds = || Kind::ALL.iter().copied();
-        let kind = kinds().find(|it| it.table() == kind).ok_or_else(|| {
-            let problem = Problem::new(format!("--set {}: there is no kind `{kind}`", self.key));
-            problem.help(suggest(kind, kinds().map(Kind::table)))
-        })?;
-        let mut tables: Vec<_> = tables.iter_mut().filter(|table| table.kind == kind).collect();
-        let ids: Vec<_> = tables.iter().map(|table| table.id.as_str()).collect();
-        let index = match names::find_typed(id, kind, &ids) {
-            Err(_) if self.optional => return Ok(()),
-            found => found?,
-        };
-        let table = &mut *tables[index];
-        let mut tuning = table.input.tuning_of(table.name).into_iter().flat_map(|it| it.fields());
-        if tuning.any(|(_, field)| field.label.name == path[0]) && table.node.get(path[0]).is_none()
-        {
-            path.insert(0, "tuning");
-        }
-        table.node.set(&path, self.node());
-        Ok(())
+    /// `value` is TOML, or failing that text, since a shell eats quotes.
+    pub fn new(key: &str, value: impl ToString) -> Self {
+        Self { key: key.trim().into(), value: value.to_string().trim().into(), optional: false }
     }
 
-    /// The value as TOML, or failing that as text, since a shell eats quotes.
-    fn node(&self) -> Node {
-        let field = self.key.rsplit('.').next().unwrap_or_default();
-        let text = format!("{field} = {}", self.value);
-        let value_span = text.len() - self.value.len()..text.len();
-        let source = Arc::new(Source { mod_id: None, path: "--set".into(), text });
-        let parsed = Node::parse(&source).ok().and_then(|table| table.get(field).cloned());
-        parsed.unwrap_or_else(|| Node {
-            value: Value::Text(self.value.clone()),
-            key: Origin { source: source.clone(), span: 0..field.len() },
-            origin: Origin { source, span: value_span },
-        })
+    /// `kind.id.field`.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// The value, as it was given.
+    pub fn value(&self) -> &str {
+        &self.value
+    }
+
+    /// Its kind and id, and the body of a patch that says the same.
+    pub(super) fn as_patch(&self) -> (&str, &str, Node) {
+        let source = Source::new(None, "--set", format!("{}={}", self.key, self.value));
+        let mut end = 0;
+        let mut keys = self.key.splitn(MAX_KEYS, '.').map(|key| {
+            end += key.len() + 1;
+            (key.trim_matches([' ', '"']), end - 1 - key.len()..end - 1)
+        });
+        let ((kind, _), (id, id_span)) =
+            (keys.next().unwrap_or_default(), keys.next().unwrap_or_default());
+        let fields: Vec<_> = keys.collect();
+        let spans: Vec<_> =
+            [id_span].into_iter().chain(fields.iter().map(|it| it.1.clone())).collect();
+        let mut node = Node::parse_value(&source, spans[fields.len()].clone(), self.key.len() + 1);
+        for ((field, _), span) in fields.iter().zip(spans).rev() {
+            let key = Origin { source: source.clone(), span };
+            let value = Value::Table([((*field).to_owned(), node)].into());
+            node = Node { value, origin: key.clone(), key, path: KeyPath::default() };
+        }
+        (kind, id, node)
     }
 }

@@ -1,158 +1,114 @@
-//! Packs a `tuning` table by the schema of the mod's own Rust struct.
+//! A mod's own struct: the shape of its `tuning` table, and packing that table into a record.
 
-use super::Table;
-use super::names::Names;
-use crate::Problem;
-use crate::tree::{Node, Value};
-use emberkeep_abi::schema::{Field, Schema};
+use super::definition::Builder;
+use super::fields::{HUGE, decimal, number};
+use crate::values::{Cell, Field, Fields, Held, Keys, Shape, Wanted};
+use emberkeep_abi::schema::Schema;
 use emberkeep_api::{Color, State};
+use emberkeep_sim::catalog::formulas::{Bounds, Encoding, Grain, Target};
+use emberkeep_sim::catalog::id_of;
 
-pub fn pack(table: &Table<'_>, names: &mut Names<'_>) -> Result<Vec<u8>, Vec<Problem>> {
-    let nothing = <()>::schema();
-    let schema = table.input.tuning_of(table.name).unwrap_or(&nothing);
-    let absent = Node { value: Value::Table(Default::default()), ..table.node.clone() };
-    let mut record = schema.default_bytes();
-    let mut packer = Packer { table, names, problems: Vec::new() };
-    packer.pack(table.node.get("tuning").unwrap_or(&absent), schema, &mut record);
-    if packer.problems.is_empty() { Ok(record) } else { Err(packer.problems) }
+/// What a field's attributes allow of the numbers in it.
+#[derive(Clone, Copy, Default)]
+struct Limits {
+    min: Option<f64>,
+    max: Option<f64>,
 }
 
-struct Packer<'a, 'n> {
-    table: &'a Table<'a>,
-    names: &'a mut Names<'n>,
-    problems: Vec<Problem>,
-}
-
-impl Packer<'_, '_> {
-    /// Writes over `record`, which holds the default.
-    fn pack(&mut self, node: &Node, schema: &Schema, record: &mut [u8]) {
-        let result = self.try_pack(node, schema, record);
-        self.problems.extend(result.err());
-    }
-
-    fn try_pack(&mut self, node: &Node, schema: &Schema, record: &mut [u8]) -> Result<(), Problem> {
-        let wrong = |message: String| Err(node.origin.problem(message, None));
-        match (schema, &node.value) {
-            (Schema::Bool, Value::Bool(value)) => value.write(record),
-            (Schema::F64, Value::Number(value)) => value.write(record),
-            (Schema::Seconds, Value::Number(..0.0)) => {
-                return wrong("a time cannot be negative".into());
-            }
-            (Schema::F32 | Schema::Seconds, &Value::Number(value)) => match value as f32 {
-                value if value.is_finite() => value.write(record),
-                _ => return wrong("this is too large".into()),
-            },
-            (&Schema::Integer { signed, bytes }, &Value::Number(value)) => {
-                let limit = 1_i128 << (8 * bytes - u8::from(signed));
-                let (min, max) = (if signed { -limit } else { 0 }, limit - 1);
-                if value.fract() != 0.0 || !(min..=max).contains(&(value as i128)) {
-                    return wrong(format!("expected a whole number from {min} to {max}"));
-                }
-                record.copy_from_slice(&(value as i128).to_le_bytes()[..usize::from(bytes)]);
-            }
-            (Schema::Vec2, _) => self.pack(node, &<[f32; 2]>::schema(), record),
-            (Schema::Name, Value::Text(text)) => self.names.intern(text).write(record),
-            (Schema::Id, Value::Text(text)) => {
-                self.names.id(text, node, self.table.input.id())?.write(record);
-            }
-            (Schema::Color, Value::Text(text)) => match color(text) {
-                Some(color) => color.write(record),
-                None => return wrong(format!("expected {}", describe(schema))),
-            },
-            (Schema::Option(item), _) if self.is_absent(node, item) => record.fill(0),
-            (Schema::Option(item), _) => {
-                record[0] = 1;
-                record[1..].copy_from_slice(&item.default_bytes());
-                self.pack(node, item, &mut record[1..]);
-            }
-            (Schema::Array(item, length), Value::List(items)) => {
-                if items.len() != *length as usize {
-                    return wrong(format!("expected {length} items, but this has {}", items.len()));
-                }
-                self.pack_items(items.iter(), item, record);
-            }
-            (Schema::List(item, capacity), Value::List(items)) => {
-                if items.len() > *capacity as usize {
-                    return wrong(format!(
-                        "expected {capacity} items at most, not {}",
-                        items.len()
-                    ));
-                }
-                let items: Vec<_> = items.iter().filter(|it| !self.is_absent(it, item)).collect();
-                record.fill(0);
-                (items.len() as u16).write(record);
-                self.pack_items(items.into_iter(), item, &mut record[2..]);
-            }
-            (Schema::Enum { variants, .. }, Value::Text(text)) => {
-                let plain = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
-                let names: Vec<_> = variants.iter().map(|it| it.name.as_str()).collect();
-                let index = names.iter().position(|name| plain(name) == plain(text));
-                record[0] = index.ok_or_else(|| node.unknown_choice(text, &names))? as u8;
-            }
-            (Schema::Struct { .. }, Value::Table(_)) => self.pack_fields(node, schema, record),
-            _ => return Err(node.expected(describe(schema))),
-        }
-        Ok(())
-    }
-
-    /// An `Option` or `List` of ids does without those of a mod that is not enabled.
-    fn is_absent(&self, node: &Node, schema: &Schema) -> bool {
-        matches!((schema, &node.value), (Schema::Id, Value::Text(it)) if self.names.is_of_absent_mod(it))
-    }
-
-    fn pack_items<'i>(
-        &mut self,
-        items: impl Iterator<Item = &'i Node>,
-        item: &Schema,
-        record: &mut [u8],
-    ) {
-        let default = item.default_bytes();
-        for (index, node) in items.enumerate() {
-            let record = &mut record[index * default.len()..][..default.len()];
-            record.copy_from_slice(&default);
-            self.pack(node, item, record);
-        }
-    }
-
-    fn pack_fields(&mut self, table: &Node, schema: &Schema, record: &mut [u8]) {
-        let subject = format!("the tuning of {}", self.table.id);
-        let known: Vec<_> = schema.fields().map(|(_, field)| field.label.name.as_str()).collect();
-        let mut misspelt = Vec::new();
-        for (name, node) in table.as_table().into_iter().flatten() {
-            if !known.contains(&name.as_str()) {
-                self.problems.push(node.unknown_field(name, &subject, &known));
-                misspelt.push(name.as_str());
-            }
-        }
-        for (offset, field) in schema.fields() {
-            let name = &field.label.name;
-            if let Some(node) = table.get(name) {
-                self.pack(node, &field.schema, &mut record[offset..][..field.schema.size()]);
-                self.problems.extend(out_of_range(node, field));
-            } else if field.required && crate::suggest(name, misspelt.iter().copied()).is_none() {
-                let (kind, def) = (self.table.kind.table(), self.table.name);
-                let help = format!(
-                    "add `{name} = …`, {}, to `[{kind}.{def}.tuning]`",
-                    describe(&field.schema)
-                );
-                self.problems.push(table.key.problem(format!("{subject} needs `{name}`"), help));
-            }
-        }
+pub fn shape(schema: &Schema) -> Shape {
+    match shape_of(schema, &schema.default_bytes(), Limits::default()) {
+        table @ Shape::Table(_) => table,
+        _ => Shape::table(Fields::default()),
     }
 }
 
-fn out_of_range(node: &Node, field: &Field) -> Option<Problem> {
-    let Value::Number(value) = node.value else { return None };
-    let (bound, limit) = match (field.min, field.max) {
-        (Some(min), _) if value < min => ("at least", min),
-        (_, Some(max)) if value > max => ("at most", max),
-        _ => return None,
+fn shape_of(schema: &Schema, default: &[u8], limits: Limits) -> Shape {
+    let bounds = |min: f64, max: f64, grain| Bounds {
+        min: limits.min.map_or(min, |it| it.max(min)),
+        max: limits.max.map_or(max, |it| it.min(max)),
+        grain,
     };
-    let doc = Some(field.label.doc.clone()).filter(|doc| !doc.is_empty());
-    Some(node.origin.problem(format!("`{}` must be {bound} {limit}", field.label.name), doc))
+    let of_item = |item: &Schema| shape_of(item, &item.default_bytes(), limits);
+    let of_optional = |item: &Schema| match item {
+        Schema::Id => Shape::Id(Wanted::IfPresent),
+        _ => of_item(item),
+    };
+    match schema {
+        Schema::Bool => Shape::SWITCH,
+        &Schema::Integer { signed, bytes } => {
+            // Past 53 bits, not every whole number can be told from the next.
+            let limit = (1_u64 << (8 * bytes - u8::from(signed)).min(53)) as f64;
+            Shape::Number(bounds(if signed { -limit } else { 0.0 }, limit - 1.0, Grain::Whole))
+        }
+        Schema::F32 => Shape::Number(bounds(-HUGE, HUGE, Grain::Real)),
+        Schema::F64 => Shape::Number(bounds(f64::MIN, f64::MAX, Grain::Real)),
+        Schema::Seconds => Shape::Time(bounds(0.0, HUGE, Grain::Real)),
+        Schema::Vec2 => Shape::list(of_item(&Schema::F32), 2..=2),
+        Schema::Name => Shape::Text,
+        Schema::Id => Shape::Id(Wanted::Anything),
+        Schema::Color => Shape::Color,
+        Schema::Entity | Schema::Timer => Shape::Opaque,
+        Schema::Option(item) => of_optional(item),
+        Schema::Array(item, length) => {
+            Shape::list(of_item(item), *length as usize..=*length as usize)
+        }
+        Schema::List(item, capacity) => Shape::list(of_optional(item), 0..=*capacity as usize),
+        Schema::Enum { variants, .. } => {
+            Shape::Choice(variants.iter().map(|it| snake_case(&it.name)).collect())
+        }
+        Schema::Struct { .. } => {
+            let fields = schema.fields().map(|(offset, it)| {
+                let default = &default[offset..][..it.schema.size()];
+                let shape = shape_of(&it.schema, default, Limits { min: it.min, max: it.max });
+                let default = (!it.required).then(|| unpack(&it.schema, default)).flatten();
+                let field = Field::new(&it.label.name, &it.label.doc, shape);
+                Field { default, required: it.required, ..field }
+            });
+            Shape::table(Fields::new(fields, Keys::Fixed))
+        }
+    }
 }
 
-fn color(text: &str) -> Option<Color> {
+fn snake_case(name: &str) -> String {
+    let mut words = String::new();
+    for letter in name.chars() {
+        words.extend((letter.is_uppercase() && !words.is_empty()).then_some('_'));
+        words.extend(letter.to_lowercase());
+    }
+    words
+}
+
+/// The value in a record, where a data file could have written it. A name keeps no text.
+fn unpack(schema: &Schema, record: &[u8]) -> Option<Cell> {
+    let list = |item: &Schema, length: usize, record: &[u8]| {
+        let items = (0..length).map(|index| unpack(item, record.get(index * item.size()..)?));
+        Some(Held::List(items.collect::<Option<_>>()?).into())
+    };
+    Some(match schema {
+        Schema::Bool => Held::Switch(record[0] != 0).into(),
+        &Schema::Integer { signed, bytes } => {
+            let (digits, mut wide) = (&record[..usize::from(bytes)], [0; 16]);
+            wide.fill(if signed && digits[digits.len() - 1] >= 0x80 { 0xff } else { 0 });
+            wide[..digits.len()].copy_from_slice(digits);
+            number(i128::from_le_bytes(wide) as f64)
+        }
+        Schema::F32 | Schema::Seconds => number(decimal(f32::read(record))),
+        Schema::F64 => number(f64::read(record)),
+        Schema::Color => {
+            Held::Text(format!("#{:08x}", u32::from_be_bytes(Color::read(record).0))).into()
+        }
+        Schema::Enum { variants, .. } => {
+            Held::Text(snake_case(&variants.get(usize::from(record[0]))?.name)).into()
+        }
+        Schema::Option(item) if record[0] != 0 => unpack(item, &record[1..])?,
+        Schema::Vec2 => list(&Schema::F32, 2, record)?,
+        Schema::Array(item, length) => list(item, *length as usize, record)?,
+        Schema::List(item, _) => list(item, u16::read(record).into(), &record[2..])?,
+        _ => return None,
+    })
+}
+
+pub fn color(text: &str) -> Option<Color> {
     let digits = text.strip_prefix('#').filter(|it| it.bytes().all(|it| it.is_ascii_hexdigit()))?;
     let value = u32::from_str_radix(digits, 16).ok()?;
     match digits.len() {
@@ -162,19 +118,56 @@ fn color(text: &str) -> Option<Color> {
     }
 }
 
-fn describe(schema: &Schema) -> &'static str {
-    match schema {
-        Schema::Bool => "true or false",
-        Schema::Integer { .. } => "a whole number",
-        Schema::F32 | Schema::F64 => "a number",
-        Schema::Seconds => "a number of seconds",
-        Schema::Vec2 => "a list of two numbers",
-        Schema::Name | Schema::Enum { .. } => "a word in quotes",
-        Schema::Id => "an id or path in quotes",
-        Schema::Color => "a colour such as \"#ffc23c\"",
-        Schema::Option(item) => describe(item),
-        Schema::Array(..) | Schema::List(..) => "a list",
-        Schema::Struct { .. } => "a table",
-        Schema::Entity | Schema::Timer => "nothing, since only code can set this",
+impl Builder<'_> {
+    /// Writes a checked value over its default, which is at `offset` in the whole record.
+    pub(super) fn pack(&mut self, cell: &Cell, schema: &Schema, record: &mut [u8], offset: usize) {
+        let here = &mut record[offset..][..schema.size()];
+        let mut number = |encoding: Encoding| {
+            encoding.write(self.number(cell, Target::Tuning { offset, encoding }), here);
+        };
+        match (schema, &cell.value) {
+            (Schema::Option(_), Held::Nothing) => here.fill(0),
+            (_, Held::Nothing | Held::Mistake) => {}
+            (Schema::Bool, _) => number(Encoding::Integer(1)),
+            (&Schema::Integer { bytes, .. }, _) => number(Encoding::Integer(bytes)),
+            (Schema::F32 | Schema::Seconds, _) => number(Encoding::F32),
+            (Schema::F64, _) => number(Encoding::F64),
+            (Schema::Name, Held::Text(text)) => self.intern(text).write(here),
+            (Schema::Id, Held::Text(id)) => id_of(id).write(here),
+            (Schema::Color, Held::Text(text)) => color(text).iter().for_each(|it| it.write(here)),
+            (Schema::Enum { variants, .. }, Held::Text(word)) => {
+                here[0] =
+                    variants.iter().position(|it| snake_case(&it.name) == *word).unwrap_or(0) as u8;
+            }
+            (Schema::Option(item), _) => {
+                here[0] = 1;
+                self.pack_items(std::slice::from_ref(cell), item, record, offset + 1);
+            }
+            (Schema::Vec2, _) => self.pack_items(cell.items(), &Schema::F32, record, offset),
+            (Schema::Array(item, _), _) => self.pack_items(cell.items(), item, record, offset),
+            (Schema::List(item, _), _) => {
+                here.fill(0);
+                let items = cell.items().iter().filter(|it| it.is_set()).cloned();
+                let items: Vec<_> = items.collect();
+                (items.len() as u16).write(here);
+                self.pack_items(&items, item, record, offset + 2);
+            }
+            _ => {
+                for (start, field) in schema.fields() {
+                    if let Some(cell) = cell.field(&field.label.name) {
+                        self.pack(cell, &field.schema, record, offset + start);
+                    }
+                }
+            }
+        }
+    }
+
+    fn pack_items(&mut self, items: &[Cell], item: &Schema, record: &mut [u8], offset: usize) {
+        let default = item.default_bytes();
+        for (index, cell) in items.iter().enumerate() {
+            let offset = offset + index * default.len();
+            record[offset..][..default.len()].copy_from_slice(&default);
+            self.pack(cell, item, record, offset);
+        }
     }
 }

@@ -163,12 +163,16 @@ impl<'de> de::Deserializer<'de> for &'de Node {
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let result = match &self.value {
             Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Number(it) if !it.is_finite() => {
+                Err(de::Error::custom("a number must be finite"))
+            }
             Value::Number(it) if it.abs() > f32::MAX.into() => {
                 Err(de::Error::custom("this is too large"))
             }
             Value::Number(it) if *it == f64::from(*it as i32) => visitor.visit_i32(*it as i32),
             Value::Number(it) => visitor.visit_f64(*it),
             Value::Text(text) => visitor.visit_str(text),
+            Value::Date => Err(de::Error::invalid_type(de::Unexpected::Other("a date"), &visitor)),
             Value::List(items) => SeqDeserializer::new(items.iter()).deserialize_any(visitor),
             Value::Table(table) => {
                 let entries = table.iter().map(|(key, value)| (key.as_str(), value));

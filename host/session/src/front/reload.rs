@@ -10,6 +10,9 @@ use emberkeep_content::{ModData, Problem};
 use std::sync::Arc;
 use std::time::Instant;
 
+/// One patch to a whole kind can change thousands of values.
+const MOST_CHANGES_TOLD: usize = 100;
+
 impl Session {
     /// Swaps in whatever has been edited, if it is ready. Returns whether anything was swapped.
     pub fn refresh(&mut self) -> bool {
@@ -108,6 +111,14 @@ impl Session {
             .is_some_and(|(a, b)| !a.is_same_as(b))
         {
             reloaded(ModData::COMMAND_LINE, Changed::Data);
+        }
+        let changes = self.loadout.content.changes_since(&before.content);
+        let untold = changes.len().saturating_sub(MOST_CHANGES_TOLD);
+        for change in changes.into_iter().take(MOST_CHANGES_TOLD) {
+            self.tell(Event::Changed { change, tick });
+        }
+        if untold > 0 {
+            self.tell(Event::note(format!("{untold} more values changed")));
         }
         self.check_playable();
     }

@@ -107,7 +107,7 @@ impl Workshop {
     /// An installed mod's problems do not count: they cost only that mod and those that need it.
     pub fn has_problems(&self) -> bool {
         let roster = lock(&self.roster);
-        lock(&self.told).iter().any(|it| !roster.is_of_library(it))
+        lock(&self.told).iter().any(|it| !it.is_warning() && !roster.is_of_library(it))
     }
 
     /// The profile's name and folder.

@@ -130,7 +130,7 @@ impl Roster {
             all.extend(entry.data_problems.iter().map(|it| it.clone().note(note(KEEPS_VALUES))));
             all.extend(entry.code_problems.iter().map(|it| it.clone().note(note(KEEPS_CODE))));
         }
-        all.extend(self.misfits.iter().cloned());
+        all.extend(self.misfits.iter().chain(&self.current.content.warnings).cloned());
         all
     }
 

@@ -51,6 +51,9 @@ pub fn start(workshop: &Arc<Workshop>) {
         workshop.reconcile();
         nudge(&stale);
         rewatch(workshop, &changed);
+        if let Some(wait) = lock(&workshop.scanner).cache.look_again_in() {
+            nudge_after(wait, changed.clone());
+        }
     });
     follow("builder", Arc::downgrade(workshop), builds, move |workshop, _| {
         if workshop.build_stale(Flavour::Quick) {
@@ -64,6 +67,13 @@ pub fn start(workshop: &Arc<Workshop>) {
 /// One nudge that is waiting stands for any number.
 fn nudge(thread: &SyncSender<()>) {
     let _ = thread.try_send(());
+}
+
+fn nudge_after(wait: Duration, thread: SyncSender<()>) {
+    std::thread::spawn(move || {
+        std::thread::sleep(wait);
+        nudge(&thread);
+    });
 }
 
 fn follow(

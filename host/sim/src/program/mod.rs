@@ -190,7 +190,7 @@ impl Program {
     }
 
     pub fn code_of(&self, def: &Def) -> Option<Code> {
-        let &(kind, code) = self.behaviours.get(&def.name)?;
+        let &(kind, code) = self.behaviours.get(def.code_name())?;
         (kind == def.kind).then_some(code)
     }
 
@@ -214,7 +214,8 @@ fn check_tuning(
         let name = qualified(mod_id, &behaviour.name);
         let tuning = declarations.types.iter().find(|it| Some(it.key) == behaviour.tuning);
         let size = tuning.map_or(0, |it| it.schema.size());
-        if catalog.definitions.iter().any(|def| def.name == name && def.tuning.len() != size) {
+        if catalog.definitions.iter().any(|def| def.code_name() == name && def.tuning.len() != size)
+        {
             let message = format!("the tuning of {name} was read for another build");
             return Err(LinkError { mod_id: mod_id.into(), message });
         }

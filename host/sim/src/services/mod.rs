@@ -7,6 +7,7 @@ mod room;
 mod space;
 mod store;
 mod table;
+mod variables;
 
 use crate::program::{BoundMod, Program, System};
 use crate::stage::Stage;

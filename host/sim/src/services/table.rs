@@ -96,4 +96,7 @@ static TABLE: WithMetadata<HostTable> = WithMetadata::new(table! {
     present(figure: RSlice<'_, u8>, text: RStr<'_>);
     log(message: RStr<'_>);
     problem(message: RStr<'_>, file: RStr<'_>, line: u32);
+    setting(name: RStr<'_>) -> f64;
+    variable(name: RStr<'_>) -> f64;
+    publish(name: RStr<'_>, value: f64);
 });

@@ -7,7 +7,8 @@ use emberkeep_api::{Body, Effect, Entity, Health, Identity, Room};
 
 impl Stage {
     /// Swaps in new definitions. If they equal the old ones, the world does not change by a bit.
-    pub fn redefine(&mut self, defs: Definitions) {
+    pub fn redefine(&mut self, mut defs: Definitions) {
+        defs.follow(&self.world, &mut self.output.notices);
         let old = std::mem::replace(&mut self.defs, defs);
         self.intern_names();
         let entities = self.world.all().to_vec();
@@ -23,7 +24,7 @@ impl Stage {
         }
         // A restored world has no old definitions, and must come back exactly as it was.
         let restored = old.catalog().definitions.is_empty();
-        let data_changed = !restored && old.catalog() != self.defs.catalog();
+        let data_changed = !restored && old.all() != self.defs.all();
         for entity in entities {
             self.update_entity(entity, &old, data_changed);
         }
@@ -66,13 +67,39 @@ impl Stage {
             let (before, after) = (&old[before], &self.defs[def]);
             self.world.update(entity, |body| follow(body, before, after));
         }
-        if let Some(max) = self.max_health(entity) {
-            let mut health: Health = self.world.get(entity).unwrap_or_default();
-            if health.max != max && data_changed {
-                health.current = if health.max > 0.0 { health.fraction() * max } else { max };
-                health.max = max;
-                self.world.set(entity, &health);
+        if data_changed {
+            self.rescale_health(entity);
+        }
+    }
+
+    /// Brings formulas, and living entities, up to date with the depth and the other variables. No
+    /// system may be running, since they read their tuning in place.
+    pub fn follow_variables(&mut self) {
+        if !self.defs.follow(&self.world, &mut self.output.notices) {
+            return;
+        }
+        for row in 0..self.world.all().len() {
+            let entity = self.world.all()[row];
+            let Some(def) = self.def_of_existing(entity) else { continue };
+            let (old, new) = (self.defs.shift(def).old_radius, self.defs[def].body.0.radius);
+            if old != new && self.world.read::<Body>(row).radius == old {
+                self.world.update(entity, |body: &mut Body| body.radius = new);
             }
+            let held = self.effects_of(entity).iter().filter_map(|&it| self.def_of_existing(it));
+            if held.chain([def]).any(|it| self.defs.shift(it).health) {
+                self.rescale_health(entity);
+            }
+        }
+    }
+
+    /// Gives an entity its new maximum, and the same fraction of it.
+    fn rescale_health(&mut self, entity: Entity) {
+        let Some(max) = self.max_health(entity) else { return };
+        let mut health: Health = self.world.get(entity).unwrap_or_default();
+        if health.max != max {
+            health.current = if health.max > 0.0 { health.fraction() * max } else { max };
+            health.max = max;
+            self.world.set(entity, &health);
         }
     }
 }

@@ -132,6 +132,7 @@ impl Tick<'_> {
                 self.handle(event, observer, serial)?;
             }
         }
+        self.stage.follow_variables();
         Ok(())
     }
 

@@ -1,0 +1,92 @@
+//! Sprites and sounds, and `[replace]`, by which one mod's stand in for another's.
+
+use super::ModInput;
+use super::names::Names;
+use super::report::Report;
+use crate::tree::{Node, Value};
+use crate::values::Wanted;
+use crate::{Content, Patched, Problem, Sheet, files};
+use emberkeep_sim::catalog::{Catalog, id_of};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Returns what has been replaced.
+pub fn gather(
+    mods: &[ModInput<'_>],
+    names: &Names<'_>,
+    content: &mut Content,
+    catalog: &mut Catalog,
+    report: &mut Report,
+) -> Vec<Patched> {
+    for input in mods {
+        let (data, id) = (input.data, |name: &str| format!("{}:{name}", input.id()));
+        content.sheets.extend(data.sheets.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
+        content.sounds.extend(data.sounds.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
+        catalog.assets.extend(data.sheets.keys().chain(data.sounds.keys()).map(|it| id(it)));
+    }
+    let mut replaced = BTreeMap::<String, Vec<(&str, String, &Node)>>::new();
+    for input in mods {
+        for (old, node) in &input.data.tables.replacements {
+            match pair(old, node, input.id(), names) {
+                Ok(Some((old, new))) => {
+                    replaced.entry(old).or_default().push((input.id(), new, node))
+                }
+                Ok(None) => {}
+                Err(problem) => report.add(problem),
+            }
+        }
+    }
+    // Each is taken as its own mod has it, so that two can be swapped.
+    let (sheets, sounds) = (content.sheets.clone(), content.sounds.clone());
+    let replace = |(key, all): (String, Vec<(&str, String, &Node)>)| {
+        for pair in all.windows(2) {
+            let ((loser, _, earlier), (winner, _, node)) = (&pair[0], &pair[1]);
+            let help =
+                format!("this wins over {}, since {winner} loads later", earlier.key.place());
+            report.warn(&node.key, format!("{loser} and {winner} both replace {key}"), help);
+        }
+        let (old, new) = (id_of(&key), id_of(&all[all.len() - 1].1));
+        let sheet = sheets.get(&old).zip(sheets.get(&new));
+        content.sheets.extend(sheet.map(|(was, is)| (old, cut_like(was, is))));
+        content.sounds.extend(sounds.get(&new).map(|it| (old, it.clone())));
+        let owner = key.split(':').next().unwrap_or_default().to_owned();
+        Patched {
+            key,
+            owner,
+            conflict: all.len() > 1,
+            by: all.iter().map(|it| it.0.into()).collect(),
+        }
+    };
+    replaced.into_iter().map(replace).collect()
+}
+
+/// The ids of the old and the new; `None` if the old is of an optional dependency that is absent.
+fn pair(
+    old: &str,
+    node: &Node,
+    writer: &str,
+    names: &Names<'_>,
+) -> Result<Option<(String, String)>, Problem> {
+    let Value::Text(new) = &node.value else {
+        let help = "write \"mod:sprites/old.png\" = \"sprites/new.png\"".to_owned();
+        return Err(node.origin.problem("expected the path of a sprite or sound", help));
+    };
+    let is_sound = files::has_extension(Path::new(old), &["wav", "ogg"]);
+    let wanted = if is_sound { Wanted::Sound } else { Wanted::Sprite };
+    let new = names.find(new, &node.origin, writer, wanted)?;
+    if names.is_excused(old, &node.key, writer)? {
+        return Ok(None);
+    }
+    Ok(Some((names.find(old, &node.key, writer, wanted)?, new)))
+}
+
+/// A picture that was painted over the old one, and has no layout of its own, takes the old one's.
+fn cut_like(old: &Sheet, new: &Arc<Sheet>) -> Arc<Sheet> {
+    let size = |sheet: &Sheet| [sheet.image.width, sheet.image.height];
+    let is_uncut = new.clips.is_empty() && new.frame.map(u32::from) == size(new);
+    if is_uncut && size(old) == size(new) {
+        return Arc::new(Sheet { image: new.image.clone(), ..old.clone() });
+    }
+    new.clone()
+}

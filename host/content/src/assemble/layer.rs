@@ -1,0 +1,263 @@
+//! Lays one table over the values so far, checking each as it goes. A definition is such a layer
+//! over nothing, or over what it extends.
+
+mod lists;
+mod numbers;
+
+use super::fields::{SHAPES, misplaced};
+use super::names::Names;
+use super::report::Report;
+use super::scope::Scope;
+use crate::tree::{Node, Value};
+use crate::values::{Cell, Datum, Field, Fields, Held, Keys, Shape, TUNING, Wanted, Write};
+use crate::{Problem, suggest};
+use emberkeep_sim::catalog::formulas::Step;
+use emberkeep_sim::catalog::id_of;
+use std::sync::Arc;
+
+pub const EXTENDS: &str = "extends";
+/// In a table, the fields to take out; in a list, the items.
+pub const REMOVE: &str = "remove";
+/// In a list, the items to put at its end.
+pub const ADD: &str = "add";
+/// Every definition of a kind, or every item of a list.
+pub const EVERY: &str = "*";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Definition,
+    Patch,
+    /// A patch to all of a kind, of a mod or with a tag.
+    Broad,
+}
+
+/// What is written on.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub table: &'static str,
+    pub id: &'a str,
+    pub owner: &'a str,
+}
+
+pub struct Layer<'a> {
+    pub names: &'a Names<'a>,
+    pub scope: &'a Scope,
+    pub report: &'a mut Report,
+    pub subject: Subject<'a>,
+    pub role: Role,
+}
+
+impl Layer<'_> {
+    /// Lays the fields of a whole definition, stat, setting or variable.
+    pub fn entry(&mut self, cell: &mut Cell, node: &Node, fields: &Arc<Fields>) {
+        // Any one of these takes the place of the others.
+        let shapes =
+            SHAPES.iter().filter(|it| fields.named(it).is_some() && node.get(it).is_some());
+        let outlined = SHAPES[1..].iter().any(|it| cell.get(it).is_some());
+        match Vec::from_iter(shapes)[..] {
+            [] => {}
+            [&"radius"] if self.role == Role::Broad && outlined => {
+                self.table(cell, node, fields, true);
+                cell.table_mut().remove("radius");
+                return;
+            }
+            [kept] => cell.table_mut().retain(|it, _| it == kept || !SHAPES.contains(&&**it)),
+            _ => {
+                let message = "give only one of `radius`, `box` and `outline`";
+                self.report.add(node.key.problem(message, None));
+            }
+        }
+        self.table(cell, node, fields, true);
+    }
+
+    /// The mod whose names and settings a value means: on the command line, the subject's.
+    fn writer<'n>(&'n self, node: &'n Node) -> &'n str {
+        node.origin.source.mod_id.as_deref().unwrap_or(self.subject.owner)
+    }
+
+    fn table(&mut self, cell: &mut Cell, node: &Node, fields: &Arc<Fields>, is_top: bool) {
+        cell.table_mut();
+        if cell.writes.is_empty() {
+            let write = self.write(node, Datum::Nothing);
+            cell.writes.push(Write { origin: node.key.clone(), ..write });
+        }
+        let has = |name: &str| fields.names().any(|it| it == name);
+        let removal =
+            node.get(REMOVE).filter(|it| !matches!(it.value, Value::Number(_)) && !has(REMOVE));
+        if let Some(removal) = removal {
+            lists::items_of(removal).iter().for_each(|it| self.remove(cell, it, fields));
+        }
+        for (name, value) in node.as_table().into_iter().flatten() {
+            let is_extends = is_top && name == EXTENDS && self.role == Role::Definition;
+            if self.report.is_full() || is_extends || (name == REMOVE && removal.is_some()) {
+                continue;
+            }
+            match locate(cell, fields, name) {
+                Some((table, field)) => self.field(table, name, value, field),
+                None if self.role == Role::Broad => self.report.lacks(value, name, fields),
+                None => self.unknown(cell, name, value, fields, is_top),
+            }
+        }
+    }
+
+    fn field(&mut self, table: &mut Cell, name: &str, node: &Node, field: &Field) {
+        let default = || field.default.clone().unwrap_or_default();
+        let mut cell = match table.table_mut().remove(name) {
+            Some(cell) if cell.is_set() => cell,
+            Some(removed) => Cell { writes: removed.writes, ..default() },
+            None => default(),
+        };
+        let was_set = cell.is_set();
+        self.lay(&mut cell, node, &field.shape, field);
+        let is_bare = matches!(&cell.value, Held::Table(it) if it.is_empty());
+        let passed_over = self.role == Role::Broad && is_bare && !was_set;
+        if !passed_over && (cell.is_set() || !cell.writes.is_empty()) {
+            table.table_mut().insert(name.to_owned(), cell);
+        }
+    }
+
+    /// `about` is the field that the value is, or is an item of.
+    fn lay(&mut self, cell: &mut Cell, node: &Node, shape: &Shape, about: &Field) {
+        let result = match (shape, &node.value) {
+            (Shape::Number(bounds) | Shape::Time(bounds), _) => {
+                self.number(cell, node, shape, *bounds, about)
+            }
+            (Shape::List(list), Value::List(items)) => self.list(cell, node, items, list, about),
+            (Shape::List(list), Value::Table(_)) => self.edit_list(cell, node, list, about),
+            (Shape::Table(fields), Value::Table(_)) => {
+                self.table(cell, node, fields, false);
+                Ok(())
+            }
+            (_, Value::Text(text)) => {
+                self.text(text, node, shape).map(|value| self.set(cell, node, value, None))
+            }
+            _ => Err(node.expected(shape.describe())),
+        };
+        match result {
+            _ if self.role == Role::Broad => self.report.tried(node, result),
+            Ok(()) => {}
+            Err(problem) => {
+                self.report.add(problem);
+                cell.value = Held::Mistake;
+            }
+        }
+    }
+
+    fn text(&self, text: &str, node: &Node, shape: &Shape) -> Result<Held, Problem> {
+        let writer = self.writer(node);
+        Ok(Held::Text(match shape {
+            Shape::Text => text.to_owned(),
+            Shape::Color if super::tuning::color(text).is_some() => text.to_lowercase(),
+            Shape::Color => {
+                return Err(node.origin.problem(format!("expected {}", shape.describe()), None));
+            }
+            Shape::Choice(words) => {
+                let plain = |word: &str| word.replace(['_', '-', ' '], "").to_lowercase();
+                let known: Vec<_> = words.iter().map(String::as_str).collect();
+                let word = words.iter().find(|word| plain(word) == plain(text));
+                word.ok_or_else(|| node.unknown_choice(text, &known))?.clone()
+            }
+            Shape::Id(Wanted::IfPresent) if self.names.is_absent(text, writer) => {
+                return Ok(Held::Nothing);
+            }
+            Shape::Id(wanted) => self.names.find(text, &node.origin, writer, *wanted)?,
+            Shape::Map => self.names.map(text, &node.origin, writer)?,
+            _ => return Err(node.expected(shape.describe())),
+        }))
+    }
+
+    fn write(&self, node: &Node, result: Datum) -> Write {
+        let patched = (self.role != Role::Definition).then(|| id_of(self.subject.id));
+        let (origin, path) = (node.origin.clone(), node.path.clone());
+        Write { origin, path, result, formula: None, overwrites: true, patched }
+    }
+
+    fn set(&mut self, cell: &mut Cell, node: &Node, value: Held, formula: Option<(Step, f64)>) {
+        cell.value = value;
+        let overwrites = formula.as_ref().is_none_or(|(step, _)| !numbers::reads_base(step));
+        let write = Write { formula, overwrites, ..self.write(node, cell.datum()) };
+        let earlier = cell.writes.iter().rfind(|it| write.overwrites && it.overwrites);
+        if let Some(earlier) = earlier.filter(|earlier| write.conflicts_with(earlier)) {
+            let (id, writer) = (self.subject.id, self.writer(node).to_owned());
+            let other = earlier.origin.source.mod_id.as_deref().unwrap_or_default();
+            let field = node.path.keys().get(3..).unwrap_or_default().join(".");
+            let message = format!("{other} and {writer} both overwrite `{field}` of {id}");
+            let help = format!(
+                "this wins over {} at {}, since {writer} loads later",
+                earlier.result,
+                earlier.origin.place()
+            );
+            self.report.warn(&node.origin, message, help);
+        }
+        cell.writes.push(write);
+    }
+
+    fn remove(&mut self, cell: &mut Cell, node: &Node, fields: &Arc<Fields>) {
+        let Value::Text(name) = &node.value else {
+            return self.report.add(node.expected("the name of a field, in quotes"));
+        };
+        let Some((table, _)) = locate(cell, fields, name) else {
+            return match self.role {
+                Role::Broad => self.report.lacks(node, name, fields),
+                _ => self.report.add(node.unknown_field(
+                    name,
+                    self.subject.id,
+                    &Vec::from_iter(fields.names()),
+                )),
+            };
+        };
+        if self.role == Role::Broad {
+            self.report.tried(node, Ok(()));
+        }
+        if let Some(removed) = table.table_mut().get_mut(name) {
+            self.clear(removed, node);
+        } else if self.role != Role::Broad {
+            let help = suggest(name, table.fields().map(|(name, _)| name));
+            let message = format!("{} has no `{name}` to remove", self.subject.id);
+            self.report.warn(&node.origin, message, help);
+        }
+    }
+
+    /// Field by field, so that each keeps its history.
+    fn clear(&mut self, cell: &mut Cell, node: &Node) {
+        match &mut cell.value {
+            Held::Table(table) => table.values_mut().for_each(|field| self.clear(field, node)),
+            _ => self.set(cell, node, Held::Nothing, None),
+        }
+    }
+
+    fn unknown(&mut self, cell: &mut Cell, name: &str, node: &Node, fields: &Fields, is_top: bool) {
+        let known: Vec<_> = fields.names().collect();
+        let misplaced = is_top.then(|| misplaced(name, self.subject.table, fields)).flatten();
+        let problem = match (misplaced, &fields.keys) {
+            (Some((message, help)), _) => node.key.problem(message, help),
+            (None, Keys::Stats) => node.key.problem(
+                format!("there is no stat `{name}`"),
+                super::fields::stat_help(name, &known),
+            ),
+            (None, _) if is_top => node.unknown_field(name, self.subject.id, &known),
+            (None, _) => {
+                node.unknown_field(name, &format!("the tuning of {}", self.subject.id), &known)
+            }
+        };
+        self.report.add(problem);
+        // The field that was meant is then not missing as well.
+        let meant = known.iter().find(|&&it| suggest(name, [it]).is_some());
+        if let Some((table, field)) = meant.and_then(|meant| locate(cell, fields, meant)) {
+            table.table_mut().entry(field.name.clone()).or_insert(Held::Mistake.into());
+        }
+    }
+}
+
+/// The table that holds the field `name`, which may be the tuning within this one.
+fn locate<'c, 'f>(
+    cell: &'c mut Cell,
+    fields: &'f Fields,
+    name: &str,
+) -> Option<(&'c mut Cell, &'f Field)> {
+    if let Some(field) = fields.get(name) {
+        return Some((cell, field));
+    }
+    let field = fields.tuning()?.named(name)?;
+    Some((cell.table_mut().entry(TUNING.into()).or_default(), field))
+}

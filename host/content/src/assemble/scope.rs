@@ -1,0 +1,86 @@
+//! The names that a formula can use.
+
+use crate::Problem;
+use crate::source::Origin;
+use crate::tree::Node;
+use emberkeep_api::Name;
+use emberkeep_script::{Error, Formula};
+use emberkeep_sim::catalog::formulas::{DEPTH, Expression, Input, MAX_INPUTS};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+const BUILT_IN: [(&str, Input); 2] = [("base", Input::Base), ("depth", Input::Variable(DEPTH))];
+
+#[derive(Default)]
+pub struct Scope {
+    /// By mod, then by name.
+    settings: HashMap<String, BTreeMap<String, f64>>,
+    variables: BTreeMap<String, Name>,
+    defaults: HashMap<Name, f64>,
+    /// By mod and text, since a patch to many definitions asks for the same again and again.
+    compiled: RefCell<HashMap<(String, String), Arc<Expression>>>,
+}
+
+impl Scope {
+    pub fn add_setting(&mut self, id: &str, value: f64) {
+        let (mod_id, name) = id.split_once(':').unwrap_or_default();
+        self.settings.entry(mod_id.into()).or_default().insert(name.into(), value);
+    }
+
+    pub fn add_variable(&mut self, name: &str, default: f64) {
+        self.variables.insert(name.into(), Name::new(name));
+        self.defaults.insert(Name::new(name), default);
+    }
+
+    /// A variable's value as a run begins.
+    pub fn initial(&self, variable: Name) -> f64 {
+        if variable == DEPTH { 1.0 } else { self.defaults[&variable] }
+    }
+
+    /// A mod's own settings hide variables of the same names.
+    pub fn compile(&self, text: &str, mod_id: &str) -> Result<Arc<Expression>, Error> {
+        let key = (mod_id.to_owned(), text.to_owned());
+        if let Some(known) = self.compiled.borrow().get(&key) {
+            return Ok(known.clone());
+        }
+        let settings = self.settings.get(mod_id).into_iter().flatten();
+        let settings = settings.map(|(name, &value)| (name.as_str(), Input::Constant(value)));
+        let variables = self.variables.iter().map(|(name, &it)| (&**name, Input::Variable(it)));
+        let (names, inputs): (Vec<_>, Vec<_>) =
+            BUILT_IN.into_iter().chain(settings).chain(variables).unzip();
+        let formula = Formula::parse(text, &names)?;
+        // Again over only those that it uses, so that it is the same whatever else is enabled.
+        let used = (0..names.len()).filter(|&index| formula.uses(index));
+        let (names, inputs): (Vec<_>, Vec<_>) = used.map(|it| (names[it], inputs[it])).unzip();
+        if inputs.len() > MAX_INPUTS {
+            let message = format!("a formula can use {MAX_INPUTS} different names at most");
+            return Err(Error::new(message, &(0..text.len())));
+        }
+        let formula = Formula::parse(text, &names)?;
+        let expression = Arc::new(Expression { text: text.into(), formula, inputs });
+        self.compiled.borrow_mut().insert(key, expression.clone());
+        Ok(expression)
+    }
+}
+
+/// Points into the formula, unless escapes have moved its characters.
+pub fn formula_problem(node: &Node, text: &str, error: Error) -> Problem {
+    let Origin { source, span } = node.origin.clone();
+    let start = source.text[span.clone()].find(text).filter(|_| !error.span.is_empty());
+    let within =
+        start.map(|it| span.start + it).map(|it| it + error.span.start..it + error.span.end);
+    Origin { source, span: within.unwrap_or(span) }.problem(error.message, error.help)
+}
+
+/// Checks that a formula could speak of a setting or a variable by this name.
+pub fn check_variable_name(name: &str, node: &Node) -> Result<(), Problem> {
+    let is_free = Formula::parse(name, &BUILT_IN.map(|(name, _)| name)).is_err();
+    if is_free && Formula::parse(name, &[name]).is_ok_and(|it| it.uses(0)) {
+        return Ok(());
+    }
+    let help = if name.contains('-') { "write `_` for `-`" } else { "choose another name" };
+    Err(node
+        .key
+        .problem(format!("`{name}` would mean something else in a formula"), help.to_owned()))
+}

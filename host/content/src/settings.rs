@@ -1,0 +1,67 @@
+//! `[setting.NAME]`: what a mod lets its players choose.
+
+use crate::tree::{Node, Value};
+use crate::{Datum, Problem};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+/// A number or a switch that players choose, and that the mod's formulas and code read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    /// `mod:name`.
+    pub id: String,
+    /// What players call it.
+    pub name: String,
+    /// What it does.
+    pub description: String,
+    /// What it is until a player chooses: a number or a switch.
+    pub value: Datum,
+    /// The least that it can be.
+    pub min: Option<f64>,
+    /// The most that it can be.
+    pub max: Option<f64>,
+    /// How far one press of a key moves it.
+    pub step: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fields {
+    name: Option<String>,
+    #[serde(default)]
+    description: String,
+    #[serde(rename = "value")]
+    _value: IgnoredAny,
+    min: Option<f64>,
+    max: Option<f64>,
+    step: Option<f64>,
+}
+
+impl Setting {
+    /// The key of an [`Override`](crate::Override) that chooses its value.
+    pub fn key(&self) -> String {
+        format!("setting.{}.value", self.id)
+    }
+
+    pub(crate) fn read(mod_id: &str, key: &str, node: &Node) -> Result<Self, Vec<Problem>> {
+        let Fields { name, description, min, max, step, .. } =
+            node.read(&format!("the setting `{key}`"))?;
+        let wrong = |field, message: &str| Err(node.at(field).origin.problem(message, None).into());
+        let value = match node.at("value").value {
+            Value::Number(value) => Datum::Number(value),
+            Value::Bool(_) if min.or(max).or(step).is_some() => {
+                return wrong("value", "a switch has no `min`, `max` or `step`");
+            }
+            Value::Bool(value) => Datum::Switch(value),
+            _ => return Err(node.at("value").expected("a number, or true or false").into()),
+        };
+        if min.zip(max).is_some_and(|(min, max)| min > max) {
+            return wrong("min", "`min` is above `max`");
+        }
+        if step.is_some_and(|step| step <= 0.0) {
+            return wrong("step", "`step` must be above 0");
+        }
+        let name = name.unwrap_or_else(|| key.replace('_', " "));
+        Ok(Self { id: format!("{mod_id}:{key}"), name, description, value, min, max, step })
+    }
+}

@@ -1,0 +1,132 @@
+//! The tables of one mod's data files, sorted by what they are for.
+
+use crate::manifest::check_name;
+use crate::tree::Node;
+use crate::{Problem, Setting};
+use emberkeep_api::Kind;
+use std::collections::BTreeMap;
+
+pub const STAT: &str = "stat";
+pub const SETTING: &str = "setting";
+pub const VARIABLE: &str = "variable";
+pub const PATCH: &str = "patch";
+pub const REPLACE: &str = "replace";
+
+/// The tables whose entries have values: the first word of a key.
+pub fn patchable() -> impl Iterator<Item = &'static str> {
+    Kind::ALL.iter().map(|kind| kind.table()).chain([STAT, SETTING, VARIABLE])
+}
+
+/// One `[patch.TABLE."TARGET"]`.
+#[derive(Debug)]
+pub struct Patch {
+    pub table: &'static str,
+    pub target: String,
+    pub node: Node,
+}
+
+#[derive(Debug, Default)]
+pub struct Tables {
+    pub definitions: BTreeMap<String, (Kind, Node)>,
+    pub stats: BTreeMap<String, Node>,
+    pub variables: BTreeMap<String, Node>,
+    pub setting_nodes: BTreeMap<String, Node>,
+    /// As they are written, like the next.
+    pub settings: Vec<Setting>,
+    pub patches: Vec<Patch>,
+    /// By the id of the sprite or sound that gives way.
+    pub replacements: BTreeMap<String, Node>,
+    pub problems: Vec<Problem>,
+}
+
+/// A table's entries in the order of the file.
+fn as_written(node: &Node) -> Result<Vec<(&String, &Node)>, Problem> {
+    let mut entries: Vec<_> = node.table()?.iter().collect();
+    entries.sort_by_key(|(_, entry)| entry.key.span.start);
+    Ok(entries)
+}
+
+impl Tables {
+    pub fn add_file(&mut self, mod_id: &str, file: &Node) {
+        self.each(file, |this, table, entries| {
+            match (table, patchable().find(|it| *it == table)) {
+                (PATCH, _) => this.each(entries, Self::add_patches),
+                (REPLACE, _) => this.each(entries, |this, id, node| {
+                    twice(id, node, this.replacements.insert(id.to_owned(), node.clone()))
+                }),
+                (_, Some(table)) => {
+                    this.each(entries, |this, name, node| this.add(mod_id, table, name, node));
+                }
+                _ => {
+                    let known: Vec<_> = patchable().chain([PATCH, REPLACE]).collect();
+                    return Err(entries.unknown_field(table, "a data file", &known));
+                }
+            }
+            Ok(())
+        });
+    }
+
+    fn each(
+        &mut self,
+        node: &Node,
+        mut add: impl FnMut(&mut Self, &str, &Node) -> Result<(), Problem>,
+    ) {
+        let entries = as_written(node).map_err(|it| self.problems.push(it));
+        for (name, entry) in entries.unwrap_or_default() {
+            if self.problems.len() < crate::assemble::MAX_PROBLEMS {
+                let result = add(self, name, entry);
+                self.problems.extend(result.err());
+            }
+        }
+    }
+
+    fn add(&mut self, mod_id: &str, table: &str, name: &str, node: &Node) -> Result<(), Problem> {
+        if node.as_table().is_none() {
+            let help = format!("start a definition with `[{table}.name]`");
+            return Err(node.key.problem(format!("`{name}` is not in a definition"), help));
+        }
+        check_name(name).map_err(|it| {
+            let patch = format!("to change another mod's, write `[patch.{table}.\"{name}\"]`");
+            node.key.problem(it.message, if name.contains(':') { Some(patch) } else { it.help })
+        })?;
+        if [SETTING, VARIABLE].contains(&table) {
+            crate::assemble::check_variable_name(name, node)?;
+        }
+        let (key, copy) = (name.to_owned(), node.clone());
+        let earlier = match Kind::ALL.iter().find(|kind| kind.table() == table) {
+            Some(&kind) => self.definitions.insert(key, (kind, copy)).map(|(_, it)| it),
+            None if table == STAT => self.stats.insert(key, copy),
+            None if table == VARIABLE => self.variables.insert(key, copy),
+            None => self.setting_nodes.insert(key, copy),
+        };
+        twice(name, node, earlier)?;
+        if table == SETTING {
+            match Setting::read(mod_id, name, node) {
+                Ok(setting) => self.settings.push(setting),
+                Err(problems) => self.problems.extend(problems),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_patches(&mut self, table: &str, targets: &Node) -> Result<(), Problem> {
+        let Some(table) = patchable().find(|it| *it == table) else {
+            return Err(targets.unknown_field(table, "`[patch]`", &Vec::from_iter(patchable())));
+        };
+        self.each(targets, |this, target, node| {
+            if node.as_table().is_none() {
+                let help = format!("start a patch with `[patch.{table}.\"mod:name\"]`");
+                return Err(node.key.problem(format!("`{target}` is not in a patch"), help));
+            }
+            this.patches.push(Patch { table, target: target.to_owned(), node: node.clone() });
+            Ok(())
+        });
+        Ok(())
+    }
+}
+
+fn twice(name: &str, node: &Node, earlier: Option<Node>) -> Result<(), Problem> {
+    let Some(earlier) = earlier else { return Ok(()) };
+    let help = format!("the other is at {}", earlier.key.place());
+    Err(node.key.problem(format!("`{name}` is defined twice"), help))
+}
