@@ -8,7 +8,7 @@ use emberkeep_api::Player;
 use emberkeep_content::{ModFolder, Problem};
 use emberkeep_session::{Event, Live, Options, Recording, RunRequest, Save, Session, Update};
 use emberkeep_sim::History;
-use emberkeep_window::{Launch, WindowError};
+use emberkeep_window::{Launch, Offer, WindowError};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -16,6 +16,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 struct Opened {
     session: Session,
     stop: Arc<AtomicBool>,
+    /// The mods of its save, if the player has yet to be asked about them.
+    offer: Option<Offer>,
 }
 
 pub fn open(options: Options, output: &Arc<Output>) -> Result<Session, Problem> {
@@ -34,7 +36,7 @@ fn open_stoppable(options: Options, output: &Arc<Output>) -> Result<Opened, Prob
         }
     };
     ctrlc::set_handler(on_signal).map_err(Problem::new)?;
-    Ok(Opened { session, stop })
+    Ok(Opened { session, stop, offer: None })
 }
 
 /// The same, for a run that may go on from a save.
@@ -42,9 +44,10 @@ fn open_for(play: &Play, mut options: Options, output: &Arc<Output>) -> Result<O
     let Some(path) = &play.load else { return open_stoppable(options, output) };
     let save = Save::read(path)?;
     options.inherit_from_save(&save);
-    offer_switch(&mut options, save.made_with(), play.switch_mods, output)?;
+    let unasked = offer_switch(&mut options, save.made_with(), play.switch_mods, output)?;
     let mut opened = open_stoppable(options, output)?;
     opened.session.continue_from(save);
+    opened.offer = unasked.map(|made_with| Offer { noun: "save", made_with });
     Ok(opened)
 }
 
@@ -72,13 +75,13 @@ pub fn play(play: Play, output: &Arc<Output>) -> Result<Exit, Problem> {
     let autosave = play.player.is_none() && !play.start.is_rigged();
     let options = Options { watch: true, autosave, ..play.options() };
     let (home, run) = (options.home.clone(), play.request(Player::Human));
-    let Opened { session, stop } = open_for(&play, options, output)?;
+    let Opened { session, stop, offer } = open_for(&play, options, output)?;
     session.check(&run)?;
     let skip_title = play.load.is_some() || play.player.is_some() || play.start != Start::default();
     let is_unscored = play.load.is_some() || play.start.is_rigged();
     let mut session = match show(
         session,
-        Launch { home, run, skip_title, is_unscored, dev: false, redraw: play.redraw },
+        Launch { home, run, skip_title, is_unscored, dev: false, redraw: play.redraw, offer },
     ) {
         Ok(outcome) => return outcome,
         Err(session) => session,
@@ -97,7 +100,7 @@ pub fn dev(Dev { mod_dir, play, headless }: Dev, output: &Arc<Output>) -> Result
         options.mods.push(folder);
     }
     let (home, request) = (options.home.clone(), play.request(Player::Human));
-    let Opened { mut session, .. } = open_for(&play, options, output)?;
+    let Opened { mut session, offer, .. } = open_for(&play, options, output)?;
     session.check(&request)?;
     if !headless {
         let launch = Launch {
@@ -107,6 +110,7 @@ pub fn dev(Dev { mod_dir, play, headless }: Dev, output: &Arc<Output>) -> Result
             is_unscored: true,
             dev: true,
             redraw: play.redraw,
+            offer,
         };
         session = match show(session, launch) {
             Ok(outcome) => return outcome,
@@ -124,7 +128,7 @@ pub fn dev(Dev { mod_dir, play, headless }: Dev, output: &Arc<Output>) -> Result
 }
 
 pub fn sim(sim: Sim, output: &Arc<Output>) -> Result<Exit, Problem> {
-    let Opened { mut session, stop } = open_for(&sim.play, sim.play.options(), output)?;
+    let Opened { mut session, stop, .. } = open_for(&sim.play, sim.play.options(), output)?;
     // Figures from other mods than were asked for would mislead. A fault is told apart by its status.
     if session.has_problems() && !session.has_faulted() {
         return Ok(Exit::BadInput);
@@ -149,9 +153,9 @@ pub fn sim(sim: Sim, output: &Arc<Output>) -> Result<Exit, Problem> {
 pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
     let (recording, mut options) = (Recording::read(&replay.file)?, replay.mods.options());
     options.inherit_from_replay(&recording);
-    offer_switch(&mut options, recording.made_with(), replay.switch_mods, output)?;
+    let unasked = offer_switch(&mut options, recording.made_with(), replay.switch_mods, output)?;
     let (home, run) = (options.home.clone(), RunRequest::default());
-    let Opened { mut session, stop } = open_stoppable(options, output)?;
+    let Opened { mut session, stop, .. } = open_stoppable(options, output)?;
     session.play_back(recording);
     if !replay.headless {
         let launch = Launch {
@@ -161,6 +165,7 @@ pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
             is_unscored: true,
             dev: false,
             redraw: replay.redraw,
+            offer: unasked.map(|made_with| Offer { noun: "replay", made_with }),
         };
         session = match show(session, launch) {
             Ok(outcome) => return outcome,

@@ -2,6 +2,7 @@
 
 use crate::display::{self, Display};
 use crate::link::Link;
+use crate::mods::Mods;
 use crate::pad::{self, PadEvent};
 use crate::panel::Panel;
 use crate::{Launch, Speaker, keys};
@@ -11,7 +12,7 @@ use emberkeep_screen::{Button, Options, Screen};
 use emberkeep_session::{Live, Session};
 use std::time::Instant;
 use winit::application::ApplicationHandler;
-use winit::event::{ElementState, MouseScrollDelta, WindowEvent};
+use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
@@ -45,12 +46,16 @@ pub fn run(
     mut session: Session,
     launch: Launch,
 ) -> Result<Session, Problem> {
-    let Launch { home, run, skip_title, is_unscored, dev, redraw } = launch;
-    if skip_title {
+    let Launch { home, run, skip_title, is_unscored, dev, redraw, offer } = launch;
+    if skip_title && offer.is_none() {
         session.begin(&run)?;
     }
     let options = Options { skip_title, is_unscored, dev, redraw: redraw.map(display::setting_of) };
-    let screen = Screen::new(&home, options, Instant::now());
+    let mut screen = Screen::new(&home, options, Instant::now());
+    screen.set_profile_folder(&session.profile_folder(), Instant::now());
+    let for_mods = events.create_proxy();
+    let mut mods = Mods::new(&session, move || drop(for_mods.send_event(News::Session)));
+    offer.into_iter().for_each(|it| mods.try_opening(it.noun, it.made_with, run.clone()));
 
     let (for_session, for_pads, for_sound) =
         (events.create_proxy(), events.create_proxy(), events.create_proxy());
@@ -62,7 +67,7 @@ pub fn run(
 
     let mut app = App {
         screen,
-        link: Link::new(live, run, speaker),
+        link: Link::new(live, mods, run, speaker),
         display: None,
         panel: None,
         wants_panel: dev,
@@ -90,6 +95,11 @@ impl App {
             Some(panel) if button == Button::key("F1") => panel.toggle(),
             _ => self.screen.press(button, now),
         }
+    }
+
+    fn write(&mut self, event: &KeyEvent) {
+        let text = event.logical_key.to_text().filter(|_| event.state.is_pressed());
+        self.screen.write(text.unwrap_or_default());
     }
 
     fn scroll(&mut self, delta: MouseScrollDelta, now: Instant) {
@@ -168,6 +178,14 @@ impl ApplicationHandler<News> for App {
                 if let Some(button) = keys::of_keyboard(event.physical_key) {
                     self.button(button, event.state, now);
                 }
+                self.write(&event);
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.write(&event),
+            WindowEvent::HoveredFile(_) => self.screen.set_hovered(true),
+            WindowEvent::HoveredFileCancelled => self.screen.set_hovered(false),
+            WindowEvent::DroppedFile(path) => {
+                self.screen.set_hovered(false);
+                self.link.mods.install(path, &mut self.screen);
             }
             WindowEvent::MouseInput { state, button, .. } if !(is_taken && state.is_pressed()) => {
                 self.button(keys::of_mouse(button), state, now);

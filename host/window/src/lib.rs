@@ -7,6 +7,7 @@ mod app;
 mod display;
 mod keys;
 mod link;
+mod mods;
 mod pad;
 mod panel;
 mod sound;
@@ -26,7 +27,7 @@ const LIBRARY_ADVICE: &str = "install the window system's libraries; on Debian a
 /// How the window starts.
 #[derive(Clone, Debug)]
 pub struct Launch {
-    /// The folder for settings and scores.
+    /// The folder for settings.
     pub home: PathBuf,
     /// The template of each run begun from the menu.
     pub run: RunRequest,
@@ -38,6 +39,17 @@ pub struct Launch {
     pub dev: bool,
     /// Stands in for the mode in the settings.
     pub redraw: Option<Redraw>,
+    /// The file that the first run comes from, if the player is to be offered its mods.
+    pub offer: Option<Offer>,
+}
+
+/// A save or a replay that may have been made with other mods.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    /// What it is, in a word.
+    pub noun: &'static str,
+    /// Its mods.
+    pub made_with: Vec<emberkeep_packs::Recorded>,
 }
 
 /// Why there is no window.

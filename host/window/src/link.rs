@@ -1,6 +1,7 @@
 //! Carries the session's news to the screen, and the screen's requests to the session.
 
 use crate::Speaker;
+use crate::mods::Mods;
 use crate::panel::Panel;
 use emberkeep_content::Problem;
 use emberkeep_screen::{Moment, Request, Screen};
@@ -15,6 +16,7 @@ pub fn moment(Frame { scene, sprites, rules, seed, at }: Frame) -> Moment {
 
 pub struct Link {
     live: Live,
+    pub mods: Mods,
     template: RunRequest,
     speaker: Speaker,
     /// The mods being compiled, and how many crates are done.
@@ -27,11 +29,12 @@ pub struct Link {
 
 impl Link {
     /// The run waits for the first [`exchange`](Self::exchange), when there is a window to see it in.
-    pub fn new(live: Live, template: RunRequest, speaker: Speaker) -> Self {
+    pub fn new(live: Live, mods: Mods, template: RunRequest, speaker: Speaker) -> Self {
         live.send(Control::Pause(true));
         let building = Default::default();
         Self {
             live,
+            mods,
             template,
             speaker,
             building,
@@ -46,7 +49,9 @@ impl Link {
     }
 
     pub fn finish(self) -> Session {
-        self.live.finish()
+        let session = self.live.finish();
+        self.mods.finish();
+        session
     }
 
     /// Says whether the screen was told anything.
@@ -65,6 +70,12 @@ impl Link {
         for request in screen.take_requests() {
             self.obey(request, screen);
         }
+        let (has_mods_news, controls) = self.mods.exchange(screen, now);
+        for control in controls {
+            // Beginning or continuing a run also unpauses the session.
+            self.is_paused &= !matches!(control, Control::Begin(_) | Control::Continue);
+            self.live.send(control);
+        }
         let is_paused = self.is_menu_paused || panel.as_ref().is_some_and(|it| it.is_paused());
         let was_paused = std::mem::replace(&mut self.is_paused, is_paused);
         // The clock stops first and starts last: a stray tick after a rewind would erase the future.
@@ -80,26 +91,25 @@ impl Link {
         if was_paused && !is_paused {
             self.live.send(Control::Pause(false));
         }
-        has_news
+        has_news || has_mods_news
     }
 
     fn obey(&mut self, request: Request, screen: &Screen) {
-        // Beginning or continuing a run also unpauses the session.
-        self.is_paused &= !matches!(request, Request::Begin(_) | Request::Continue);
         match request {
             Request::Begin(rules) => {
-                self.live.send(Control::Begin(RunRequest {
-                    rules: Some(rules),
-                    ..self.template.clone()
-                }));
+                self.mods.begin(RunRequest { rules: Some(rules), ..self.template.clone() });
             }
-            Request::Continue => self.live.send(Control::Continue),
-            Request::End => self.live.send(Control::End),
+            Request::Continue => self.mods.try_continuing(),
+            Request::Resume { switches } => self.mods.resume(switches),
+            Request::Mods(request) => self.mods.change(request),
+            Request::End => {
+                self.mods.cancel_start();
+                self.live.send(Control::End);
+            }
             Request::Input(input) => self.live.send(Control::Input(input)),
             Request::ShowTree(is_on) => self.live.send(Control::ShowTree(is_on)),
             Request::Pause(is_on) => self.is_menu_paused = is_on,
             Request::Sound(sound) => self.speaker.play(sound, screen.settings().volume),
-            Request::Mods(_) | Request::Resume { .. } => {}
             Request::Print(problem) => eprintln!("{problem}"),
             Request::Quit => self.has_quit = true,
         }
@@ -110,12 +120,14 @@ impl Link {
             Update::Frame(frame) => screen.show(moment(frame), now),
             Update::Content(content, mods) => {
                 self.speaker.load(content.clone());
+                self.mods.note_content(content.clone(), mods.clone());
                 screen
                     .set_content(content, mods.into_iter().map(|it| (it.id, it.version)).collect());
             }
             Update::Event(event) => self.announce(screen, event, now),
             Update::CanContinue(can_continue) => screen.set_can_continue(can_continue),
-            Update::Timeline(_) | Update::SavedWith(_) => {}
+            Update::SavedWith(mods) => self.mods.note_autosave(mods),
+            Update::Timeline(_) => {}
             Update::Quit => self.has_quit = true,
         }
     }

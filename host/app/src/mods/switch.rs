@@ -7,15 +7,15 @@ use emberkeep_packs::{Recorded, Selection, Switch};
 use emberkeep_session::Options;
 
 /// If the profile has other mods, offers the recorded ones for this session alone. The offer may be
-/// `accepted` beforehand.
+/// `accepted` beforehand. If there was nobody to ask, the mods are handed back for a window to offer.
 pub fn offer_switch(
     options: &mut Options,
     made_with: Vec<Recorded>,
     accepted: bool,
     output: &Output,
-) -> Result<(), Problem> {
+) -> Result<Option<Vec<Recorded>>, Problem> {
     if options.selection == Selection::SafeMode {
-        return Ok(());
+        return Ok(None);
     }
     let mut library = open_library(&options.home)?;
     options.profile.iter().try_for_each(|name| library.view_profile(name))?;
@@ -26,7 +26,7 @@ pub fn offer_switch(
         output.note(format!("this was made with mods that are not installed: {missing}"));
     }
     if changes.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     let changes = changes.join(", ");
     let question = format!("This was made with other mods. For this once, {changes}?");
@@ -36,9 +36,12 @@ pub fn offer_switch(
             options.selection = Selection::Recorded(made_with);
         }
         Some(false) => {}
-        None => output.note(format!(
-            "this was made with other mods; to switch to them, add --switch-mods, which will {changes}"
-        )),
+        None => {
+            output.note(format!(
+                "this was made with other mods; to switch to them, add --switch-mods, which will {changes}"
+            ));
+            return Ok(Some(made_with));
+        }
     }
-    Ok(())
+    Ok(None)
 }

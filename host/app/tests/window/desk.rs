@@ -84,6 +84,13 @@ impl Desk {
         self.hands(&format!("search --name ^Emberkeep$ {words}"));
     }
 
+    /// Drags a file onto the game's window, and lets go.
+    pub fn drop_file(&self, file: &std::path::Path) {
+        let found = self.command("xdotool").args(["search", "--name", "^Emberkeep$"]).output();
+        let window = String::from_utf8(found.unwrap().stdout).unwrap().trim().parse().unwrap();
+        crate::dragging::drop_file(&self.display, window, file).unwrap();
+    }
+
     fn look(&self) -> RgbImage {
         let dump = self
             .command("xwd")

@@ -3,6 +3,8 @@
 #![cfg(target_os = "linux")]
 
 mod desk;
+mod dragging;
+mod mods;
 
 use desk::{Desk, find, shows};
 use emberkeep_tests::Finished;

@@ -1,0 +1,163 @@
+//! What the Mods screen is to say of each mod.
+
+use emberkeep_api::Kind;
+use emberkeep_content::{Content, Datum, FileCache, ModData, ModFolder, Setting};
+use emberkeep_packs::{Library, Listed};
+use emberkeep_screen::{
+    Code, Icon, ModCard, ModSetting, Need, Origin, Overridden, SettingValue, Shelf, Tie,
+};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// What is read once from a mod's folder.
+struct Contents {
+    icon: Option<Icon>,
+    settings: Vec<Setting>,
+}
+
+pub struct Cards {
+    /// The mods from the command line, and whether each is native.
+    given: Vec<(ModFolder, bool)>,
+    content: Arc<Content>,
+    /// By the id of each mod that has a part in them.
+    overrides: BTreeMap<String, Vec<Overridden>>,
+    contents: BTreeMap<PathBuf, Contents>,
+    /// Each setting's value until the player chooses.
+    usual: BTreeMap<String, SettingValue>,
+}
+
+impl Cards {
+    pub fn new(given: Vec<(ModFolder, bool)>) -> Self {
+        let (content, overrides, contents, usual) = Default::default();
+        Self { given, content, overrides, contents, usual }
+    }
+
+    pub fn set_content(&mut self, content: Arc<Content>) {
+        self.overrides.clear();
+        for it in content.patched() {
+            let (key, owner, by, is_contested) = (it.key, it.owner, it.by, it.conflict);
+            let change = Overridden { key, owner, by, is_contested };
+            for id in change.by.iter().filter(|id| **id != change.owner).chain([&change.owner]) {
+                self.overrides.entry(id.clone()).or_default().push(change.clone());
+            }
+        }
+        self.content = content;
+    }
+
+    /// What a profile is to keep for a setting: nothing, if this is its usual value.
+    pub fn text_of(&self, id: &str, value: SettingValue) -> Option<String> {
+        (self.usual.get(id) != Some(&value)).then(|| match value {
+            SettingValue::Switch(is_on) => is_on.to_string(),
+            SettingValue::Number(number) => Datum::Number(number).to_string(),
+        })
+    }
+
+    pub fn shelf(&mut self, library: &Library) -> Shelf {
+        let given = self.given.clone();
+        let is_hidden = |it: &Listed| given.iter().any(|(folder, _)| folder.id == it.folder.id);
+        let listed: Vec<_> = library.mods().iter().filter(|it| !is_hidden(it)).collect();
+        let folders = listed.iter().map(|it| &it.folder).chain(given.iter().map(|it| &it.0));
+        let folders: BTreeMap<_, _> = folders.map(|it| (it.id.as_str(), it)).collect();
+
+        let mut mods = Vec::new();
+        for it in listed {
+            let code = match it.hash {
+                _ if !it.native => Code::Sandboxed,
+                Some(hash) if !it.trusted => Code::Untrusted(hash.to_string()),
+                _ => Code::Trusted,
+            };
+            let origin = if it.base { Origin::Base } else { Origin::Installed };
+            let (is_on, problems) = (it.enabled, it.problems.clone());
+            let card = self.card(&it.folder, &folders, library);
+            mods.push(ModCard { origin, is_on, code, problems, ..card });
+        }
+        for (folder, is_native) in &given {
+            let code = if *is_native { Code::Trusted } else { Code::Sandboxed };
+            let card = self.card(folder, &folders, library);
+            mods.push(ModCard { origin: Origin::Given, is_on: true, code, ..card });
+        }
+        let (profile, profiles) = (library.profile().into(), library.profiles());
+        Shelf { profile, profiles, mods, ..Shelf::default() }
+    }
+
+    fn card(
+        &mut self,
+        folder: &ModFolder,
+        others: &BTreeMap<&str, &ModFolder>,
+        library: &Library,
+    ) -> ModCard {
+        let contents = self.contents.entry(folder.path.clone()).or_insert_with(|| {
+            let data = ModData::read(folder, &mut FileCache::default());
+            let settings = data.map(|it| it.settings().to_vec()).unwrap_or_default();
+            Contents { icon: folder.read_icon().map(|it| Icon::Image(Arc::new(it))), settings }
+        });
+        contents.icon = contents.icon.take().or_else(|| emblem(&self.content, &folder.id));
+        let settings =
+            contents.settings.iter().filter_map(|it| setting(it, &self.content, library));
+        let settings: Vec<_> = settings.collect();
+        self.usual.extend(settings.iter().map(|it| (it.id.clone(), it.usual)));
+
+        let ties = [
+            (Tie::Required, &folder.dependencies),
+            (Tie::Optional, &folder.optional_dependencies),
+            (Tie::Conflict, &folder.conflicts),
+        ];
+        let needs = ties.into_iter().flat_map(|(tie, named)| {
+            named.iter().map(move |(id, range)| {
+                let is_in_range = others.get(&**id).is_some_and(|it| range.matches(&it.version));
+                Need { id: id.clone(), range: range.to_string(), tie, is_in_range }
+            })
+        });
+        ModCard {
+            id: folder.id.clone(),
+            name: folder.name.clone().unwrap_or_default(),
+            version: folder.version.to_string(),
+            description: folder.description.clone().unwrap_or_default(),
+            authors: folder.authors.clone(),
+            icon: contents.icon.clone(),
+            needs: needs.collect(),
+            overrides: self.overrides.get(&folder.id).cloned().unwrap_or_default(),
+            settings,
+            ..ModCard::default()
+        }
+    }
+}
+
+/// The sprite that best stands for a mod with no icon.
+fn emblem(content: &Content, mod_id: &str) -> Option<Icon> {
+    let own = content.catalog.definitions.iter().filter_map(|def| {
+        let name = def.name.strip_prefix(mod_id)?.strip_prefix(':')?;
+        let is_leading = matches!(def.kind, Kind::Hero | Kind::Enemy | Kind::Upgrade);
+        Some(((!is_leading, name != mod_id), content.sheets.get(&def.sprite?)?))
+    });
+    own.min_by_key(|(rank, _)| *rank).map(|(_, sheet)| Icon::Sprite(sheet.clone()))
+}
+
+fn setting(setting: &Setting, content: &Content, library: &Library) -> Option<ModSetting> {
+    // Another mod may have patched it.
+    let mut steps = content.explain(&setting.key()).into_iter().flatten().flat_map(|it| it.steps);
+    let patched = steps.rfind(|it| it.mod_id.is_some()).map(|it| it.value);
+    let (mod_id, name) = setting.id.split_once(':')?;
+    let chosen = library.setting(mod_id, name).unwrap_or_default().trim();
+    let (usual, chosen) = match *patched.as_ref().unwrap_or(&setting.value) {
+        Datum::Switch(it) => {
+            (SettingValue::Switch(it), chosen.parse().ok().map(SettingValue::Switch))
+        }
+        Datum::Number(it) => {
+            (SettingValue::Number(it), chosen.parse().ok().map(SettingValue::Number))
+        }
+        _ => return None,
+    };
+    let Setting { id, name, description, min, max, step, .. } = setting.clone();
+    Some(ModSetting {
+        id,
+        name,
+        description,
+        value: chosen.unwrap_or(usual),
+        usual,
+        min,
+        max,
+        step,
+    })
+}

@@ -1,0 +1,206 @@
+//! Joins the Mods screen to the library, whose files are read and written on a thread of its own.
+
+mod cards;
+mod librarian;
+
+use emberkeep_content::Content;
+use emberkeep_packs::Recorded;
+use emberkeep_screen::{Mismatch, ModRequest, Page, Screen};
+use emberkeep_session::{Control, ModInfo, RunRequest, Session};
+use librarian::{Job, Librarian, Outcome, Report};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+pub struct Mods {
+    jobs: Sender<Job>,
+    reports: Receiver<Report>,
+    thread: JoinHandle<()>,
+    /// How many jobs have not been reported on.
+    pending: usize,
+    /// These wait for the shelf that follows the last job.
+    outcomes: Vec<Outcome>,
+    /// The profile and its folder, if the session has yet to hear of a change to the library.
+    unapplied: Option<(String, PathBuf)>,
+    /// The session's profile.
+    profile: String,
+    /// The mods in play, if the librarian has yet to hear of them.
+    in_play: Option<(Arc<Content>, Vec<ModInfo>)>,
+    /// The mods of the autosave, or of the file that is being opened.
+    made_with: Vec<Recorded>,
+    /// What that file is, and how its run begins, until it has.
+    file: Option<(&'static str, RunRequest)>,
+    /// How a run is to begin once the mods have settled.
+    start: Vec<Control>,
+    last_page: Page,
+}
+
+impl Mods {
+    /// `wake` is called when there is news.
+    pub fn new(session: &Session, wake: impl Fn() + Send + 'static) -> Self {
+        let ((jobs, inbox), (outbox, reports)) = (channel(), channel());
+        let librarian = Librarian::new(session);
+        let profile = librarian.profile().to_owned();
+        let work = move || {
+            librarian.run(&inbox, |report| {
+                // Nobody listens once the window has closed.
+                let _ = outbox.send(report);
+                wake();
+            });
+        };
+        let thread = std::thread::Builder::new().name("librarian".into()).spawn(work);
+        Self {
+            jobs,
+            reports,
+            thread: thread.expect("a thread for the library"),
+            pending: 0,
+            outcomes: Vec::new(),
+            unapplied: None,
+            profile,
+            in_play: Some((session.content(), session.mods())),
+            made_with: Vec::new(),
+            file: None,
+            start: Vec::new(),
+            last_page: Page::Title,
+        }
+    }
+
+    /// Waits for what has been asked, so that a last change is not lost.
+    pub fn finish(self) {
+        drop(self.jobs);
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    }
+
+    fn ask(&mut self, job: Job) {
+        let news = self.in_play.take().map(|(content, mods)| Job::InPlay(content, mods));
+        for job in news.into_iter().chain([job]) {
+            self.pending += usize::from(self.jobs.send(job).is_ok());
+        }
+    }
+
+    pub fn change(&mut self, request: ModRequest) {
+        self.ask(Job::Change(request));
+    }
+
+    pub fn install(&mut self, path: PathBuf, screen: &mut Screen) {
+        let name = path.file_name().unwrap_or_default().display();
+        screen.set_status(Some(format!("Installing {name}…")));
+        self.ask(Job::Install(path));
+    }
+
+    pub fn note_content(&mut self, content: Arc<Content>, mods: Vec<ModInfo>) {
+        self.in_play = Some((content, mods));
+    }
+
+    pub fn note_autosave(&mut self, made_with: Vec<Recorded>) {
+        if self.file.is_none() {
+            self.made_with = made_with;
+        }
+    }
+
+    pub fn begin(&mut self, run: RunRequest) {
+        self.start = vec![Control::Begin(run)];
+    }
+
+    /// Continues the autosave, unless it was made with other mods and the player has to choose.
+    pub fn try_continuing(&mut self) {
+        self.ask(Job::Compare(self.made_with.clone()));
+    }
+
+    /// The same, for the save or replay that the session has been given.
+    pub fn try_opening(&mut self, noun: &'static str, made_with: Vec<Recorded>, run: RunRequest) {
+        (self.file, self.made_with) = (Some((noun, run)), made_with);
+        self.try_continuing();
+    }
+
+    /// Continue changes the profile, since its run goes on for days. A file's mods are for once.
+    pub fn resume(&mut self, switches: bool) {
+        let made_with = switches.then(|| self.made_with.clone());
+        match self.file.take() {
+            Some((_, run)) => {
+                self.start = Vec::from_iter(made_with.map(Control::UseRecordedMods));
+                self.start.push(Control::Begin(run));
+            }
+            None => {
+                made_with.into_iter().for_each(|it| self.ask(Job::SwitchTo(it)));
+                self.start = vec![Control::Continue];
+            }
+        }
+    }
+
+    /// Tells the screen what has been done. Returns whether anything had, and what the session is
+    /// to be told.
+    pub fn exchange(&mut self, screen: &mut Screen, now: Instant) -> (bool, Vec<Control>) {
+        let page = std::mem::replace(&mut self.last_page, screen.page());
+        if (page, screen.page()) == (Page::Title, Page::Mods) {
+            self.ask(Job::Refresh);
+        } else if screen.is_at_title() && self.in_play.is_some() {
+            self.ask(Job::List);
+        }
+        let mut has_news = false;
+        while let Ok(Report { jobs, outcomes, changed, shelf }) = self.reports.try_recv() {
+            self.pending -= jobs;
+            self.outcomes.extend(outcomes);
+            self.unapplied = changed.or(self.unapplied.take());
+            // An earlier shelf would undo, for a moment, what the player has done since.
+            if self.pending == 0 {
+                has_news = true;
+                screen.set_shelf(shelf);
+                std::mem::take(&mut self.outcomes)
+                    .into_iter()
+                    .for_each(|it| self.tell(it, screen, now));
+            }
+        }
+        let mut controls = Vec::new();
+        // A run keeps the mods that it began with.
+        if self.pending == 0 && (screen.is_at_title() || !self.start.is_empty()) {
+            if let Some((profile, folder)) = self.unapplied.take() {
+                screen.set_profile_folder(&folder, now);
+                self.profile.clone_from(&profile);
+                controls.extend([Control::End, Control::UseMods(profile)]);
+            }
+            controls.append(&mut self.start);
+        }
+        (has_news, controls)
+    }
+
+    fn tell(&mut self, outcome: Outcome, screen: &mut Screen, now: Instant) {
+        match outcome {
+            Outcome::Installed(installed) => {
+                screen.set_status(None);
+                screen.show_installed(&installed.mods, now);
+                let profile = installed.profile.map(|it| format!("The pack has the profile {it}"));
+                profile.into_iter().chain(installed.notes).for_each(|it| screen.toast(it, now));
+            }
+            Outcome::NotInstalled(problems) => {
+                screen.set_status(None);
+                screen.refuse("Not installed", problems, now);
+            }
+            Outcome::Failed(problem) => {
+                // The save must not go on without the mods that the player chose for it.
+                if matches!(self.start[..], [Control::Continue]) {
+                    self.start.clear();
+                    screen.return_to_title(now);
+                }
+                screen.refuse("That did not work", vec![problem], now);
+            }
+            // The player has gone back to the title meanwhile.
+            Outcome::Compared(_) if screen.is_at_title() => self.file = None,
+            // A pack has just brought another profile, with another save.
+            Outcome::Compared(_) if self.unapplied.iter().any(|it| it.0 != self.profile) => {
+                screen.return_to_title(now);
+            }
+            Outcome::Compared(mismatch) if mismatch == Mismatch::default() => self.resume(false),
+            Outcome::Compared(mismatch) => {
+                screen.offer_switch(self.file.as_ref().map(|it| it.0), &mismatch, now);
+            }
+        }
+    }
+
+    /// Forgets a run that has not begun yet.
+    pub fn cancel_start(&mut self) {
+        self.start.clear();
+    }
+}
