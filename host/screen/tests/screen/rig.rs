@@ -44,7 +44,9 @@ pub fn content() -> Content {
         (Arc::new(Image { width: 16, height: 8, rgba }), [(Name::new("idle"), idle)].into());
     let sheet = Sheet { image, frame: [8, 8], anchor: [4.0, 4.0], clips };
     let catalog = Arc::new(Catalog { definitions, ..Catalog::default() });
-    Content { catalog, sheets: [(BLOCK, Arc::new(sheet))].into(), ..Content::default() }
+    let mut content = Content::default();
+    (content.catalog, content.sheets) = (catalog, [(BLOCK, Arc::new(sheet))].into());
+    content
 }
 
 /// A generated room, with the hero in the middle of the view.

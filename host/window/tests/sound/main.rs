@@ -45,11 +45,9 @@ fn wav(hertz: f32) -> Vec<u8> {
 
 fn content(file: &[u8]) -> Arc<Content> {
     let catalog = Arc::new(Catalog { assets: vec![TONE.to_owned()], ..Catalog::default() });
-    Arc::new(Content {
-        catalog,
-        sounds: [(id_of(TONE), Arc::new(file.to_vec()))].into(),
-        ..Content::default()
-    })
+    let mut content = Content::default();
+    (content.catalog, content.sounds) = (catalog, [(id_of(TONE), Arc::new(file.to_vec()))].into());
+    Arc::new(content)
 }
 
 fn speaker() -> (Speaker, Receiver<Problem>) {
