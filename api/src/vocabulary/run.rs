@@ -48,6 +48,21 @@ pub enum Player {
 }
 
 /// What the player is doing this tick, whatever the device.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// #[derive(State, Default)]
+/// struct Hourglass { charged: Timer }
+///
+/// /// An active item: an upgrade that waits for its button.
+/// fn think(cx: &mut Cx, me: &mut Actor, hourglass: &mut Hourglass, _: &()) {
+///     if cx.input().ability && cx.every(&mut hourglass.charged, Seconds(20.0)) {
+///         for foe in cx.overlapping(Filter::foes_of(me), Area::circle(&me, 8.0)) {
+///             cx.stun(foe.entity, Seconds(3.0));
+///         }
+///     }
+/// }
+/// ```
 #[derive(State, Clone, Copy, Debug, Default, PartialEq)]
 #[state(name = "emberkeep:Input")]
 #[non_exhaustive]
@@ -62,6 +77,8 @@ pub struct Input {
     pub dash: bool,
     /// The index of the option taken from the open [`Offer`].
     pub choice: Option<u8>,
+    /// Whether the button that is kept for mods' active items and skills is held.
+    pub ability: bool,
 }
 
 /// A choice that waits for the player. It is open while it has options.

@@ -38,6 +38,7 @@ impl Button {
                     | (PadButton::Left, Action::MoveLeft)
                     | (PadButton::Right, Action::MoveRight)
                     | (PadButton::South | PadButton::Shoulder, Action::Dash)
+                    | (PadButton::East, Action::Ability)
             ),
         }
     }
@@ -124,6 +125,7 @@ impl Controls {
             shot.or(pointed.and_then(|(to, from)| (to - from).try_normalize())).unwrap_or_default();
         input.fire = shot.is_some() || holds(Shoot);
         input.dash = holds(Dash);
+        input.ability = holds(Ability);
         input
     }
 }

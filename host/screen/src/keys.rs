@@ -47,12 +47,14 @@ pub enum Action {
     /// Towards the mouse.
     Shoot,
     Dash,
+    /// Whatever a mod makes it.
+    Ability,
     /// Shows or hides the BVH's boxes.
     ShowBoxes,
 }
 
 /// Every action in the menu's order, with its label and its usual keys.
-pub(crate) const ACTIONS: [(Action, &str, &[&str]); 11] = [
+pub(crate) const ACTIONS: [(Action, &str, &[&str]); 12] = [
     (Action::MoveUp, "Move up", &["KeyW"]),
     (Action::MoveLeft, "Move left", &["KeyA"]),
     (Action::MoveDown, "Move down", &["KeyS"]),
@@ -63,6 +65,7 @@ pub(crate) const ACTIONS: [(Action, &str, &[&str]); 11] = [
     (Action::ShootRight, "Shoot right", &["ArrowRight"]),
     (Action::Shoot, "Shoot at the cursor", &[Key::CLICK]),
     (Action::Dash, "Dash", &["Space", "Shift"]),
+    (Action::Ability, "Use a mod's ability", &["KeyE"]),
     (Action::ShowBoxes, "Show collision boxes", &["KeyB"]),
 ];
 

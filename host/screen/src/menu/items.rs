@@ -140,9 +140,9 @@ impl Open {
                 items
             }
             Page::Keys => {
-                let mut items = column(82.0, 280.0, key_rows(facts));
+                let mut items = column(74.0, 280.0, key_rows(facts));
                 let reset = button("Reset the keys", Act::ResetKeys);
-                items.extend(column(266.0, 280.0, [reset].into_iter().chain(back())));
+                items.extend(column(274.0, 280.0, [reset].into_iter().chain(back())));
                 items
             }
             Page::Scores => {

@@ -90,11 +90,12 @@ fn an_outline_lies_round_a_sprite_and_a_lift_leaves_its_shadow_behind() {
     rig.show(scene(), &[plain]);
     let [shadow, body] = rig.list().world[..] else { panic!() };
     rig.show(scene(), &[Sprite { outline: [0, 255, 0, 255], lift: 20, ..plain }]);
-    let [same_shadow, .., lifted] = rig.list().world[..] else { panic!() };
+    let [same_shadow, right, below, left, above, lifted] = rig.list().world[..] else { panic!() };
     assert_eq!((same_shadow, lifted.center[1]), (shadow, body.center[1] - 20.0));
-    let (picture, middle) = (rig.picture(), SPOT_IN_VIEW - vec2(0.0, 20.0));
-    assert_eq!(picture.at(middle), RED);
-    assert_eq!(picture.at(middle + vec2(body.size[0] / 2.0, 0.0)), [0, 255, 0, 255]);
+    for (side, way) in [(right, Vec2::X), (below, Vec2::Y), (left, -Vec2::X), (above, -Vec2::Y)] {
+        assert_eq!(Vec2::from(side.center) - Vec2::from(lifted.center), way);
+        assert_eq!((side.flash, side.source), ([0, 255, 0, 255], lifted.source));
+    }
 }
 
 #[test]

@@ -37,6 +37,17 @@ fn a_tap_between_two_ticks_is_not_lost() {
 }
 
 #[test]
+fn e_and_the_east_button_are_kept_for_mods() {
+    let mut ability = Input::default();
+    ability.ability = true;
+    for button in [Button::key("KeyE"), Button::Pad(PadButton::East)] {
+        let mut rig = Rig::playing();
+        rig.screen.press(button, rig.now);
+        assert_eq!(rig.input(), ability);
+    }
+}
+
+#[test]
 fn sticks_have_a_dead_zone_and_reach_full_speed() {
     let mut rig = Rig::playing();
     rig.screen.tilt(Stick::Left, vec2(0.1, 0.1), rig.now);

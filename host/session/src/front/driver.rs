@@ -121,6 +121,7 @@ impl Driver {
                 self.pressed.aim = if input.fire { input.aim } else { self.pressed.aim };
                 self.pressed.fire |= input.fire;
                 self.pressed.dash |= input.dash;
+                self.pressed.ability |= input.ability;
                 self.pressed.choice = input.choice.or(self.pressed.choice);
             }
             Control::Pause(paused) => self.paused = paused,
@@ -228,6 +229,7 @@ impl Driver {
             (input.fire, input.aim) = (true, pressed.aim);
         }
         input.dash |= pressed.dash;
+        input.ability |= pressed.ability;
         input.choice = pressed.choice;
         if self.sent.replace(input) != Some(input) || input.choice.is_some() {
             self.session.command(Command::Input(Packed(input)));

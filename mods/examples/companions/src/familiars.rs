@@ -77,6 +77,9 @@ fn think(cx: &mut Cx, me: &mut Actor, familiar: &mut Familiar, tuning: &Familiar
     if me.distance_to(home) > tuning.leash {
         return me.teleport(home);
     }
+    if cx.input().ability {
+        return me.go_to(home);
+    }
     match cx.nearest(Filter::foes_of(me).visible(), home, tuning.guard) {
         Some(prey) if is_in_reach(cx, me, prey, tuning) => {
             me.face(me.direction_to(prey));
