@@ -25,18 +25,18 @@ pub struct Arguments {
 pub enum Command {
     /// Open the game (the default)
     Play(Play),
-    /// Open the arena with the developer tools on, and a mod's enemies in it
+    /// Open the arena with the developer tools on, and show a mod off in it
     Dev(Dev),
     /// Play without a window, as fast as possible
     Sim(Sim),
     /// Play a recording, checking it as it goes
     Replay(Replay),
     /// Make a working mod in ./NAME
-    New {
-        name: String,
-        #[arg(long, value_enum, default_value_t)]
-        kind: Template,
-    },
+    New(crate::new::New),
+    /// Run a mod's scenarios, and check that it is deterministic and reload-safe
+    Test(crate::test::Test),
+    /// Have the bot play many seeds, and report how they went
+    Balance(crate::balance::Balance),
     /// Report every problem with a mod's folder, an archive or a map
     Check {
         path: PathBuf,
@@ -53,12 +53,6 @@ pub enum Command {
     Map(MapCommand),
     #[command(hide = true)]
     LayOut(crate::lay_out::LayOut),
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Template {
-    #[default]
-    Enemy,
 }
 
 /// Which mods run, and how.

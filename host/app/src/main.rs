@@ -1,13 +1,16 @@
 //! The `emberkeep` command.
 
 mod arguments;
+mod balance;
 mod check;
 mod lay_out;
 mod map;
 mod mods;
+mod new;
 mod output;
 mod pack;
 mod run;
+mod test;
 
 use arguments::{Arguments, Command, MapCommand, Play};
 use clap::error::ErrorKind;
@@ -43,7 +46,9 @@ fn main() -> ExitCode {
         Command::Dev(dev) => run::dev(dev, &output),
         Command::Sim(sim) => run::sim(sim, &output),
         Command::Replay(replay) => run::replay(replay, &output),
-        Command::New { name, kind: _ } => new(&name, &output),
+        Command::New(arguments) => new::new(arguments, &output),
+        Command::Test(arguments) => test::test(arguments, &output),
+        Command::Balance(arguments) => balance::balance(arguments, &output),
         Command::Check { path, mods } => check::check(&path, mods, &output),
         Command::LayOut(arguments) => lay_out::lay_out(arguments, &output),
         Command::Pack(arguments) => pack::pack(arguments, &output),
@@ -56,14 +61,6 @@ fn main() -> ExitCode {
         Exit::BadInput
     });
     ExitCode::from(exit as u8)
-}
-
-fn new(name: &str, output: &Output) -> Result<Exit, Problem> {
-    emberkeep_kit::new_enemy(&emberkeep_loader::Sdk::locate()?, Path::new("."), name)?;
-    output.note(format!(
-        "made ./{name}; run `emberkeep dev {name}`, then edit {name}/src/lib.rs as it fights"
-    ));
-    Ok(Exit::Fine)
 }
 
 fn write_png(image: &Image, path: &Path) -> Result<(), Problem> {

@@ -86,7 +86,7 @@ impl Output {
     }
 }
 
-fn aside(text: &str) {
+pub fn aside(text: &str) {
     // With nowhere to say it, there is nothing more to do.
     let _ = writeln!(std::io::stderr(), "{}", printable(text));
 }

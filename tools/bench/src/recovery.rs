@@ -103,8 +103,11 @@ fn many_reloads() -> Result<(f64, Vec<(&'static str, f64)>)> {
 /// Swaps that add or remove a field of 10,000 living enemies.
 fn crowded_swaps() -> Result<Vec<f64>> {
     let scratch = Scratch::default();
-    let folder =
-        emberkeep_kit::new_enemy(&emberkeep_loader::Sdk::locate()?, scratch.root(), "bench-many")?;
+    let folder = emberkeep_kit::Template::Enemy.make(
+        &emberkeep_loader::Sdk::locate()?,
+        scratch.root(),
+        "bench-many",
+    )?;
     let map = r#"<map orientation="orthogonal" width="400" height="400" tilewidth="16" tileheight="16"/>"#;
     let room = Some(scratch.write("plain.tmx", map).to_string_lossy().into_owned());
     let options = Options { mods: vec![folder], room, watch: true, ..Options::default() };

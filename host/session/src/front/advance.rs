@@ -1,5 +1,7 @@
 //! Running ticks.
 
+mod retrace;
+
 use super::Session;
 use super::playback::Script;
 use super::recovery::Failure;

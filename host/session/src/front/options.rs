@@ -1,5 +1,7 @@
 //! What a user asks of a session and of a run.
 
+mod showcase;
+
 use crate::stored::{Conditions, Recording, Save};
 use emberkeep_api::{Kind, Name, Player};
 use emberkeep_content::{Content, ModData, Override, Problem};
@@ -37,7 +39,7 @@ pub struct Options {
     pub watch: bool,
     /// Whether to report a `status` each second, and to begin under the rules tagged `dev`.
     pub dev: bool,
-    /// A mod whose enemies a live run is kept supplied with.
+    /// A mod to show off: its rules are played, its upgrades given, and its enemies kept in supply.
     pub showcase: Option<String>,
     /// Whether to keep a save of a live run, for Continue.
     pub autosave: bool,
@@ -76,13 +78,6 @@ impl Options {
         let map = self.map().and_then(|map| map.canonicalize().ok());
         let room = map.map(|map| map.to_string_lossy().into_owned()).or(self.room.clone());
         Conditions { overrides: self.overrides.clone(), room }
-    }
-
-    /// The enemies of the mod on show.
-    pub(super) fn showcased<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = &'a Def> {
-        content
-            .of_kind(Kind::Enemy)
-            .filter(|def| def.name.split(':').next() == self.showcase.as_deref())
     }
 
     /// The mods on the command line, which safe mode passes over.
@@ -140,7 +135,10 @@ impl RunRequest {
             None => {
                 let tag = Name::new(if options.dev { "dev" } else { "default" });
                 let rules = content.of_kind(Kind::Rules).min_by_key(|def| !def.tags.contains(&tag));
-                rules
+                options
+                    .on_show(content, Kind::Rules)
+                    .next()
+                    .or(rules)
                     .ok_or_else(|| Problem::new("no enabled mod defines any rules to play by"))?
                     .id()
             }
@@ -157,6 +155,7 @@ impl RunRequest {
             self.spawns.iter().map(|(it, count)| Ok(Command::Spawn(find(it, SPAWNABLE)?, *count)));
         let gifts = self.gifts.iter().map(|it| Ok(Command::Give(find(it, &[Kind::Upgrade])?)));
         let mut commands: Vec<_> = spawns.chain(gifts).collect::<Result<_, Problem>>()?;
+        commands.extend(options.on_show(content, Kind::Upgrade).map(|def| Command::Give(def.id())));
         for id in options.showcased(content).map(Def::id) {
             if !commands.iter().any(|it| matches!(it, Command::Spawn(asked, _) if *asked == id)) {
                 commands.push(Command::Spawn(id, 1));
