@@ -1,5 +1,7 @@
 //! The least that rules can be: a room and a hero, who gets up again.
 
+mod wayfarer;
+
 use emberkeep_api::prelude::*;
 
 #[derive(Tuning)]
@@ -11,6 +13,7 @@ struct ArenaTuning {
 #[emberkeep_api::main]
 fn register(game: &mut Registry) {
     game.rules::<(), ArenaTuning>("arena").on(start).modify(revive);
+    wayfarer::register(game);
 }
 
 fn start(cx: &mut Cx, _: &RunStarted, _: &mut (), tuning: &ArenaTuning) {
