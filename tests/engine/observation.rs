@@ -61,7 +61,7 @@ fn observing_everything_changes_no_hash() {
     let has = |mod_id: Option<&str>, name: &str| {
         timings.parts.iter().any(|it| it.mod_id.as_deref() == mod_id && it.name.contains(name))
     };
-    assert!(has(None, "collisions") && has(Some("ogre"), "Think"), "{timings:#?}");
+    assert!(has(None, "collisions") && has(Some("hero"), "shoot (hero: Think)"), "{timings:#?}");
 }
 
 #[test]

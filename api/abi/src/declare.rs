@@ -2,6 +2,7 @@
 
 use crate::schema::Schema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Everything that a mod's entry point registered.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,8 @@ pub struct Declarations {
     pub migrations: Vec<MigrationDeclaration>,
     /// Messages to log at each load.
     pub logs: Vec<String>,
+    /// The path of the function behind a system, by its number. It is only ever shown.
+    pub functions: BTreeMap<u32, String>,
 }
 
 /// A component, event or tuning struct.

@@ -5,6 +5,7 @@ use crate::glue::{Batch, Source};
 use crate::{Actor, Component, Cx, Despawned, Entity, Event, Phase, Spawned, Tuning};
 use emberkeep_abi::Row;
 use emberkeep_abi::declare::{Subject, Trigger};
+use std::any::type_name_of_val;
 use std::marker::PhantomData;
 
 /// Adds functions to an enemy, hero, shot, prop, upgrade or status.
@@ -56,6 +57,7 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
         run: impl Fn(&mut Cx, &mut Actor, &mut S, &T) + Shareable,
     ) -> Self {
         let subject = Subject::Behaviour(self.index);
+        self.game.name_next(type_name_of_val(&run));
         self.add(Trigger::Phase(phase), subject, move |batch, row, cx, state, tuning| {
             run(cx, &mut Actor::new(batch, row), state, tuning);
         })
@@ -111,6 +113,7 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
         run: impl Fn(&mut Cx, &mut Actor, &mut S, &T) + Shareable,
     ) -> Self {
         let subject = Subject::Behaviour(self.index);
+        self.game.name_next(type_name_of_val(&run));
         self.add(Trigger::Observe(E::KEY), subject, move |batch, row, cx, state, tuning| {
             if party(&batch.event()) == cx.this() {
                 run(cx, &mut Actor::new(batch, row), state, tuning);
@@ -126,6 +129,7 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
     ) -> Self {
         self.game.event::<E>();
         let subject = subject(self.index);
+        self.game.name_next(type_name_of_val(&observe));
         self.add(Trigger::Observe(E::KEY), subject, move |batch, _, cx, state, tuning| {
             observe(cx, &batch.event(), state, tuning);
         })
@@ -139,6 +143,7 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
     ) -> Self {
         self.game.event::<E>();
         let subject = subject(self.index);
+        self.game.name_next(type_name_of_val(&modify));
         self.add(Trigger::Modify(E::KEY), subject, move |batch, _, cx, state, tuning| {
             let mut event = batch.event();
             modify(cx, &mut event, state, tuning);
@@ -192,6 +197,7 @@ impl<'a, S: Component, T: Tuning> Rules<'a, S, T> {
 
     /// Runs in a phase of each tick.
     pub fn during(self, phase: Phase, run: impl Fn(&mut Cx, &mut S, &T) + Shareable) -> Self {
+        self.0.game.name_next(type_name_of_val(&run));
         Self(self.0.during(phase, move |cx, _, state, tuning| run(cx, state, tuning)))
     }
 

@@ -14,6 +14,7 @@ use emberkeep_abi::declare::{
     BehaviourDeclaration, Declarations, Role, Subject, SystemDeclaration, Trigger, TypeDeclaration,
 };
 use emberkeep_abi::schema::Schema;
+use std::any::type_name_of_val;
 
 pub(crate) type Callback = Box<dyn Fn(&Batch<'_>) + Send + Sync>;
 
@@ -121,11 +122,13 @@ impl Registry {
     /// ```
     #[track_caller]
     pub fn system<Components>(&mut self, phase: Phase, system: impl System<Components>) {
+        self.name_next(type_name_of_val(&system));
         system.register(self, phase);
     }
 
     /// Runs a function once a tick.
     pub fn each_tick(&mut self, phase: Phase, run: impl Fn(&mut Cx) + Shareable) {
+        self.name_next(type_name_of_val(&run));
         let run = move |batch: &Batch<'_>| run(&mut Cx::new(batch, &batch.rows()[0]));
         self.add(Trigger::Phase(phase), Subject::World, Box::new(run));
     }
@@ -134,6 +137,7 @@ impl Registry {
     #[track_caller]
     pub fn on<E: Event>(&mut self, observe: impl Fn(&mut Cx, &E) + Shareable) {
         self.event::<E>();
+        self.name_next(type_name_of_val(&observe));
         let run = move |batch: &Batch<'_>| {
             observe(&mut Cx::new(batch, &batch.rows()[0]), &batch.event());
         };
@@ -155,6 +159,7 @@ impl Registry {
     #[track_caller]
     pub fn modify<E: Event>(&mut self, modify: impl Fn(&mut Cx, &mut E) + Shareable) {
         self.event::<E>();
+        self.name_next(type_name_of_val(&modify));
         let run = move |batch: &Batch<'_>| {
             let mut event = batch.event();
             modify(&mut Cx::new(batch, &batch.rows()[0]), &mut event);
@@ -209,6 +214,12 @@ impl Registry {
         let (kind, name) = (kind.table().into(), name.into());
         behaviours.push(BehaviourDeclaration { kind, name, state, tuning });
         behaviours.len() as u32 - 1
+    }
+
+    /// Names the system that is about to be added. The first name stands: a later one is a wrapper's.
+    fn name_next(&mut self, function: &str) {
+        let Declarations { systems, functions, .. } = &mut self.declarations;
+        functions.entry(systems.len() as u32).or_insert_with(|| function.into());
     }
 
     fn add(&mut self, trigger: Trigger, subject: Subject, callback: Callback) {

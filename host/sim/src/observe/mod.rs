@@ -90,7 +90,7 @@ impl Stage {
 }
 
 impl Program {
-    /// What a system is called, such as `bat: Think` or `modifies Damage`.
+    /// What a system is called, such as `swoop (bat: Think)`, or for a closure `modifies Damage`.
     fn describe(&self, system: &System) -> String {
         describe(self.mods[system.mod_index].code.declarations(), system.number as usize)
     }
@@ -117,8 +117,12 @@ fn describe(declarations: &Declarations, number: usize) -> String {
         Subject::Behaviour(index) => format!("{}: {doing}", behaviour(index)),
         Subject::CausedBy(index) => format!("{}: {doing} that it causes", behaviour(index)),
     };
-    match declarations.systems[..number].iter().filter(|it| *it == declared).count() {
-        0 => whole,
-        twins => format!("{whole} ({})", twins + 1),
+    let path = declarations.functions.get(&(number as u32));
+    let function = path.and_then(|path| path.split('<').next()?.rsplit("::").next());
+    let twins = declarations.systems[..number].iter().filter(|it| *it == declared).count();
+    match function.filter(|name| !name.starts_with('{')) {
+        Some(function) => format!("{function} ({whole})"),
+        None if twins == 0 => whole,
+        None => format!("{whole} #{}", twins + 1),
     }
 }
