@@ -16,7 +16,9 @@ mod stored;
 mod workshop;
 
 pub use event::{Changed, Event, FaultKind, Reporter, Summary, TickTimes};
-pub use front::{Control, Frame, Live, Options, RunRequest, Session, Timings, Update};
+pub use front::{
+    Control, Frame, Live, Options, RunRequest, Session, Sighting, Timings, Update, Watch,
+};
 pub use server::serve_if_asked;
 pub use stored::{ModInfo, Recording, Save};
 pub use workshop::mods_in;

@@ -1,6 +1,7 @@
 //! Paces a session by the clock, and turns a window's controls into commands.
 
 use super::autosave::Autosave;
+use super::watch::Watcher;
 use super::{Control, Session, Update};
 use crate::event::{Event, Summary};
 use emberkeep_api::{Input, Player, TICKS_PER_SECOND};
@@ -30,6 +31,7 @@ pub struct Driver {
     paused: bool,
     awaits_choice: bool,
     with_tree: bool,
+    watcher: Watcher,
     period: Duration,
     due: Instant,
     status_due: Instant,
@@ -50,6 +52,7 @@ impl Driver {
             paused: false,
             awaits_choice: false,
             with_tree: false,
+            watcher: Watcher::default(),
             period: TICK,
             due: Instant::now(),
             status_due: Instant::now(),
@@ -134,6 +137,14 @@ impl Driver {
             Control::Speed(_) => {}
             Control::Rewind(tick) => self.travel(|session| session.rewind(tick)),
             Control::Loop(ticks) => self.travel(|session| session.repeat(ticks)),
+            Control::Watch(watch) => self.watcher.set(watch, &mut self.session, &self.publish),
+            Control::Pick(place) => {
+                let found = self.session.inspect_at(place);
+                found.into_iter().for_each(|it| (self.publish)(Update::Picked(it.entity)));
+            }
+            Control::Command(command) => self.session.command(command),
+            Control::Tune(values) => drop(self.session.workshop.tune(values)),
+            Control::AddMod(folder) => self.session.workshop.add_mod(folder),
         }
         true
     }
@@ -210,6 +221,8 @@ impl Driver {
         let by_hand = run.script.is_none() && frame.scene.run.0.player == Player::Human;
         self.awaits_choice = by_hand && !frame.scene.offer.0.options.is_empty();
         let (ended, tick) = (run.over && !run.concluded, run.tick);
+        // First, so that the shapes over a frame are never those of the one before.
+        self.watcher.report(ticks, &mut self.session, &self.publish);
         (self.publish)(Update::Frame(frame));
         if self.session.options.dev {
             (self.publish)(Update::Timeline(self.session.timeline()));

@@ -1,14 +1,17 @@
 //! The handle to a session that runs in real time, on a thread of its own.
 
 use super::driver::Driver;
-use super::{BACKLOG, Frame, RunRequest, Session};
+use super::{BACKLOG, Frame, RunRequest, Session, Sighting, Timings, Watch};
 use crate::event::Event;
 use crate::stored::ModInfo;
-use emberkeep_api::Input;
-use emberkeep_content::Content;
+use emberkeep_api::{Entity, Input, Vec2};
+use emberkeep_content::{Content, Override};
 use emberkeep_packs::Recorded;
+use emberkeep_sim::Command;
+use emberkeep_sim::observe::{Entry, Listing};
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
@@ -41,6 +44,16 @@ pub enum Control {
     UseMods(String),
     /// Takes up the installed mods that a save or a replay was made with, for this session alone.
     UseRecordedMods(Vec<Recorded>),
+    /// Says what to tell of the run from now on.
+    Watch(Watch),
+    /// Asks which body is at a place.
+    Pick(Vec2),
+    /// Gives the next tick a command.
+    Command(Command),
+    /// Lays these values over the mods' data, in place of any given before.
+    Tune(Vec<Override>),
+    /// Loads one more mod's folder, in a session that follows edits.
+    AddMod(PathBuf),
     /// Ends the run and the session.
     Quit,
 }
@@ -60,6 +73,21 @@ pub enum Update {
     SavedWith(Vec<Recorded>),
     /// The ticks that can be rewound to.
     Timeline(Range<u32>),
+    /// The entity and the shapes that are being watched.
+    Sighting(Box<Sighting>),
+    /// Every entity, while that is being watched.
+    Entities(Vec<Listing>),
+    /// The body that was found by [`Control::Pick`].
+    Picked(Entity),
+    /// The events that are being watched.
+    Journal {
+        /// Any that were told of from this tick on have been rewound.
+        from: u32,
+        /// Those since.
+        entries: Vec<Entry>,
+    },
+    /// Where the time of the last few ticks went, while that is being watched.
+    Timings(Timings),
     /// The session has ended.
     Quit,
 }
@@ -74,7 +102,7 @@ impl Mailbox {
         let mut updates = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let kind = std::mem::discriminant(&update);
         let older = match update {
-            Update::Event(_) if updates.len() < BACKLOG => None,
+            Update::Event(_) | Update::Journal { .. } if updates.len() < BACKLOG => None,
             _ => updates.iter().position(|older| std::mem::discriminant(older) == kind),
         };
         if let (Some(Update::Frame(older)), Update::Frame(newer)) =

@@ -16,11 +16,14 @@ mod reload;
 mod report;
 mod rewind;
 mod run;
+mod tuning;
+mod watch;
 
 pub use advance::Frame;
 pub use live::{Control, Live, Update};
 pub use observe::Timings;
 pub use options::{Options, RunRequest};
+pub use watch::{Sighting, Watch};
 
 use crate::event::{Event, Reporter, Summary};
 use crate::protocol::{Reply, Request};
@@ -243,7 +246,9 @@ impl Session {
     }
 
     fn save_of(&self, keyframe: Keyframe) -> Save {
-        Save { conditions: self.options.conditions(), mods: self.mods(), keyframe }
+        let mut conditions = self.options.conditions();
+        conditions.overrides.extend_from_slice(&self.loadout.tuned);
+        Save { conditions, mods: self.mods(), keyframe }
     }
 
     /// Writes the run's recording and reports its summary, unless that has been done.

@@ -45,6 +45,7 @@ impl Script {
 impl Session {
     pub(super) fn begin_playback(&mut self, recording: Arc<Recording>) -> Result<(), Problem> {
         let first = &recording.segments[0];
+        self.retune(&first.tuned).map_err(Failure::into_problem)?;
         self.tell_differences(first);
         self.start_run(|| Request::Restore((&first.start).into()))?;
         if let Some(run) = &mut self.run {
@@ -81,6 +82,7 @@ impl Session {
         let (segment, is_replay) =
             (script.segment().clone(), matches!(script, Script::Replay { .. }));
         if is_replay {
+            self.retune(&segment.tuned)?;
             self.tell_differences(&segment);
         }
         let keyframe = self.ask_keyframe(Request::Restore((&segment.start).into()))?;

@@ -15,7 +15,7 @@ impl Session {
     pub(super) fn write_report(&self, blame: &Blame) -> Option<PathBuf> {
         let run = self.run.as_ref().filter(|_| self.replay.is_none())?;
         let Blame { mod_id, kind, message, tick, .. } = blame;
-        let mut segment = Segment::new(self.mods(), run.history.keyframe_for(*tick).clone());
+        let mut segment = Segment::new(&self.loadout, run.history.keyframe_for(*tick).clone());
         segment.end = tick + 1;
         segment.commands = run.history.commands(segment.start.tick..segment.end).to_vec();
         let recording =

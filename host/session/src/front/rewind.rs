@@ -33,7 +33,7 @@ impl Session {
         let commands = run.history.commands(ticks.clone()).to_vec();
         self.rewind(ticks.start);
         if let Some((save, run)) = self.save().zip(self.run.as_mut()) {
-            let mut segment = Segment::new(save.mods, save.keyframe);
+            let mut segment = Segment::new(&self.loadout, save.keyframe);
             (segment.end, segment.commands) = (ticks.end.max(segment.end + 1), commands);
             run.script = Some(Script::Loop(Box::new(segment)));
         }

@@ -2,7 +2,8 @@
 
 use super::container::Format;
 use super::{Conditions, ModInfo};
-use emberkeep_content::Problem;
+use crate::workshop::Loadout;
+use emberkeep_content::{Override, Problem};
 use emberkeep_sim::{Command, Digest, History, Keyframe};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -22,6 +23,9 @@ pub struct Recording {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Segment {
     pub mods: Vec<ModInfo>,
+    /// The values that had been tuned live.
+    #[serde(default)]
+    pub tuned: Vec<Override>,
     #[serde(with = "stored_keyframe")]
     pub start: Keyframe,
     /// The tick that it stops before.
@@ -43,9 +47,10 @@ fn short(hash: u64) -> u32 {
 }
 
 impl Segment {
-    pub fn new(mods: Vec<ModInfo>, start: Keyframe) -> Self {
+    pub fn new(loadout: &Loadout, start: Keyframe) -> Self {
+        let (mods, tuned) = (loadout.info().to_vec(), loadout.tuned.clone());
         let (commands, parts, hashes, latest) = Default::default();
-        Self { mods, end: start.tick, start, commands, parts, hashes, latest }
+        Self { mods, tuned, end: start.tick, start, commands, parts, hashes, latest }
     }
 
     /// Adds some ticks.

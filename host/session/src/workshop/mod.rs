@@ -12,7 +12,7 @@ pub use scan::mods_in;
 use crate::event::{Event, Reporter};
 use crate::front::Options;
 use build::{Build, Prober, Rejection};
-use emberkeep_content::{FileCache, ModFolder, Problem};
+use emberkeep_content::{FileCache, ModFolder, Override, Problem};
 use emberkeep_loader::{Builder, Flavour, Sdk, Sources};
 use emberkeep_packs::{Library, code_problem, is_archive};
 use roster::Roster;
@@ -21,6 +21,7 @@ use shelf::{Origin, Shelf};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
@@ -40,6 +41,8 @@ pub struct Workshop {
     report: Reporter,
     /// Is told when there is a new loadout.
     wake: OnceLock<Box<dyn Fn() + Send + Sync>>,
+    /// Has the thread that follows edits look again.
+    look_again: OnceLock<SyncSender<()>>,
     pub faulted: AtomicBool,
 }
 
@@ -88,6 +91,7 @@ impl Workshop {
             told: Mutex::default(),
             report,
             wake: OnceLock::new(),
+            look_again: OnceLock::new(),
             faulted: AtomicBool::new(false),
         });
         workshop.scan();
@@ -145,6 +149,19 @@ impl Workshop {
 
     pub fn on_change(&self, wake: impl Fn() + Send + Sync + 'static) {
         self.wake.get_or_init(|| Box::new(wake));
+    }
+
+    /// Replaces the values that are tuned live, and returns whether the loadout changed.
+    pub fn tune(&self, mut values: Vec<Override>) -> bool {
+        values.iter_mut().for_each(|it| it.optional = true);
+        let before = std::mem::replace(&mut lock(&self.roster).tuned, values.clone());
+        before != values && self.reconcile()
+    }
+
+    /// Loads and follows one more folder, as if it had been on the command line.
+    pub fn add_mod(&self, folder: PathBuf) {
+        lock(&self.scanner).extra.push(folder);
+        self.look_again.get().into_iter().for_each(watch::nudge);
     }
 
     /// Takes a build out of play, and returns the loadout without it.

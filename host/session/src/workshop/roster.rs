@@ -63,6 +63,8 @@ pub struct Loadout {
     /// The room given on the command line.
     pub room: Option<Arc<ModData>>,
     pub content: Arc<Content>,
+    /// The values that have been changed live.
+    pub tuned: Vec<Override>,
     info: Vec<ModInfo>,
     /// Each member's place, by id.
     places: BTreeMap<String, usize>,
@@ -114,6 +116,8 @@ pub struct Roster {
     pub left_out: BTreeSet<String>,
     pub settings: Settings,
     pub overrides: Vec<Override>,
+    /// Laid over those. One that does not fit is passed over.
+    pub tuned: Vec<Override>,
     pub base_only: bool,
     /// The last set chosen.
     pub current: Arc<Loadout>,
@@ -228,8 +232,8 @@ impl Roster {
             ModInput { folder: Some(&it.folder), data: &it.data, code }
         });
         let room = self.room.iter().map(|data| ModInput { folder: None, data, code: None });
-        let overrides: Vec<_> =
-            members.iter().flat_map(Member::chosen).chain(overrides.to_vec()).collect();
+        let chosen = members.iter().flat_map(Member::chosen);
+        let overrides: Vec<_> = chosen.chain([overrides, &self.tuned].concat()).collect();
         emberkeep_content::assemble(&inputs.chain(room).collect::<Vec<_>>(), &overrides)
     }
 
@@ -261,7 +265,8 @@ impl Roster {
             (new, old) => new.is_none() && old.is_none(),
         };
         let mut pairs = members.iter().zip(&old.members);
-        if members.len() == old.members.len() && pairs.all(|(a, b)| a.is_same_as(b)) && same_room {
+        let same_mods = members.len() == old.members.len() && pairs.all(|(a, b)| a.is_same_as(b));
+        if same_mods && same_room && self.tuned == old.tuned {
             return false;
         }
         for member in &members {
@@ -276,7 +281,8 @@ impl Roster {
         let (serial, room, content) = (old.serial + 1, self.room.clone(), Arc::new(content));
         let info = ModInfo::of_all(&members, &content);
         let places = members.iter().map(|it| it.folder.id.clone()).zip(0..).collect();
-        self.current = Arc::new(Loadout { serial, members, room, content, info, places });
+        let tuned = self.tuned.clone();
+        self.current = Arc::new(Loadout { serial, members, room, content, tuned, info, places });
         true
     }
 }

@@ -41,6 +41,7 @@ pub fn start(workshop: &Arc<Workshop>) {
     };
     rewatch(workshop, &changed);
 
+    workshop.look_again.get_or_init(|| changed.clone());
     let built = changed.clone();
     follow("reader", Arc::downgrade(workshop), changes, move |workshop, changes| {
         let began = Instant::now();
@@ -65,7 +66,7 @@ pub fn start(workshop: &Arc<Workshop>) {
 }
 
 /// One nudge that is waiting stands for any number.
-fn nudge(thread: &SyncSender<()>) {
+pub fn nudge(thread: &SyncSender<()>) {
     let _ = thread.try_send(());
 }
 
