@@ -23,6 +23,11 @@ impl Fit {
         Self { origin: both(|axis| (window[axis] - size[axis]) / 2), size, view }
     }
 
+    /// The same, in what is left beside a margin at the window's right and bottom.
+    pub fn beside(margin: [u32; 2], view: [u32; 2], window: [u32; 2]) -> Self {
+        Self::new(view, both(|axis| window[axis].saturating_sub(margin[axis])))
+    }
+
     /// The point of the view under a point of the window. Over the bars it is outside the view.
     pub fn window_to_view(&self, point: [f32; 2]) -> [f32; 2] {
         both(|axis| {

@@ -21,6 +21,8 @@ pub struct Panels {
 pub struct PanelState {
     pub primitives: Vec<ClippedPrimitive>,
     pub pixels_per_point: f32,
+    /// What they keep for themselves at the right and bottom, in physical pixels.
+    pub margin: [u32; 2],
     pub textures: BTreeMap<TextureId, ImageDelta>,
     /// The textures that were changed or freed since the last upload.
     pub stale: BTreeSet<TextureId>,

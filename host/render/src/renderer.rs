@@ -104,6 +104,11 @@ impl Renderer {
         self.invalidate();
     }
 
+    /// Keeps the view out of this many physical pixels at the right and bottom, for the panels.
+    pub fn set_margin(&mut self, margin: [u32; 2]) {
+        self.frame.is_exposed |= std::mem::replace(&mut self.frame.panels.margin, margin) != margin;
+    }
+
     /// Has the next frame presented even if nothing changed, as when the window was uncovered.
     pub fn invalidate(&mut self) {
         self.frame.is_exposed = true;
@@ -111,11 +116,11 @@ impl Renderer {
 
     /// The point of the latest view that is under a physical pixel of the window.
     pub fn window_to_view(&self, point: [f32; 2]) -> [f32; 2] {
-        let Frame { preparer, window_size, .. } = &self.frame;
+        let Frame { preparer, window_size, panels, .. } = &self.frame;
         if window_size.contains(&0) {
             return point;
         }
-        Fit::new(preparer.scene.size, *window_size).window_to_view(point)
+        Fit::beside(panels.margin, preparer.scene.size, *window_size).window_to_view(point)
     }
 
     /// Draws a frame with no panels. After an error the renderer is still good for other lists.

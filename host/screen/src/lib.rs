@@ -18,7 +18,7 @@ mod sheets;
 mod stage;
 mod store;
 
-pub use art::{MENU_SOUNDS, VIEW, cursor, icon};
+pub use art::{MENU_SOUNDS, TILE, VIEW, cursor, icon};
 pub use controls::{Button, PadButton, Stick};
 pub use keys::{Action, Bindings, Key};
 pub use menu::Page;

@@ -8,6 +8,7 @@ use crate::panel::Panel;
 use crate::{Launch, Speaker, keys};
 use emberkeep_api::Vec2;
 use emberkeep_content::Problem;
+use emberkeep_overlay::Overlay;
 use emberkeep_screen::{Button, Options, Screen};
 use emberkeep_session::{Live, Session};
 use std::time::Instant;
@@ -114,11 +115,8 @@ impl App {
 
     fn redraw(&mut self, events: &ActiveEventLoop, now: Instant) {
         let Some(display) = &mut self.display else { return };
-        let panels =
-            self.panel.as_mut().and_then(|it| it.paint(display.window(), &self.screen, now));
         self.is_stale = false;
-        let needs_cursor = self.panel.as_ref().is_some_and(Panel::is_open);
-        if let Err(problem) = display.draw(events, &mut self.screen, panels, needs_cursor, now) {
+        if let Err(problem) = display.draw(events, &mut self.screen, self.panel.as_mut(), now) {
             self.fail(events, problem);
         }
     }
@@ -129,7 +127,8 @@ impl ApplicationHandler<News> for App {
         if self.display.is_some() {
             return;
         }
-        match Display::open(events, &self.screen.settings()) {
+        let margin = if self.wants_panel { Overlay::MARGIN } else { [0.0; 2] };
+        match Display::open(events, &self.screen.settings(), margin) {
             Ok(display) => {
                 self.panel = self.wants_panel.then(|| Panel::new(&display));
                 self.display = Some(display);
@@ -173,6 +172,7 @@ impl ApplicationHandler<News> for App {
             WindowEvent::CursorMoved { position, .. } => {
                 self.screen.point(Vec2::from(display.to_view(position)), now);
             }
+            WindowEvent::KeyboardInput { event, .. } if is_taken && event.state.is_pressed() => {}
             // A synthetic press is of a key that was already down when the focus came.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
                 if let Some(button) = keys::of_keyboard(event.physical_key) {

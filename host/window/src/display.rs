@@ -1,10 +1,13 @@
 //! The window itself: its size, cursor and renderer, and the pace of its frames.
 
 use crate::advised;
+use crate::panel::Panel;
+use emberkeep_api::Vec2;
 use emberkeep_content::Problem;
 use emberkeep_draw::DrawList;
-use emberkeep_render::{Fit, Panels, Redraw, RenderError, Renderer};
-use emberkeep_screen::{ImageChange, RedrawMode, Screen, Settings, VIEW};
+use emberkeep_overlay::{View, egui};
+use emberkeep_render::{Fit, Redraw, RenderError, Renderer};
+use emberkeep_screen::{ImageChange, RedrawMode, Screen, Settings, TILE, VIEW};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
@@ -13,6 +16,8 @@ use winit::window::{CustomCursor, Fullscreen, Icon, Window};
 
 /// A new window takes at most this much of its monitor.
 const MONITOR_SHARE: f32 = 0.9;
+/// In points.
+const LEAST_DOCK_HEIGHT: f32 = 640.0;
 const LARGEST_CURSOR_SCALE: u32 = 8;
 const USUAL_MILLIHERTZ: u32 = 60_000;
 
@@ -39,6 +44,8 @@ pub struct Display {
     window: Arc<Window>,
     list: DrawList,
     size: PhysicalSize<u32>,
+    /// What the developer's panels take from the right and the bottom.
+    margin: [u32; 2],
     is_hidden: bool,
     is_fullscreen: bool,
     /// How much the cursor is enlarged; zero while it is hidden.
@@ -51,17 +58,28 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn open(events: &ActiveEventLoop, settings: &Settings) -> Result<Self, Problem> {
+    /// It has room for a `margin`, in points, beside the view.
+    pub fn open(
+        events: &ActiveEventLoop,
+        settings: &Settings,
+        margin: [f32; 2],
+    ) -> Result<Self, Problem> {
         let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
+        let density = monitor.as_ref().map_or(1.0, |it| it.scale_factor() as f32);
+        let margin = (Vec2::from(margin) * density).ceil();
         let scale = monitor.map_or(2.0, |monitor| {
-            let size = monitor.size().cast::<f32>();
-            ((size.width / VIEW.x).min(size.height / VIEW.y) * MONITOR_SHARE).floor().max(1.0)
+            let size = Vec2::from(<[f32; 2]>::from(monitor.size()));
+            ((size * MONITOR_SHARE - margin) / VIEW).min_element().floor().max(1.0)
         });
+        let mut size = VIEW * scale + margin;
+        if margin != Vec2::ZERO {
+            size.y = size.y.max(LEAST_DOCK_HEIGHT * density);
+        }
         let icon = emberkeep_screen::icon();
         let attributes = Window::default_attributes()
             .with_title("Emberkeep")
             .with_window_icon(Icon::from_rgba(icon.rgba, icon.width, icon.height).ok())
-            .with_inner_size(PhysicalSize::new(VIEW.x * scale, VIEW.y * scale))
+            .with_inner_size(PhysicalSize::new(size.x, size.y))
             .with_fullscreen(fullscreen(settings.fullscreen));
         let window = events.create_window(attributes);
         let window = Arc::new(
@@ -73,6 +91,7 @@ impl Display {
                 .map_err(|it| advised(&it))?,
             list: DrawList::default(),
             size,
+            margin: [0; 2],
             is_hidden: false,
             is_fullscreen: settings.fullscreen,
             cursor_scale: None,
@@ -112,7 +131,16 @@ impl Display {
     }
 
     fn fit(&self) -> Fit {
-        Fit::new(VIEW.as_uvec2().into(), self.size.into())
+        Fit::beside(self.margin, VIEW.as_uvec2().into(), self.size.into())
+    }
+
+    /// Where the room of the last list is, in points.
+    fn view(&self) -> View {
+        let (fit, density) = (self.fit(), self.window.scale_factor() as f32);
+        let points = |pixels: [u32; 2]| egui::Vec2::from(pixels.map(|it| it as f32)) / density;
+        let rect = egui::Rect::from_min_size(points(fit.origin).to_pos2(), points(fit.size));
+        let (pixel, camera) = (rect.width() / VIEW.x, self.list.camera.map(|it| it as f32));
+        View { rect, origin: rect.min - egui::Vec2::from(camera) * pixel, tile: TILE * pixel }
     }
 
     /// Asks for a frame that is `due`, or says when to ask again.
@@ -133,8 +161,7 @@ impl Display {
         &mut self,
         events: &ActiveEventLoop,
         screen: &mut Screen,
-        panels: Option<Panels>,
-        needs_cursor: bool,
+        panel: Option<&mut Panel>,
         now: Instant,
     ) -> Result<(), Problem> {
         if !std::mem::take(&mut self.has_asked) {
@@ -142,7 +169,14 @@ impl Display {
         }
         self.pace(now);
         self.obey(&screen.settings());
-        self.set_cursor(events, needs_cursor || screen.wants_cursor());
+        let (margin, density) =
+            (panel.as_deref().map(Panel::margin), self.window.scale_factor() as f32);
+        self.margin = margin.unwrap_or_default().map(|points| (points * density).ceil() as u32);
+        self.renderer.set_margin(self.margin);
+        self.set_cursor(
+            events,
+            panel.as_deref().is_some_and(Panel::is_open) || screen.wants_cursor(),
+        );
         for change in screen.take_images() {
             if let Err(error) = change_image(&mut self.renderer, change) {
                 eprintln!("{}", advised(&error));
@@ -150,6 +184,7 @@ impl Display {
             }
         }
         screen.draw(now, &mut self.list);
+        let panels = panel.and_then(|it| it.paint(&self.window, self.view(), now));
         match self.renderer.draw_with_panels(&self.list, panels) {
             Ok(_) => Ok(()),
             Err(error @ (RenderError::NoAdapter(_) | RenderError::Driver(_))) => {

@@ -127,7 +127,9 @@ impl Link {
             Update::Event(event) => self.announce(screen, event, now),
             Update::CanContinue(can_continue) => screen.set_can_continue(can_continue),
             Update::SavedWith(mods) => self.mods.note_autosave(mods),
-            Update::Timeline(_) => {}
+            // The rest are for the developer's panels.
+            Update::Timeline(_) | Update::Timings(_) | Update::Journal { .. } => {}
+            Update::Sighting(_) | Update::Entities(_) | Update::Picked(_) => {}
             Update::Quit => self.has_quit = true,
         }
     }

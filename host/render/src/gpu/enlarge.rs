@@ -55,12 +55,15 @@ impl Enlarger {
         picture: &wgpu::TextureView,
         changed: impl Iterator<Item = Rect>,
         window: &wgpu::TextureView,
+        margin: [u32; 2],
     ) {
         let window_size = size_of_view(window);
-        let kept =
-            self.setup.take().filter(|s| s.picture == *picture && s.window_size == window_size);
+        let fit = Fit::beside(margin, size_of_view(picture), window_size);
+        let holds =
+            |it: &Setup| (&it.picture, it.window_size, it.fit) == (picture, window_size, fit);
+        let kept = self.setup.take().filter(holds);
         let is_new = kept.is_none();
-        let setup = kept.unwrap_or_else(|| self.set_up(gpu, picture, window_size));
+        let setup = kept.unwrap_or_else(|| self.set_up(gpu, picture, window_size, fit));
         let Setup { fit, bind_group, canvas, .. } = self.setup.insert(setup);
         let mut begin = |target, clear| {
             let mut pass = begin_pass(encoder, target, clear);
@@ -87,8 +90,13 @@ impl Enlarger {
         canvas.copy(encoder, canvas.widened.as_ref().unwrap_or(picture), fit.origin, window);
     }
 
-    fn set_up(&self, gpu: &Gpu, picture: &wgpu::TextureView, window_size: [u32; 2]) -> Setup {
-        let fit = Fit::new(size_of_view(picture), window_size);
+    fn set_up(
+        &self,
+        gpu: &Gpu,
+        picture: &wgpu::TextureView,
+        window_size: [u32; 2],
+        fit: Fit,
+    ) -> Setup {
         // A shrunk picture is smoothed, since dropping whole rows would make text unreadable.
         let filter =
             if fit.is_shrunk() { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };

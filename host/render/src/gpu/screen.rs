@@ -93,7 +93,7 @@ impl Screen {
         let view = wgpu::TextureViewDescriptor { format, ..Default::default() };
         let view = texture.texture.create_view(&view);
         let (picture, changed) = painter.take_changes();
-        self.enlarger.enlarge(gpu, &mut encoder, picture, changed, &view);
+        self.enlarger.enlarge(gpu, &mut encoder, picture, changed, &view, panels.margin);
         let mut commands = Vec::new();
         if !panels.primitives.is_empty() {
             let screen = egui_wgpu::ScreenDescriptor {
