@@ -48,6 +48,10 @@ pub enum Command {
     /// Install, choose and share mods
     #[command(subcommand)]
     Mods(crate::mods::ModsCommand),
+    /// Show a value, and every mod, file and line that shaped it
+    Explain(crate::explain::Explain),
+    /// Write JSON Schemas, with which editors complete and check a mod's files
+    Schema(crate::schema::Schema),
     /// Draw a map, or find paths on it
     #[command(subcommand)]
     Map(MapCommand),

@@ -10,6 +10,9 @@ use emberkeep_session::{Event, mods_in};
 use std::path::Path;
 use std::sync::Arc;
 
+/// The depths at which formulas are tried. Deeper ones are reported when a run gets there.
+const CHECKED_DEPTHS: std::ops::RangeInclusive<u32> = 2..=20;
+
 pub fn check(path: &Path, mods: Mods, output: &Arc<Output>) -> Result<Exit, Problem> {
     if !emberkeep_packs::is_archive(path) {
         return check_loose(path, path, mods, output);
@@ -42,7 +45,8 @@ fn check_loose(
         }
     };
     let is_sound = problems.is_empty() && !session.has_problems();
-    problems.into_iter().for_each(|problem| output.event(&Event::Problem(problem)));
+    let warnings = content.check_depths(CHECKED_DEPTHS);
+    problems.into_iter().chain(warnings).for_each(|problem| output.event(&Event::Problem(problem)));
     if !is_sound {
         return Ok(Exit::BadInput);
     }

@@ -3,6 +3,7 @@
 mod arguments;
 mod balance;
 mod check;
+mod explain;
 mod lay_out;
 mod map;
 mod mods;
@@ -10,6 +11,7 @@ mod new;
 mod output;
 mod pack;
 mod run;
+mod schema;
 mod test;
 
 use arguments::{Arguments, Command, MapCommand, Play};
@@ -50,6 +52,8 @@ fn main() -> ExitCode {
         Command::Test(arguments) => test::test(arguments, &output),
         Command::Balance(arguments) => balance::balance(arguments, &output),
         Command::Check { path, mods } => check::check(&path, mods, &output),
+        Command::Explain(arguments) => explain::explain(arguments, &output),
+        Command::Schema(arguments) => schema::schema(arguments, &output),
         Command::LayOut(arguments) => lay_out::lay_out(arguments, &output),
         Command::Pack(arguments) => pack::pack(arguments, &output),
         Command::Mods(command) => mods::mods(command, &output),

@@ -104,6 +104,7 @@ fn describe(event: &Event) -> Option<String> {
             let what = if *what == Changed::Code { "code" } else { "data" };
             format!("reloaded the {what} of {mod_id} at tick {tick}")
         }
+        Event::Changed { change, .. } => format!("  {change}"),
         Event::Resumed { tick, .. } => format!("resumed at tick {tick}"),
         Event::Summary(summary) => describe_summary(summary),
         _ => return None,
