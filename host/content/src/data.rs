@@ -41,6 +41,8 @@ pub struct ModData {
 #[derive(Default)]
 pub struct FileCache {
     sheets: Cache<Sheet>,
+    /// The text that each sheet was cut by.
+    layouts: HashMap<PathBuf, Option<String>>,
     sounds: Cache<Vec<u8>>,
     rooms: Cache<Room>,
     texts: Texts,
@@ -124,7 +126,7 @@ impl ModData {
                 None => reader.problems.extend(problems),
             }
         }
-        reader.add_assets(root);
+        reader.add_assets(folder);
         for map in reader.maps_named() {
             reader.add_room(asset_name(&map), &root.join(map), &Folder::confined_to(root));
         }
@@ -185,10 +187,8 @@ impl<'a> Reader<'a> {
     fn texts(&mut self, owner: &ModFolder, folder: &str, extensions: &[&str]) -> Vec<Arc<Source>> {
         let mut paths: BTreeSet<_> =
             self.list(&owner.path, folder, extensions).into_iter().collect();
-        let known = self.cache.texts.known_in(&owner.path);
-        paths.extend(
-            known.filter(|it| files::has_extension(it, extensions) && !it.exists()).cloned(),
-        );
+        let within = files::child(&owner.path, folder).unwrap_or_else(|| owner.path.join(folder));
+        paths.extend(self.cache.texts.missed_in(&within, &paths));
         let mut sources = Vec::new();
         for path in paths {
             match self.cache.texts.read(&path, &owner.id) {
@@ -212,12 +212,12 @@ impl<'a> Reader<'a> {
         rooms.chain(patches).filter_map(own_map).collect()
     }
 
-    fn add_assets(&mut self, root: &Path) {
+    fn add_assets(&mut self, owner: &ModFolder) {
+        let root = &owner.path;
         let name =
             |path: &Path| asset_name(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
         for path in self.list(root, "sprites", &["png"]) {
-            let read = || Ok((Sheet::read(&path)?, vec![path.clone(), Sheet::layout_path(&path)]));
-            match self.cache.sheets.get(&path, &mut self.version, read) {
+            match self.sheet(&path, &owner.id) {
                 Ok(sheet) => drop(self.data.sheets.insert(name(&path), sheet)),
                 Err(problems) => self.problems.extend(problems),
             }
@@ -229,6 +229,17 @@ impl<'a> Reader<'a> {
                 Err(problems) => self.problems.extend(problems),
             }
         }
+    }
+
+    fn sheet(&mut self, path: &Path, mod_id: &str) -> Result<Arc<Sheet>, Vec<Problem>> {
+        let layout = self.cache.texts.read(&Sheet::layout_path(path), mod_id)?;
+        let text = layout.as_ref().map(|it| it.text.clone());
+        text.hash(&mut self.version);
+        if self.cache.layouts.insert(path.into(), text.clone()) != Some(text) {
+            self.cache.sheets.0.remove(path);
+        }
+        let read = || Ok((Sheet::read(path, layout.as_ref())?, vec![path.into()]));
+        self.cache.sheets.get(path, &mut self.version, read)
     }
 
     fn add_room(&mut self, name: String, path: &Path, files: &Folder) {

@@ -5,7 +5,7 @@
 
 use crate::Problem;
 use crate::source::Source;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -74,10 +74,17 @@ impl Texts {
         Ok(source)
     }
 
-    /// The files in a folder that were there when it was last read.
-    pub fn known_in<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+    /// The files that have gone from a folder, but may be about to come back. If another has come
+    /// at the same time, they were renamed, and would otherwise count twice.
+    pub fn missed_in(&mut self, folder: &Path, present: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
         let from = self.known.range(folder.to_owned()..).map(|(path, _)| path);
-        from.take_while(move |path| path.starts_with(folder))
+        let known = from.take_while(|path| path.starts_with(folder));
+        let gone = known.filter(|it| !present.contains(*it) && it.symlink_metadata().is_err());
+        let mut gone: Vec<_> = gone.cloned().collect();
+        if present.iter().any(|path| !self.known.contains_key(path)) {
+            gone.drain(..).for_each(|path| drop(self.known.remove(&path)));
+        }
+        gone
     }
 
     pub fn take_next_look(&mut self) -> Option<Instant> {

@@ -62,13 +62,16 @@ impl Sheet {
         files::child(path.parent().unwrap_or(path), &name).unwrap_or(exact)
     }
 
-    pub(crate) fn read(path: &Path) -> Result<Self, Vec<Problem>> {
+    pub(crate) fn read(
+        path: &Path,
+        layout_file: Option<&Arc<Source>>,
+    ) -> Result<Self, Vec<Problem>> {
         let image = emberkeep_maps::decode_image(&files::read(path, MAX_FILE)?)
             .map_err(|message| Problem::new(message).in_file(path))?;
         let size = [image.width, image.height].map(|side| u16::try_from(side).unwrap_or(u16::MAX));
         let mut layout = Layout::default();
-        if let Some(path) = Some(Self::layout_path(path)).filter(|path| path.exists()) {
-            let tree = Node::parse(&Source::read(&path, None)?)?;
+        if let Some(source) = layout_file {
+            let tree = Node::parse(source)?;
             layout = tree.read("a sprite sheet")?;
             layout.check(&tree, size)?;
         }

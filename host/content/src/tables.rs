@@ -11,6 +11,8 @@ pub const SETTING: &str = "setting";
 pub const VARIABLE: &str = "variable";
 pub const PATCH: &str = "patch";
 pub const REPLACE: &str = "replace";
+/// The table of phrases within [`REPLACE`].
+pub const TEXT: &str = "text";
 
 /// The tables whose entries have values: the first word of a key.
 pub fn patchable() -> impl Iterator<Item = &'static str> {
@@ -36,6 +38,8 @@ pub struct Tables {
     pub patches: Vec<Patch>,
     /// By the id of the sprite or sound that gives way.
     pub replacements: BTreeMap<String, Node>,
+    /// Each text with the node of its replacement.
+    pub phrases: Vec<(String, Node)>,
     pub problems: Vec<Problem>,
 }
 
@@ -51,9 +55,7 @@ impl Tables {
         self.each(file, |this, table, entries| {
             match (table, patchable().find(|it| *it == table)) {
                 (PATCH, _) => this.each(entries, Self::add_patches),
-                (REPLACE, _) => this.each(entries, |this, id, node| {
-                    twice(id, node, this.replacements.insert(id.to_owned(), node.clone()))
-                }),
+                (REPLACE, _) => this.each(entries, Self::add_replacement),
                 (_, Some(table)) => {
                     this.each(entries, |this, name, node| this.add(mod_id, table, name, node));
                 }
@@ -106,6 +108,15 @@ impl Tables {
                 Err(problems) => self.problems.extend(problems),
             }
         }
+        Ok(())
+    }
+
+    fn add_replacement(&mut self, id: &str, node: &Node) -> Result<(), Problem> {
+        if id != TEXT {
+            return twice(id, node, self.replacements.insert(id.to_owned(), node.clone()));
+        }
+        let phrases = as_written(node)?.into_iter();
+        self.phrases.extend(phrases.map(|(old, new)| (old.clone(), new.clone())));
         Ok(())
     }
 

@@ -1,6 +1,9 @@
 //! Everything that the mods' data files define, checked and resolved.
 
 pub mod formulas;
+mod phrases;
+
+pub use phrases::Phrases;
 
 use emberkeep_api::{Id, Kind, Name, Vec2};
 use emberkeep_spatial::Terrain;
@@ -26,6 +29,8 @@ pub struct Catalog {
     pub assets: Vec<String>,
     /// The text of the names in the definitions.
     pub names: Vec<String>,
+    /// What to show in place of text that mods draw.
+    pub phrases: Phrases,
     /// What each setting is, with a switch as 1 or 0.
     pub settings: BTreeMap<Id, f64>,
     /// The variables that mods declared.

@@ -1,4 +1,4 @@
-//! Sprites and sounds, and `[replace]`, by which one mod's stand in for another's.
+//! Sprites and sounds, and `[replace]`, by which one mod's, or its text, stand in for another's.
 
 use super::ModInput;
 use super::names::Names;
@@ -6,8 +6,8 @@ use super::report::Report;
 use crate::tree::{Node, Value};
 use crate::values::Wanted;
 use crate::{Content, Patched, Problem, Sheet, files};
-use emberkeep_sim::catalog::{Catalog, id_of};
-use std::collections::BTreeMap;
+use emberkeep_sim::catalog::{Catalog, Phrases, id_of};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -41,10 +41,7 @@ pub fn gather(
     let (sheets, sounds) = (content.sheets.clone(), content.sounds.clone());
     let replace = |(key, all): (String, Vec<(&str, String, &Node)>)| {
         for pair in all.windows(2) {
-            let ((loser, _, earlier), (winner, _, node)) = (&pair[0], &pair[1]);
-            let help =
-                format!("this wins over {}, since {winner} loads later", earlier.key.place());
-            report.warn(&node.key, format!("{loser} and {winner} both replace {key}"), help);
+            contest((pair[0].0, pair[0].2), (pair[1].0, pair[1].2), &key, report);
         }
         let (old, new) = (id_of(&key), id_of(&all[all.len() - 1].1));
         let sheet = sheets.get(&old).zip(sheets.get(&new));
@@ -59,6 +56,36 @@ pub fn gather(
         }
     };
     replaced.into_iter().map(replace).collect()
+}
+
+pub fn phrases(mods: &[ModInput<'_>], report: &mut Report) -> Phrases {
+    let (mut phrases, mut latest) = (Phrases::default(), HashMap::new());
+    for input in mods {
+        for (old, node) in &input.data.tables.phrases {
+            let added = match &node.value {
+                Value::Text(new) => {
+                    phrases.add(old, new).map_err(|it| node.origin.problem(it, None))
+                }
+                _ => Err(node.expected("text in quotes")),
+            };
+            added.unwrap_or_else(|problem| report.add(problem));
+            if let Some(earlier) = latest.insert(old, (input.id(), node)) {
+                contest(earlier, (input.id(), node), &format!("the text `{old}`"), report);
+            }
+        }
+    }
+    phrases
+}
+
+/// Warns that two mods replace one thing.
+fn contest(
+    (loser, lost): (&str, &Node),
+    (winner, won): (&str, &Node),
+    what: &str,
+    report: &mut Report,
+) {
+    let help = format!("this wins over {}, since it loads later", lost.key.place());
+    report.warn(&won.key, format!("{loser} and {winner} both replace {what}"), help);
 }
 
 /// The ids of the old and the new; `None` if the old is of an optional dependency that is absent.

@@ -108,6 +108,7 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     mods.iter().flat_map(|&it| undefined_behaviours(it)).for_each(|it| report.add(it));
     let all = lineage::trace(mods, &mut names, &mut report);
     let replaced = assets::gather(mods, &names, &mut content, &mut catalog, &mut report);
+    catalog.phrases = assets::phrases(mods, &mut report);
     let mut ids = declared::ids(mods);
     all.iter().for_each(|it| ids.entry(it.kind.table()).or_default().push(&it.id));
     let patches = Patches::gather(mods, overrides, &ids, &names, &mut report);

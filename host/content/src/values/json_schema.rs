@@ -4,7 +4,7 @@ use super::tunable::limits;
 use super::{Entry, Field, Fields, Keys, Shape, TUNING};
 use crate::Content;
 use crate::assemble::{ADD, EVERY, EXTENDS, REMOVE, stat_fields, variable_fields};
-use crate::tables::{PATCH, REPLACE, SETTING, STAT, VARIABLE};
+use crate::tables::{PATCH, REPLACE, SETTING, STAT, TEXT, VARIABLE};
 use emberkeep_sim::catalog::formulas::Grain;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -56,10 +56,15 @@ impl Content {
         let about = "Changes to any mod's values. In a formula, `base` is the value so far.";
         tables.insert(PATCH.into(), described(closed(patches.into()), about));
         let assets = self.catalog.assets.iter().map(|id| (id.clone(), json!({ "type": "string" })));
+        let phrases = json!({
+            "description": "Text that mods show, each with what to show instead. {} stands for any text.",
+            "type": "object",
+            "additionalProperties": { "type": "string" },
+        });
         tables.insert(REPLACE.into(), json!({
             "description": "Sprites and sounds of other mods, each with the file to use in its place.",
             "type": "object",
-            "properties": Map::from_iter(assets),
+            "properties": Map::from_iter(assets.chain([(TEXT.into(), phrases)])),
             "additionalProperties": { "type": "string" },
         }));
         let mut schema = closed(tables.into());

@@ -31,7 +31,9 @@ impl Services<'_> {
         };
         let finite = (figure.position + figure.extent + figure.size).is_finite();
         if finite && list.len() < limit {
-            list.push(Shown { figure: Packed(figure), text: cut(text).to_owned() });
+            let mut text = self.stage.defs.catalog().phrases.reword(cut(text));
+            text.truncate(cut(&text).len());
+            list.push(Shown { figure: Packed(figure), text });
         }
     }
 

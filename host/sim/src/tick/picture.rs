@@ -85,6 +85,7 @@ impl Stage {
     /// Takes the cues that have gathered since the last scene.
     pub fn scene(&mut self, with_tree: bool) -> Scene {
         let (run, offer): (Run, Offer) = (self.world.global(), self.world.global());
+        let offer_title = self.world.names.text(offer.title).unwrap_or_default();
         let every_layer = crate::view::mask_of(&emberkeep_api::Filter::all(Layers::ALL));
         let mut tree = Vec::new();
         if with_tree && self.view.bodies.prepare(every_layer) {
@@ -97,7 +98,7 @@ impl Stage {
             room: Packed(self.world.global()),
             focus: self.world.get::<Body>(run.hero).map(|body| [body.previous, body.position]),
             offer: Packed(offer),
-            offer_title: self.world.names.text(offer.title).unwrap_or_default().to_owned(),
+            offer_title: self.defs.catalog().phrases.reword(offer_title),
             figures: self.tiles_in_sight(run).chain(self.output.figures.iter().cloned()).collect(),
             cues: std::mem::take(&mut self.output.cues),
             tree,
