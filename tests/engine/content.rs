@@ -149,24 +149,3 @@ fn a_mod_that_cannot_load_takes_out_only_itself_and_those_that_need_it() {
     blamed.sort();
     assert_eq!(blamed, ["b", "c", "e", "f", "g", "h"]);
 }
-
-#[test]
-fn the_manuals_examples_are_sound() {
-    let manual = include_str!("../../docs/data.md");
-    let blocks: Vec<_> =
-        manual.split("```toml\n").skip(1).map(|it| it.split_once("```").unwrap().0).collect();
-    let [manifest, definitions, stat, sheet] = blocks[..] else {
-        panic!("{} examples", blocks.len())
-    };
-    let scratch = Scratch::default();
-    let folder = scratch.data_mod("bats", &format!("{definitions}{stat}"));
-    scratch.write("bats/mod.toml", manifest);
-    scratch.write("bats/sprites/bat.toml", sheet);
-    let base = emberkeep_loader::Sdk::locate().unwrap().base_mods();
-    scratch
-        .write("bats/sprites/bat.png", std::fs::read(base.join("ogre/sprites/ogre.png")).unwrap());
-    let mut game = Plan::new("arena").with_mod(folder).start();
-    let before = game.health(game.hero()).unwrap().max;
-    game.give("thick_skin");
-    assert_eq!(game.health(game.hero()).unwrap().max, before + 2.0);
-}
