@@ -3,6 +3,7 @@
 mod faults;
 mod libraries;
 mod maps;
+mod packs;
 mod reload;
 mod runs;
 

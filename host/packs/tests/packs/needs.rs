@@ -70,6 +70,18 @@ fn every_problem_is_told_at_once_and_takes_out_only_its_own_mods() {
     assert_eq!(Vec::from_iter(library.select(&Selection::Profile).left_out), ["foreign", "newer"]);
 }
 
+#[test]
+fn the_manuals_manifest_is_read_and_its_messages_are_the_games() {
+    let (place, manual) = (Place::new(), include_str!("../../../../docs/packs.md"));
+    let manifest = manual.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0;
+    place.install(&data_mod("gentle-ogres", "1.0.0", ""));
+    let library = place.install(&vec![file("mod.toml", manifest)]);
+    let problems = problems_of(&library, "tough-ogres");
+    assert!(problems.len() == 2 && problems.iter().all(|it| manual.contains(it)), "{problems:?}");
+    let missing = library.find("tough-ogres").unwrap().folder.icon_problem().unwrap();
+    assert!(missing.message.starts_with("the icon `sprites/ogre.png` cannot be shown"));
+}
+
 /// The order by its definition: drop what lacks a need, and always take the least id that is ready.
 fn slow_order(mods: &[ModFolder]) -> Vec<&str> {
     let mut able = BTreeSet::new();
