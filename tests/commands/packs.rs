@@ -25,8 +25,13 @@ fn messages<'a>(done: &'a Finished, event: &str) -> Vec<&'a str> {
 #[test]
 fn whoever_installs_an_export_gets_the_same_state_hash() {
     let (author, player) = (Scratch::default(), Scratch::default());
-    author.data_mod("rats", RATS);
+    let sized = "[setting.size]\nvalue = 1\nmax = 9\n[enemy.rat]\nhealth = \"40 * size\"";
+    author.data_mod("rats", sized);
     run(&author, "mods install rats").exited(0);
+    let plain = run(&author, FIGHT).exited(0);
+    run(&author, "mods set rats size=10").exited(1);
+    assert_eq!(run(&author, "mods set rats size=2.5").exited(0).first("setting")["value"], 2.5);
+    assert_ne!(run(&author, FIGHT).first("summary")["hash"], plain.first("summary")["hash"]);
     run(&author, "mods disable wolf").exited(0);
     let theirs = run(&author, FIGHT).exited(0);
     assert!(started(&theirs).contains(&"rats") && !started(&theirs).contains(&"wolf"));
@@ -141,6 +146,25 @@ fn native_code_neither_builds_nor_runs_before_consent_and_then_plays_with_no_car
     assert!(plays(without_cargo("sim --ticks 1 --mod home/mods/tattle.zip")) && take(&ran));
     run(&scratch, "mods install home/mods/tattle.zip --trust").exited(0);
     assert!(!take(&ran) && plays(without_cargo("sim --ticks 1")) && take(&ran));
+}
+
+/// With a cargo that builds for this machine when it is asked for another.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn a_build_for_another_platform_is_filed_under_it_and_refused_here() {
+    use std::os::unix::fs::PermissionsExt;
+    let scratch = Scratch::default();
+    scratch.native_mod("far", "", "");
+    scratch.replace("far/Cargo.toml", "emberkeep-api = \"0.1\"", "");
+    let script = format!("#!/bin/bash\nexec '{}' \"${{@/#riscv64-/x86_64-}}\"", env!("CARGO"));
+    let cargo = scratch.write("cargo", script);
+    fs::set_permissions(&cargo, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut pack = emberkeep(&scratch, "pack far --target linux-riscv64 --out far.zip");
+    let done = Finished::run(pack.env("CARGO", cargo)).exited(0);
+    assert_eq!(done.first("packed")["platforms"], json!(["linux-riscv64"]));
+    let done = run(&scratch, "check far.zip").exited(1);
+    assert_eq!(done.first("problem")["help"], "it has libraries for linux-riscv64");
+    run(&scratch, "pack far --target amiga").exited(2);
 }
 
 fn install_faulty(scratch: &Scratch) {

@@ -30,7 +30,9 @@ impl Window {
 
     fn wait_for_rats(&mut self, wanted: bool) {
         self.wait(|update| match update {
-            Update::Content(_, mods) => (mods.iter().any(|it| it.id == "rats") == wanted).then_some(()),
+            Update::Content(_, mods) => {
+                (mods.iter().any(|it| it.id == "rats") == wanted).then_some(())
+            }
             _ => None,
         });
     }
@@ -62,7 +64,8 @@ fn a_live_session_takes_up_new_mods_and_each_profile_has_its_own_autosave() {
 
     library.disable("rats").unwrap();
     window.live.send(Control::UseMods("default".into()));
-    let saved_with = window.wait(|it| if let Update::SavedWith(mods) = it { Some(mods) } else { None });
+    let saved_with =
+        window.wait(|it| if let Update::SavedWith(mods) = it { Some(mods) } else { None });
     window.wait_for_continue(true);
     assert_eq!(library.compare(&saved_with).changes, ["enable rats 1.0.0"]);
     library.switch_to(&saved_with).unwrap();

@@ -7,6 +7,7 @@ mod content;
 mod determinism;
 mod events;
 mod keepsakes;
+mod library;
 mod migration;
 mod observation;
 mod parts;

@@ -7,6 +7,7 @@ mod live;
 mod paths;
 mod recovery;
 mod reload;
+mod startup;
 mod tick;
 mod usage;
 
@@ -39,6 +40,8 @@ enum Benchmark {
     Reload,
     /// What a thousand reloads, a swap, a crash, a hang and keyframes cost, beside their budgets.
     Recovery,
+    /// What 20 to 200 installed mods add to start-up, beside the budget.
+    Startup,
 }
 
 fn main() -> Result<()> {
@@ -50,6 +53,7 @@ fn main() -> Result<()> {
         Benchmark::Tick => tick::run(&report),
         Benchmark::Reload => reload::run(&report),
         Benchmark::Recovery => recovery::run(&report),
+        Benchmark::Startup => startup::run(&report),
         Benchmark::Crowd => crowd::run(&report),
         Benchmark::Paths(options) => paths::run(&options, &report),
     }

@@ -56,7 +56,13 @@ pub fn run(report: &Report) -> Result<()> {
 }
 
 /// A mod of four enemies with a sprite each, which needs the mod before it.
-fn install(scratch: &Scratch, sdk: &Sdk, number: usize, library: &[u8], sprite: &[u8]) -> Result<()> {
+fn install(
+    scratch: &Scratch,
+    sdk: &Sdk,
+    number: usize,
+    library: &[u8],
+    sprite: &[u8],
+) -> Result<()> {
     let (id, mut data) = (format!("mod{number}"), String::new());
     for name in ["one", "two", "three", "four"] {
         scratch.write(&format!("{id}/sprites/{name}.png"), sprite);
@@ -73,7 +79,8 @@ fn install(scratch: &Scratch, sdk: &Sdk, number: usize, library: &[u8], sprite: 
     let needs = format!("[dependencies]\nhero = \"^1\"\n{earlier}[mod]");
     scratch.replace(&format!("{id}/mod.toml"), "[mod]", &needs);
     let bundle = Bundle::read(&folder).map_err(|all: Vec<Problem>| anyhow!("{all:?}"))?;
-    Library::open(&scratch.path("home"), &sdk.base_mods()).install_bundle(&bundle, &folder, true)?;
+    Library::open(&scratch.path("home"), &sdk.base_mods())
+        .install_bundle(&bundle, &folder, true)?;
     Ok(())
 }
 

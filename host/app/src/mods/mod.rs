@@ -5,6 +5,7 @@ mod check;
 mod consent;
 mod list;
 mod profile;
+mod setting;
 mod switch;
 
 pub use check::check_archive;
@@ -58,6 +59,8 @@ pub enum ModsCommand {
         #[arg(long)]
         revoke: bool,
     },
+    /// Show or change a mod's settings in the current profile
+    Set(setting::Set),
     /// Show the profiles, or switch to one
     Profile(profile::Profile),
     /// Write the current profile as a mod pack
@@ -98,6 +101,7 @@ pub fn mods(command: ModsCommand, output: &Arc<Output>) -> Result<Exit, Problem>
         ModsCommand::Enable { mods, trust } => manager.enable(&mods, trust),
         ModsCommand::Disable { ids } => manager.disable(&ids),
         ModsCommand::Trust { ids, revoke } => manager.trust(&ids, revoke),
+        ModsCommand::Set(set) => setting::set(set, &mut library, output),
         ModsCommand::Profile(profile) => profile::profile(profile, &mut library, output),
         ModsCommand::Export { out } => manager.export(&out),
         ModsCommand::Bisect(bisect) => bisect::bisect(&bisect, &library, output),
@@ -125,8 +129,9 @@ impl Manager<'_> {
             };
             let installed = self.library.install_bundle(&bundle, path, trust)?;
             for id in &installed.mods {
-                let version = &self.library.find(id)?.folder.version;
-                self.output.note(format!("installed {id} {version}"));
+                let folder = &self.library.find(id)?.folder;
+                self.output.note(format!("installed {id} {}", folder.version));
+                report(crate::pack::file_problems(folder), self.output);
             }
             let profile = installed.profile.map(|name| {
                 format!("this mod pack has its own profile, `{name}`, which is now the current one")

@@ -73,11 +73,12 @@ pub fn build(
     let mut complaint = Vec::new();
     let _ = log.rewind().and_then(|()| log.read_to_end(&mut complaint));
     let complaint = String::from_utf8_lossy(&complaint);
-    let errors = complaint.lines().skip_while(|line| !line.starts_with("error")).take(MAX_LINES);
+    let errors = complaint.lines().skip_while(|line| !line.starts_with("error"));
+    let errors = errors.take_while(|line| !line.contains("could not compile")).take(MAX_LINES);
     let problem = Problem::new(format!("it could not be built for {platform}")).of_mod(&folder.id);
     Err(problem.in_file(folder.path.join("Cargo.toml")).advise(format!(
         "this takes `rustup target add {triple}` and a linker for that platform; or pack it \
          there, and merge the zips. Cargo said:\n{}",
-        errors.collect::<Vec<_>>().join("\n")
+        errors.collect::<Vec<_>>().join("\n").trim_end()
     )))
 }

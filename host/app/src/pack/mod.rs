@@ -95,7 +95,9 @@ pub fn write(bundle: &Bundle, out: &Path, output: &Output) -> Result<Exit, Probl
 
 /// What is wrong with a mod's own files, as far as can be told without its code or other mods.
 pub fn file_problems(folder: &ModFolder) -> Vec<Problem> {
-    let mut problems = ModData::read(folder, &mut FileCache::default()).err().unwrap_or_default();
+    let data = ModData::read(folder, &mut FileCache::default());
+    let mut problems = data.map_or_else(|unread| unread, |data| data.problems().to_vec());
+    problems.retain(|it| !it.is_warning());
     problems.extend(folder.icon_problem());
     problems
 }

@@ -39,11 +39,11 @@ impl Member {
 
     /// Its settings, to lay over its data. One that this version of the mod lacks is passed over.
     fn chosen(&self) -> impl Iterator<Item = Override> {
-        self.settings.iter().filter_map(|(name, value)| {
-            let text = format!("setting.{}:{name}.value={value}", self.folder.id);
-            let mut setting: Override = text.parse().ok()?;
+        self.settings.iter().map(|(name, value)| {
+            let key = format!("setting.{}:{name}.value", self.folder.id);
+            let mut setting = Override::new(&key, value);
             setting.optional = true;
-            Some(setting)
+            setting
         })
     }
 
