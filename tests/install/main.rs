@@ -111,6 +111,14 @@ fn the_archive_plays_anywhere_without_cargo_and_makes_mods_with_it() {
     assert_eq!(hash_of(&mut player(FIGHT)), hash_in_checkout(&scratch));
     assert!(scratch.path("data/emberkeep").is_dir());
 
+    let with_examples = |command: &mut Command| {
+        Finished::run(command.env("EMBERKEEP_HOME", scratch.path("examples"))).exited(0)
+    };
+    with_examples(player("mods install --trust").arg(folder.join("examples.zip")));
+    let played = with_examples(&mut player(FIGHT));
+    assert!(played.first("started")["mods"].as_array().unwrap().contains(&"storm".into()));
+    assert!(played.all("problem").is_empty(), "{played:#?}");
+
     let sdk = make_imp(&program, &scratch);
     let refused = Finished::run(&mut player("sim --mod imp --ticks 1")).exited(1);
     assert!(refused.first("problem")["help"].as_str().unwrap().contains("rustup.rs"));

@@ -50,6 +50,8 @@ pub fn dist(Dist { profile, out, arguments }: Dist) -> Result<()> {
         game
     };
     run(game("lay-out").arg(&folder))?;
+    let examples = root().join("mods").join("examples");
+    run(game("pack").arg(examples).arg("--out").arg(folder.join("examples.zip")))?;
 
     // Windows has had a `tar` that writes zips since 2018.
     let archive = format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" });
