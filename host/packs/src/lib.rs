@@ -17,7 +17,9 @@ pub use archive::Limits;
 pub use bisect::smallest_failing;
 pub use bundle::{Bundle, is_archive};
 pub use hash::ContentHash;
-pub use library::{Chosen, Installed, Library, Listed, Recorded, Selection, Switch};
+pub use library::{
+    Chosen, Installed, Library, Listed, Recorded, Selection, Switch, awaiting_consent,
+};
 pub use pack::{Pack, Settings};
 pub use package::{Package, code_problem};
 pub use platform::Platform;

@@ -62,18 +62,20 @@ impl Notices {
     }
 
     /// Keeps clear of the point `avoid`. Gives the time at which something next goes away.
-    /// The problems of mods are left out unless `with_mods`.
+    /// `shows` is asked of each mod's problem, with whether it lasts.
     pub fn draw(
         &mut self,
         canvas: &mut Canvas<'_>,
         avoid: Option<Vec2>,
-        with_mods: bool,
+        shows: impl Fn(&str, bool) -> bool,
         now: Instant,
     ) -> Option<Instant> {
         self.toasts.retain(|&(_, until)| now < until);
         self.problems.retain(|&(_, until)| until.is_none_or(|until| now < until));
         let mut bottom = VIEW.y;
-        let shown = self.problems().filter(|it| with_mods || it.mod_id.is_none());
+        let shown = self.problems.iter().filter_map(|(it, until)| {
+            it.mod_id.as_ref().is_none_or(|id| shows(id, until.is_none())).then_some(it)
+        });
         if let [problem, others @ ..] = &shown.collect::<Vec<_>>()[..] {
             let lines = lay_out(problem, others.len());
             let height = lines.len() as f32 * LINE + 8.0;

@@ -34,8 +34,11 @@ fn shows_mods(picture: &RgbImage) -> bool {
 
 /// A question takes answers once one of them has its gems.
 fn asks(picture: &RgbImage) -> bool {
+    let is_gem = |&[x, y]: &[u32; 2]| {
+        [(x - 2, y), (x + 2, y), (x, y - 2), (x, y + 2)].iter().all(|&it| picture[it].0 == EMBER)
+    };
     find(picture, EMBER, 110..115, 150..190).len() > 30
-        && find(picture, EMBER, 200..300, 190..260).len() == 2
+        && find(picture, GOLD, 200..320, 180..280).iter().any(is_gem)
 }
 
 fn wait_for_title(desk: &Desk, first_item: u32) {
@@ -55,14 +58,17 @@ fn keys_enable_a_mod_and_set_it_and_the_save_and_the_replay_ask_for_it() {
     wait_for_title(&desk, 264);
     desk.hands("key Up key Up key Return");
     desk.wait_for("the mod off", |it| shows_mods(it) && !is_on(it, 1) && is_on(it, 3));
-    desk.hands("key Return key Right key Right key Escape");
+    desk.hands("key Return");
+    assert_eq!(game.expect("reloaded")["mod"], "tweak");
     desk.wait_for("the mod on", |it| is_on(it, 1));
-    desk.hands("key Escape key Up key Up key Up key Return key Return");
+    desk.hands("key Right key Right");
+    let change = game.expect_where("changed", |it| it["key"] == "enemy.tweak:wisp.health");
+    assert_eq!(change["new"].as_f64(), Some(2.0));
+    desk.hands("key Escape key Escape key Up key Up key Up key Return key Return");
     desk.wait_for("the hero", |it| crate::hero(it).is_some());
     desk.hands("key Escape key Up key Return");
     game.expect("summary");
     game.finish().exited(0);
-    assert_eq!(run(&desk, "explain enemy.wisp.health").first("value")["value"], 2.0);
 
     // The replay's mods are for once.
     run(&desk, "mods disable tweak");
@@ -109,9 +115,10 @@ fn a_dropped_native_mod_runs_only_after_consent_and_a_new_profile_is_without_it(
     wait_for_title(&desk, 264);
     desk.drop_file(&desk.scratch.path("dropped.zip"));
     desk.wait_for("the question", asks);
+    assert_eq!(game.expect("problem")["mod"], "dropped");
     desk.hands("key Return");
     desk.wait_for("the mod off", |it| shows_mods(it) && !is_on(it, 1));
-    assert_eq!(game.expect("problem")["mod"], "dropped");
+    game.expect("problems_cleared");
     assert!(game.seen.iter().all(|it| it["message"] != "it runs"));
     desk.hands("key Return");
     desk.wait_for("the question again", asks);

@@ -144,12 +144,7 @@ impl Library {
             return (false, vec![spoilt(id).in_file(&folder.path)]);
         }
         let trusted = self.state.trusted.contains(&hash);
-        let waits = (enabled && !trusted).then(|| {
-            let message =
-                format!("Trust {id} to play it: it has native code, which is not sandboxed");
-            let advice = format!("agree on the Mods screen, or run `emberkeep mods trust {id}`");
-            Problem::new(message).of_mod(id).advise(advice)
-        });
+        let waits = (enabled && !trusted).then(|| awaiting_consent(id));
         (trusted, code_problem(folder).into_iter().chain(waits).collect())
     }
 
@@ -176,6 +171,13 @@ impl Library {
             it.problems.extend(by_mod.remove(&Some(it.folder.id.clone())).unwrap_or_default());
         }
     }
+}
+
+/// The problem of a native mod that is on, but has no consent.
+pub fn awaiting_consent(id: &str) -> Problem {
+    Problem::new(format!("Trust {id} to play it: it has native code, which is not sandboxed"))
+        .of_mod(id)
+        .advise(format!("agree on the Mods screen, or run `emberkeep mods trust {id}`"))
 }
 
 fn spoilt(id: &str) -> Problem {

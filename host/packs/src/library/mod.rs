@@ -9,7 +9,7 @@ mod state;
 mod store;
 
 pub use install::Installed;
-pub use listing::{Chosen, Listed, Selection};
+pub use listing::{Chosen, Listed, Selection, awaiting_consent};
 pub use recorded::{Recorded, Switch};
 
 use emberkeep_content::{ModFolder, Problem, suggest};

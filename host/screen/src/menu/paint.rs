@@ -98,7 +98,12 @@ impl Open {
             heading(canvas, top + 13.0, title);
         };
         match self.page {
-            Page::Title => {}
+            Page::Title => {
+                let mods = items.iter().filter(|it| it.act == Act::Open(Page::Mods));
+                for at in mods.map(|it| it.area.middle() + vec2(30.0, -5.0)) {
+                    facts.browser.paint_alert(canvas, at);
+                }
+            }
             Page::Playing => heading(canvas, 170.0, "Loading…"),
             Page::Settings => panel("Settings", 304.0, 12.0),
             Page::Keys => panel("Keys", 304.0, 12.0),

@@ -55,7 +55,9 @@ impl Question {
             }
         }
         requests.push(ModRequest::Enable(cards.iter().map(|it| it.id.clone()).collect()));
-        let answers = [("Not now", Act::Back), ("I trust it: let it run", Act::Send(requests))];
+        let waiting = cards.iter().filter(|it| it.is_on && !it.may_run());
+        let refusal = Act::Send(waiting.map(|it| ModRequest::Disable(it.id.clone())).collect());
+        let answers = [("Not now", refusal), ("I trust it: let it run", Act::Send(requests))];
         let warning = "Native code is not sandboxed. It can do anything that you can on this \
             computer, such as read, change or send your files.";
         let advice = "Allow it only if you trust its authors, and the place that you got it from. \

@@ -44,7 +44,7 @@ impl Icons {
     /// `side` is [`SMALL`] or [`LARGE`].
     pub fn paint(&self, canvas: &mut Canvas<'_>, card: &ModCard, corner: Vec2, side: u32) {
         let area = Area { corner, size: Vec2::splat(side as f32) };
-        let opacity = if card.is_on || side == LARGE { 1.0 } else { 0.4 };
+        let opacity = if card.may_run() || side == LARGE { 1.0 } else { 0.4 };
         canvas.fill(area, art::DUSK);
         if let Some(&place) = self.places.get(&card.id) {
             let source = [if side == LARGE { 0 } else { LARGE }, 0, side, side].map(|it| it as u16);
@@ -81,7 +81,8 @@ fn both_sizes(icon: &Icon) -> Option<Arc<Image>> {
 fn fitted(image: &Image, ink: [u32; 4], side: u32, at: [u32; 2]) -> Rgba {
     let size = [0, 1].map(|axis| ink[axis + 2] + 1 - ink[axis]);
     let longest = size[0].max(size[1]);
-    let (grow, shrink) = ((side / longest).clamp(1, 4), longest.div_ceil(side * 3 / 2));
+    let room = if side == LARGE { side + side / 6 } else { side };
+    let (grow, shrink) = ((room / longest).clamp(1, 4), longest.div_ceil(side * 3 / 2));
     let start = [0, 1].map(|axis| {
         let shown = (size[axis] * grow / shrink) as i32;
         let inside = at[axis] as i32 - (side as i32 - shown) / 2;

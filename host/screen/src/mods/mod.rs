@@ -129,6 +129,8 @@ impl Browser {
     fn problems_of<'a>(&'a self, card: &'a ModCard) -> Vec<&'a Problem> {
         let is_news = |it: &&Problem| card.problems.iter().all(|own| own.message != it.message);
         let own = self.reported.iter().filter(|it| it.mod_id.as_ref() == Some(&card.id));
+        // All that the game can say of a mod with no consent is that it has none.
+        let own = own.filter(|_| card.may_run());
         card.problems.iter().chain(own.filter(is_news)).collect()
     }
 

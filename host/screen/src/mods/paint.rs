@@ -42,6 +42,17 @@ impl Browser {
         paint_bar(canvas, layout::BODY_BAR, self.top_block, shown, self.blocks.len());
     }
 
+    /// Says, for the title, how many of the mods that are on need looking at.
+    pub fn paint_alert(&self, canvas: &mut Canvas<'_>, at: Vec2) {
+        let is_troubled = |it: &&ModCard| !it.may_run() || !self.problems_of(it).is_empty();
+        let label = match self.shelf.mods.iter().filter(|it| it.is_on).filter(is_troubled).count() {
+            0 => return,
+            1 => "1 needs a look".to_owned(),
+            count => format!("{count} need a look"),
+        };
+        paint_badge(canvas, at, &label, art::ROSE);
+    }
+
     pub fn hint(&self, uses_pad: bool) -> String {
         let (choose, back) = if uses_pad { ("A", "B") } else { ("Enter", "Esc") };
         if let Some(setting) = self.setting().filter(|it| !it.description.is_empty()) {
@@ -97,6 +108,8 @@ impl Browser {
         }
         if !self.problems_of(card).is_empty() {
             paint_badge(canvas, at, "problem", art::ROSE);
+        } else if card.is_on && !card.may_run() {
+            paint_badge(canvas, at, "not allowed", GOLD);
         }
         if card.origin != Origin::Given {
             paint_switch(canvas, switch, card.may_run());

@@ -8,7 +8,7 @@ use crate::art;
 use crate::canvas::Canvas;
 use crate::controls::Controls;
 use crate::menu::{Facts, Open, Page, paint_drop_target};
-use crate::mods::{Browser, ModRequest};
+use crate::mods::{Browser, ModRequest, Origin};
 use crate::notices::Notices;
 use crate::scores::Score;
 use crate::settings::{RedrawMode, Settings};
@@ -328,9 +328,13 @@ impl Screen {
             Page::Playing => facts.stage.hero(),
             _ => self.open.items(facts).get(self.open.selected).map(|it| it.area.middle()),
         };
-        // The Mods screen shows each mod's problems in their place.
-        let with_mods = !is_over_mods && !matches!(self.open.page, Page::Mods | Page::Question);
-        let notices = self.notices.draw(canvas, avoid, with_mods, now);
+        // The title points to the Mods screen, which has each mod's problems. Those of an installed
+        // mod cannot be mended during a run, so they stay there.
+        let is_in_run = self.behind.first().unwrap_or(&self.open).page != Page::Title;
+        let is_installed =
+            |id: &str| facts.browser.shelf.get(id).is_some_and(|it| it.origin == Origin::Installed);
+        let shows = |id: &str, lasts: bool| is_in_run && !(lasts && is_installed(id));
+        let notices = self.notices.draw(canvas, avoid, shows, now);
         let repeat = self.repeat.as_ref().map(|it| it.due);
         self.next_change =
             [is_moving.then_some(now), page, notices, repeat].into_iter().flatten().min();

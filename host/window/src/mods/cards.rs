@@ -2,7 +2,7 @@
 
 use emberkeep_api::Kind;
 use emberkeep_content::{Content, Datum, FileCache, ModData, ModFolder, Setting};
-use emberkeep_packs::{Library, Listed};
+use emberkeep_packs::{Library, Listed, awaiting_consent};
 use emberkeep_screen::{
     Code, Icon, ModCard, ModSetting, Need, Origin, Overridden, SettingValue, Shelf, Tie,
 };
@@ -68,7 +68,9 @@ impl Cards {
                 _ => Code::Trusted,
             };
             let origin = if it.base { Origin::Base } else { Origin::Installed };
-            let (is_on, problems) = (it.enabled, it.problems.clone());
+            let (is_on, mut problems) = (it.enabled, it.problems.clone());
+            // The screen has its own way to ask.
+            problems.retain(|problem| *problem != awaiting_consent(&it.folder.id));
             let card = self.card(&it.folder, &folders, library);
             mods.push(ModCard { origin, is_on, code, problems, ..card });
         }
