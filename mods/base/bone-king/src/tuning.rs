@@ -18,7 +18,7 @@ pub struct KingTuning {
     /// For each phase, the moves that he makes in turn.
     pub routines: List<List<Move, 8>, 4>,
     /// How far from his foe the way through a ring or rank can be, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     pub opening_range: f32,
     /// Aimed fans.
     pub cleave: Fan,
@@ -50,16 +50,16 @@ impl KingTuning {
 #[derive(Tuning)]
 pub struct Rhythm {
     /// How long the first volley is shown before it comes.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     pub wind_up: Seconds,
     /// How many volleys there are.
-    #[tuning(min = 1)]
+    #[tuning(min = 1, max = 1000)]
     pub beats: u32,
     /// The time between them.
-    #[tuning(min = 0, default = Seconds(0.0))]
+    #[tuning(min = 0, default = Seconds(0.0), max = 10_000)]
     pub interval: Seconds,
     /// How long he walks afterwards.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     pub rest: Seconds,
     /// Whether he aims each volley afresh.
     #[tuning(default = true)]
@@ -68,6 +68,7 @@ pub struct Rhythm {
 
 #[derive(Tuning)]
 pub struct Fan {
+    /// When it strikes, and how often.
     pub rhythm: Rhythm,
     /// What it is made of.
     pub shot: Id,
@@ -81,6 +82,7 @@ pub struct Fan {
 
 #[derive(Tuning)]
 pub struct Ring {
+    /// When it strikes, and how often.
     pub rhythm: Rhythm,
     /// What it is made of.
     pub shot: Id,
@@ -97,6 +99,7 @@ pub struct Ring {
 
 #[derive(Tuning)]
 pub struct Rank {
+    /// When it strikes, and how often.
     pub rhythm: Rhythm,
     /// What it is made of.
     pub shot: Id,
@@ -104,15 +107,16 @@ pub struct Rank {
     #[tuning(max = 128)]
     pub count: u32,
     /// The distance between them, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     pub spacing: f32,
     /// The width of the way through, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     pub gap: f32,
 }
 
 #[derive(Tuning)]
 pub struct Muster {
+    /// When it strikes, and how often.
     pub rhythm: Rhythm,
     /// Who answers. If its mod is off, nobody does.
     pub guard: Option<Id>,
@@ -120,6 +124,6 @@ pub struct Muster {
     #[tuning(max = 8)]
     pub count: u32,
     /// How far from him they rise, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     pub distance: f32,
 }

@@ -5,14 +5,6 @@ use emberkeep_api::prelude::*;
 
 /// How many directions it weighs, besides standing still.
 const DIRECTIONS: u32 = 12;
-/// How many of the nearest shots, and of the nearest enemies, it keeps in mind.
-const ATTENTION: u32 = 12;
-/// What being hit at once costs, where going just the way it wishes is worth 1.
-const HIT: f32 = 8.0;
-/// What a step that ends on telegraphed ground costs.
-const WARNED: f32 = 3.0;
-/// It dashes when even its best step costs this much.
-const DESPERATE: f32 = 5.0;
 
 /// Something to keep clear of: all within `radius` of a moving line, which may be a mere point.
 #[derive(State, Clone, Copy, Default)]
@@ -54,7 +46,8 @@ impl Threat {
 
 /// Returns the movement to hold, and whether to dash.
 pub fn choose(cx: &Cx, me: &Actor, wish: Vec2, bot: &Bot, tuning: &BotTuning) -> (Vec2, bool) {
-    let near = |layers| cx.k_nearest(Filter::foes_of(me).on(layers), me, tuning.sight, ATTENTION);
+    let near =
+        |layers| cx.k_nearest(Filter::foes_of(me).on(layers), me, tuning.sight, tuning.attention);
     let bodies = near(Layers::CREATURES).into_iter().chain(near(Layers::SHOTS | Layers::PROPS));
     let threats: Vec<Threat> = bodies.map(Threat::from).collect();
     if threats.is_empty() && bot.warnings.is_empty() {
@@ -75,7 +68,7 @@ pub fn choose(cx: &Cx, me: &Actor, wish: Vec2, bot: &Bot, tuning: &BotTuning) ->
         (step, danger, danger - step.dot(wish) * room + 0.3 * (1.0 - free))
     });
     let best = weighed.min_by(|a, b| a.2.total_cmp(&b.2));
-    best.map_or((wish, false), |(step, danger, _)| (step, danger > DESPERATE))
+    best.map_or((wish, false), |(step, danger, _)| (step, danger > tuning.dash_at))
 }
 
 /// What it would cost to make this move over the time that the bot foresees.
@@ -85,11 +78,11 @@ fn danger(body: &Body, travel: Vec2, threats: &[Threat], warned: &[Threat], it: 
     let hits = threats.iter().map(|threat| {
         let time = threat.closest(body.position, velocity, it.foresight);
         let urgency = 1.0 - 0.8 * time.0 / it.foresight.0;
-        HIT * urgency * nearness(threat.gap(body.position + velocity * time.0, time))
+        it.hit_cost * urgency * nearness(threat.gap(body.position + velocity * time.0, time))
     });
     let warnings = warned.iter().flat_map(|ground| {
         let gap = |part: f32| ground.gap(body.position + travel * part, Seconds(0.0));
-        [0.3, 1.0].map(|part| WARNED / 2.0 * nearness(gap(part)))
+        [0.3, 1.0].map(|part| it.warning_cost / 2.0 * nearness(gap(part)))
     });
     hits.chain(warnings).sum()
 }

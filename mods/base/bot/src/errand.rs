@@ -40,7 +40,7 @@ fn circle(cx: &Cx, me: &Actor, prey: Target, tuning: &BotTuning) -> Vec2 {
     let closer = (prey.distance - prey.radius - tuning.keep_away).clamp(-1.0, 1.0);
     let inwards = (cx.room().size / 2.0 - me.position()) / cx.room().size;
     let sideways = towards.perp() * towards.perp().dot(inwards + 0.03 * me.velocity()).signum();
-    (towards * closer + 0.6 * sideways).normalize_or_zero()
+    (towards * closer + tuning.circling * sideways).normalize_or_zero()
 }
 
 /// The direction of the first leg of the route to a place, if there is one.

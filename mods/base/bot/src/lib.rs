@@ -37,6 +37,21 @@ struct BotTuning {
     /// The share of its upgrades that it wants from the pool `attacks`.
     #[tuning(min = 0, max = 1)]
     attack_share: f32,
+    /// How many of the nearest shots, and of the nearest enemies, it keeps in mind.
+    #[tuning(max = 100)]
+    attention: u32,
+    /// What being hit at once costs, where going just the way it wishes is worth 1.
+    #[tuning(min = 0, max = 1000)]
+    hit_cost: f32,
+    /// What a step that ends on telegraphed ground costs.
+    #[tuning(min = 0, max = 1000)]
+    warning_cost: f32,
+    /// It dashes when even its best step costs this much.
+    #[tuning(min = 0, max = 1000)]
+    dash_at: f32,
+    /// How much it likes to circle its prey, where keeping its distance is 1.
+    #[tuning(min = 0, max = 10)]
+    circling: f32,
 }
 
 #[derive(State, Default)]

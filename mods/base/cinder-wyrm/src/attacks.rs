@@ -4,9 +4,6 @@ use crate::tuning::{Attack, WyrmTuning};
 use crate::{Mood, Wyrm, fire};
 use emberkeep_api::prelude::*;
 
-/// A dive that meets a wall less squarely than this slides along it.
-const SQUARE_HIT: f32 = 0.4;
-
 pub fn telegraph(cx: &mut Cx, me: &Actor, wyrm: &Wyrm, tuning: &WyrmTuning, attack: Attack) {
     match attack {
         Attack::Breath => {
@@ -75,7 +72,7 @@ fn jet(wyrm: &Wyrm, tuning: &WyrmTuning, progress: f32) -> Vec2 {
 
 pub fn crash(cx: &mut Cx, hit: &HitWall, wyrm: &mut Wyrm, tuning: &WyrmTuning) {
     let diving = wyrm.mood == Mood::Attacking && wyrm.attack == Some(Attack::Dive);
-    if diving && -hit.normal.dot(wyrm.heading) >= SQUARE_HIT {
+    if diving && -hit.normal.dot(wyrm.heading) >= tuning.dive.squareness {
         fire::splash(
             cx,
             hit.entity,

@@ -9,10 +9,10 @@ const FALL: Vec2 = vec2(0.0, 22.0);
 #[derive(Tuning)]
 struct EmberTuning {
     /// How much speed it gains each second, in tiles a second.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     acceleration: f32,
     /// In tiles a second.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     top_speed: f32,
 }
 
@@ -28,7 +28,7 @@ struct Burst {
 #[derive(Tuning)]
 struct MeteorTuning {
     /// How long it marks the ground before it lands.
-    #[tuning(min = 0.05)]
+    #[tuning(min = 0.05, max = 10_000)]
     warning: Seconds,
     /// The sprite that is seen falling.
     rock: Id,

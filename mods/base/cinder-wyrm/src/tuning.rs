@@ -16,7 +16,7 @@ pub struct WyrmTuning {
     /// How it fights in each phase.
     tempers: List<Temper, 4>,
     /// How far from its foe it circles, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     pub orbit: f32,
     /// A jet of flame that sweeps across its foe.
     pub breath: Breath,
@@ -48,10 +48,10 @@ pub struct Temper {
     /// What it picks from.
     pub attacks: List<Attack, 8>,
     /// How long it shows an attack before making it.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     pub wind_up: Seconds,
     /// How long it circles between attacks.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     pub circling: Seconds,
 }
 
@@ -60,21 +60,22 @@ pub struct Stream {
     /// The shot or prop that it gives off.
     pub of: Id,
     /// How often.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     pub every: Seconds,
     /// For how long.
-    #[tuning(min = 0.05)]
+    #[tuning(min = 0.05, max = 10_000)]
     pub lasts: Seconds,
 }
 
 #[derive(Tuning)]
 pub struct Breath {
+    /// What it pours out, and for how long.
     pub stream: Stream,
     /// The angle that it sweeps, in degrees.
     #[tuning(min = 0, max = 360)]
     pub arc: f32,
     /// How far it burns, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     pub reach: f32,
     /// How many tongues of flame it has side by side.
     #[tuning(max = 16)]
@@ -86,14 +87,18 @@ pub struct Breath {
 
 #[derive(Tuning)]
 pub struct Dive {
+    /// What it pours out, and for how long.
     pub stream: Stream,
     /// In tiles a second.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     pub speed: f32,
     /// How many embers fly from a wall that it crashes into.
     #[tuning(max = 256)]
     pub splash: u32,
     /// How long the crash stuns it.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     pub stun: Seconds,
+    /// How squarely it must hit a wall to crash: 0 is a graze, and 1 is head on.
+    #[tuning(min = 0, max = 1)]
+    pub squareness: f32,
 }

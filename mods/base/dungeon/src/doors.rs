@@ -2,8 +2,6 @@
 
 use emberkeep_api::prelude::*;
 
-/// How long the hero has to gather loot in a room with no way out, before it is moved on.
-const GRACE: Seconds = Seconds(4.0);
 /// How long the `opening` clips last.
 const SWING: Seconds = Seconds(0.4);
 /// The size of the door's sprite, in tiles. A door of another size is drawn as bars.
@@ -40,18 +38,18 @@ impl Doors {
         }
     }
 
-    pub fn open_exits(&mut self, cx: &mut Cx) {
+    pub fn open_exits(&mut self, cx: &mut Cx, grace: Seconds) {
         for exit in exits(cx) {
             cx.set_solid(&exit, false);
             cx.spawn("way_on", exit);
         }
         cx.play_sound("sounds/door.wav");
         self.exits_opened = Some(cx.now());
-        self.survey = cx.after(GRACE);
+        self.survey = cx.after(grace);
     }
 
     /// Whether the hero stands in an exit, or has none that it could walk to.
-    pub fn let_through(&mut self, cx: &Cx, hero: Entity) -> bool {
+    pub fn let_through(&mut self, cx: &Cx, hero: Entity, grace: Seconds) -> bool {
         let (body, exits) = (cx.get::<Body>(hero).unwrap_or_default(), exits(cx));
         let stands_in = |&(mut exit): &Marker| {
             exit.size = exit.size.max(Vec2::ONE);
@@ -59,7 +57,7 @@ impl Doors {
         };
         let reaches = |exit| !cx.path(body.position, exit, body.radius, body.mobility).is_empty();
         exits.iter().any(stands_in)
-            || (cx.every(&mut self.survey, GRACE) && !exits.iter().any(reaches))
+            || (cx.every(&mut self.survey, grace) && !exits.iter().any(reaches))
     }
 
     pub fn draw(&self, cx: &mut Cx) {

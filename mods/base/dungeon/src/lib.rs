@@ -19,13 +19,16 @@ struct DungeonTuning {
     #[tuning(max = 100)]
     rooms_per_floor: u32,
     /// The health given back on reaching a new floor.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     floor_heal: f32,
     /// How long the run goes on after the last boss, or the hero, has fallen.
     #[tuning(max = 60)]
     ending: Seconds,
     /// How enemies come.
     waves: WaveTuning,
+    /// How long the hero has to gather loot in a room with no way out, before it is moved on.
+    #[tuning(min = 0.1, max = 600)]
+    grace: Seconds,
 }
 
 #[derive(State, Default)]
@@ -140,7 +143,7 @@ fn advance(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
     let stage = dungeon.stage;
     match stage {
         Stage::Fighting if waves::fight(cx, dungeon, tuning) => clear(cx, dungeon, tuning),
-        Stage::Cleared if dungeon.doors.let_through(cx, hero) => {
+        Stage::Cleared if dungeon.doors.let_through(cx, hero, tuning.grace) => {
             cx.emit(Spend {});
             dungeon.stage = Stage::Leaving;
         }
@@ -169,7 +172,7 @@ fn clear(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
         dungeon.stage = Stage::Won;
     } else {
         dungeon.doors.open_gates(cx);
-        dungeon.doors.open_exits(cx);
+        dungeon.doors.open_exits(cx, tuning.grace);
         dungeon.stage = Stage::Cleared;
     }
 }

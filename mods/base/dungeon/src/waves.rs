@@ -12,29 +12,35 @@ pub struct WaveTuning {
     #[tuning(max = 600)]
     keep_coming: Seconds,
     /// A wave's budget in the first room, spent on enemies by their `threat`.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     threat: f32,
     /// What each further room adds to it.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     threat_per_room: f32,
     /// The largest budget, however deep.
     #[tuning(min = 0, max = 1000)]
     most_threat: f32,
     /// The next wave comes when only this many enemies are left.
+    #[tuning(max = 1_000_000)]
     stragglers: u32,
     /// It comes after this long in any case.
+    #[tuning(max = 10_000)]
     interval: Seconds,
     /// The calm before a room's first wave.
+    #[tuning(max = 10_000)]
     first_delay: Seconds,
     /// How many tiles from the hero enemies appear, if the room allows.
     #[tuning(min = 0, max = 100)]
     elbow_room: f32,
     /// When nobody has been hurt for this long, the enemies are brought to the hero.
-    #[tuning(min = 1)]
+    #[tuning(min = 1, max = 10_000)]
     recall_after: Seconds,
     /// When nobody has been hurt for this long, they are sent away, so that no room traps a run.
-    #[tuning(min = 1)]
+    #[tuning(min = 1, max = 10_000)]
     banish_after: Seconds,
+    /// The radius that a place has room for, where a room has too few spawn points.
+    #[tuning(min = 0, max = 10)]
+    clearance: f32,
 }
 
 #[derive(Tuning)]
@@ -66,8 +72,6 @@ struct Summoning {
 
 /// How many random places are tried for one that is far enough from the hero.
 const TRIES: usize = 12;
-/// The radius that a random place has room for.
-const CLEARANCE: f32 = 0.45;
 const MAGIC: Color = Color::hex(0xff78b8);
 
 pub fn register(game: &mut Registry) {
@@ -158,7 +162,7 @@ fn anywhere(cx: &mut Cx, tuning: &WaveTuning) -> Vec2 {
     let hero = hero_position(cx);
     let mut best = hero;
     for _ in 0..TRIES {
-        let place = cx.random_reachable(hero, 2.0 * tuning.elbow_room + 1.0, CLEARANCE);
+        let place = cx.random_reachable(hero, 2.0 * tuning.elbow_room + 1.0, tuning.clearance);
         best = place.filter(|it| it.distance(hero) > best.distance(hero)).unwrap_or(best);
         if is_clear_of_hero(cx, best, tuning) {
             break;

@@ -19,20 +19,30 @@ struct GemTuning {
     #[tuning(min = 0, max = 50)]
     pull: f32,
     /// The points for picking it up.
+    #[tuning(max = 1_000_000)]
     score: u32,
     /// How many buy an upgrade.
-    #[tuning(min = 1)]
+    #[tuning(min = 1, max = 1_000_000)]
     per_upgrade: u32,
     /// How many upgrades are offered to choose from.
     #[tuning(min = 1, max = 5)]
     choices: u8,
+    /// The least speed that a drop is thrown with, as a share of `scatter`.
+    #[tuning(min = 0, max = 1)]
+    least_scatter: f32,
+    /// What is left of its speed after each tick.
+    #[tuning(min = 0, max = 1)]
+    slide: f32,
 }
 
 #[derive(Tuning)]
 struct HeartTuning {
     /// The health that it gives back.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     heals: f32,
+    /// What is left of its speed after each tick.
+    #[tuning(min = 0, max = 1)]
+    slide: f32,
 }
 
 /// An enemy is about to leave something behind. A modifier can change what, or cancel it.
@@ -47,8 +57,6 @@ struct Loot {
 }
 
 const TEAL: Color = Color::hex(0x38b0b8);
-/// What is left of a drop's speed after each tick.
-const SLIDE: f32 = 0.9;
 
 #[emberkeep_api::main]
 fn register(game: &mut Registry) {
@@ -76,7 +84,8 @@ fn scatter(cx: &mut Cx, loot: &Loot) {
     let place = cx.nearest_open(loot.position, 0.4).unwrap_or(loot.position);
     for (pickup, amount) in [("gem", loot.gems), ("heart", loot.hearts)] {
         for _ in 0..(amount + cx.random(0.0..1.0)) as u8 {
-            let velocity = cx.random_direction() * cx.random(0.3..1.0) * tuning.scatter;
+            let velocity =
+                cx.random_direction() * cx.random(tuning.least_scatter..1.0) * tuning.scatter;
             let drop = cx.spawn(pickup, place);
             cx.update(drop, |body: &mut Body| body.velocity = velocity);
         }
@@ -94,7 +103,7 @@ fn touches(me: &Actor, other: &Body) -> bool {
 }
 
 fn seek_hero(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &GemTuning) {
-    me.set_velocity(me.velocity() * SLIDE);
+    me.set_velocity(me.velocity() * tuning.slide);
     let Some((hero, body)) = collector(cx) else { return };
     if touches(me, &body) {
         purse::add_gem(cx);
@@ -119,7 +128,7 @@ fn fade(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &GemTuning) {
 
 /// A heart waits until it is needed.
 fn heal_hero(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &HeartTuning) {
-    me.set_velocity(me.velocity() * SLIDE);
+    me.set_velocity(me.velocity() * tuning.slide);
     let Some((hero, body)) = collector(cx) else { return };
     if touches(me, &body) && cx.get::<Health>(hero).is_some_and(|it| it.current < it.max) {
         cx.heal(hero, tuning.heals);

@@ -7,13 +7,13 @@ use emberkeep_api::prelude::*;
 #[derive(Tuning)]
 struct GhostTuning {
     /// How many times its `speed` it reaches in the end.
-    #[tuning(min = 1)]
+    #[tuning(min = 1, max = 100)]
     top_haste: f32,
     /// How long it takes to get that fast. Any hurt sets it back to the start.
-    #[tuning(min = 0.1)]
+    #[tuning(min = 0.1, max = 10_000)]
     gathering: Seconds,
     /// How near a foe must be for it to reach out, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     reach: f32,
 }
 

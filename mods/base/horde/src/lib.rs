@@ -16,12 +16,13 @@ struct HordeTuning {
     #[tuning(min = 0, max = 10_000)]
     growth: f32,
     /// No more come while this many live.
+    #[tuning(max = 500_000)]
     most_alive: u32,
     /// How many tiles from the hero they appear.
     #[tuning(min = 0, max = 1000)]
     distance: f32,
     /// Each time this has passed, newcomers have one more stack of `hardened`.
-    #[tuning(min = 1)]
+    #[tuning(min = 1, max = 10_000)]
     toughen_every: Seconds,
     /// How long the run goes on after the hero has fallen.
     #[tuning(max = 60)]

@@ -8,16 +8,16 @@ const CIRCLE: f32 = 0.6;
 #[derive(Tuning)]
 struct MageTuning {
     /// How far the mage sees, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     sight: f32,
     /// It backs away from a foe nearer than this, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     comfort: f32,
     /// How long a spell takes.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     casting: Seconds,
     /// The time between spells.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     rest: Seconds,
     /// What it casts.
     orb: Id,
@@ -36,7 +36,7 @@ struct MageTuning {
     #[tuning(min = 0, max = 1)]
     summon_chance: f32,
     /// How far away a minion can rise, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     summon_range: f32,
 }
 

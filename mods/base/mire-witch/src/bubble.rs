@@ -5,13 +5,13 @@ use emberkeep_api::prelude::*;
 #[derive(Tuning)]
 struct BubbleTuning {
     /// How long it drifts.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     drift: Seconds,
     /// How quickly it changes course, in tiles a second, each second.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     agility: f32,
     /// How long it trembles before it pops.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     warning: Seconds,
     /// What it pops into.
     shot: Id,

@@ -7,19 +7,23 @@ mod sigil;
 use emberkeep_api::prelude::*;
 
 const BREW: Color = Color::hex(0x6cc044);
-/// How many places she considers before she blinks.
-const PLACES_TRIED: usize = 8;
 
 #[derive(Tuning)]
 struct WitchTuning {
     /// For each phase, the spells that she casts in turn.
     spells: List<List<Spell, 8>, 4>,
     /// How long she shows where she will blink to, before each spell.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     blink: Seconds,
     /// How far from her foe she can appear, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     blink_range: f32,
+    /// How many places she weighs before she blinks to the best.
+    #[tuning(min = 1, max = 100)]
+    places_weighed: u32,
+    /// What a tile from where she stands is worth to her, where a tile from her foe is 1.
+    #[tuning(min = 0, max = 100)]
+    restlessness: f32,
 }
 
 #[derive(Tuning, Clone, Copy)]
@@ -29,7 +33,7 @@ struct Spell {
     /// Where.
     at: Place,
     /// How long she lingers afterwards.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     rest: Seconds,
 }
 
@@ -103,9 +107,10 @@ fn think(cx: &mut Cx, me: &mut Actor, witch: &mut Witch, tuning: &WitchTuning) {
 fn hiding_place(cx: &mut Cx, me: &Actor, tuning: &WitchTuning, prey: Target) -> Vec2 {
     let middle = cx.room().size / 2.0;
     let appeal = |&place: &Vec2| {
-        place.distance(prey.position) + 0.6 * me.distance_to(place) - place.distance(middle)
+        place.distance(prey.position) + tuning.restlessness * me.distance_to(place)
+            - place.distance(middle)
     };
-    (0..PLACES_TRIED)
+    (0..tuning.places_weighed)
         .filter_map(|_| cx.random_reachable(prey, tuning.blink_range, me.body().radius))
         .max_by(|a, b| appeal(a).total_cmp(&appeal(b)))
         .unwrap_or(me.position())

@@ -5,13 +5,13 @@ use emberkeep_api::prelude::*;
 #[derive(Tuning)]
 struct SigilTuning {
     /// How long it glows before the first ring.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     warning: Seconds,
     /// How many rings it pours out.
-    #[tuning(min = 1)]
+    #[tuning(min = 1, max = 1000)]
     rings: u32,
     /// The time between them.
-    #[tuning(min = 0, default = Seconds(0.0))]
+    #[tuning(min = 0, default = Seconds(0.0), max = 10_000)]
     interval: Seconds,
     /// What they are made of.
     shot: Id,
@@ -22,7 +22,7 @@ struct SigilTuning {
     #[tuning(max = 256, default = 0)]
     gap: u32,
     /// How far from its centre they appear, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     radius: f32,
     /// Whether they fly towards its centre.
     #[tuning(default = false)]
@@ -31,7 +31,11 @@ struct SigilTuning {
     #[tuning(min = -180, max = 180, default = 0.0)]
     twist: f32,
     /// How hard a hex curls at first, in degrees a second. Each entry gives a hex of its own.
+    #[tuning(min = -720, max = 720)]
     curls: List<f32, 4>,
+    /// How far its heading strays from straight out of the room's middle, in tiles.
+    #[tuning(min = 0, max = 100)]
+    wobble: f32,
 }
 
 #[derive(State, Default)]
@@ -45,7 +49,7 @@ struct Sigil {
 #[derive(Tuning)]
 struct HexTuning {
     /// How long it takes to lose half of its curl, so that it leaves in the end.
-    #[tuning(min = 0.05)]
+    #[tuning(min = 0.05, max = 10_000)]
     straightening: Seconds,
 }
 
@@ -65,12 +69,12 @@ pub fn register(game: &mut Registry) {
 }
 
 /// Roughly away from the middle of the room, so that a way through never faces a wall.
-fn outward(cx: &mut Cx, me: &Actor) -> Vec2 {
-    (me.position() - cx.room().size / 2.0 + cx.random_direction() * 3.0).normalize_or(Vec2::Y)
+fn outward(cx: &mut Cx, me: &Actor, wobble: f32) -> Vec2 {
+    (me.position() - cx.room().size / 2.0 + cx.random_direction() * wobble).normalize_or(Vec2::Y)
 }
 
 fn pour(cx: &mut Cx, me: &mut Actor, sigil: &mut Sigil, tuning: &SigilTuning) {
-    let heading = *sigil.heading.get_or_insert_with(|| outward(cx, me));
+    let heading = *sigil.heading.get_or_insert_with(|| outward(cx, me, tuning.wobble));
     let due =
         cx.age_of(me.entity()) >= tuning.warning && cx.every(&mut sigil.ready, tuning.interval);
     let count = tuning.count.saturating_sub(tuning.gap);

@@ -5,22 +5,22 @@ use emberkeep_api::prelude::*;
 #[derive(Tuning)]
 struct OgreTuning {
     /// How far the ogre sees, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     sight: f32,
     /// How long it shows where it will charge.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     wind_up: Seconds,
     /// In tiles a second.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     charge_speed: f32,
     /// When it gives up a charge that has met no wall.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     longest_charge: Seconds,
     /// How squarely it must hit a wall to crash: 0 is any graze, and 1 is head-on.
     #[tuning(min = 0, max = 1)]
     squareness: f32,
     /// How long a crash stuns it.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     stun: Seconds,
 }
 

@@ -7,16 +7,16 @@ use emberkeep_api::prelude::*;
 #[derive(Tuning)]
 struct SkeletonTuning {
     /// How near a foe must be for it to give chase, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     sight: f32,
     /// How near a foe must be for it to shoot, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     bow_range: f32,
     /// How long it stands with its bow drawn.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     wind_up: Seconds,
     /// The usual time between arrows.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     reload: Seconds,
     /// How much that time varies, as a fraction of it, so that a group does not fire as one.
     #[tuning(min = 0, max = 1)]

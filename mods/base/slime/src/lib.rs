@@ -5,7 +5,7 @@ use emberkeep_api::prelude::*;
 #[derive(Tuning)]
 struct SlimeTuning {
     /// How near a foe must be for it to rear up, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     reach: f32,
 }
 

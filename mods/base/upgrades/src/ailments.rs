@@ -15,13 +15,13 @@ struct CoatingTuning {
 #[derive(Tuning)]
 struct AilmentTuning {
     /// The damage of each pang for each stack, as a multiple of the inflicter's.
-    #[tuning(default = 0.0, min = 0)]
+    #[tuning(default = 0.0, min = 0, max = 1000)]
     power: f32,
     /// What each stack multiplies the victim's speed by, even in a charge.
     #[tuning(default = 1.0, min = 0, max = 1)]
     haste: f32,
     /// The time between pangs.
-    #[tuning(default = Seconds(1.0), min = 0.05)]
+    #[tuning(default = Seconds(1.0), min = 0.05, max = 10_000)]
     period: Seconds,
     /// The colour of the motes that show it.
     color: Color,

@@ -9,7 +9,7 @@ struct CritTuning {
     #[tuning(min = 0, max = 1)]
     chance: f32,
     /// What a critical hit multiplies damage by.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     factor: f32,
 }
 

@@ -6,7 +6,7 @@ use emberkeep_api::prelude::*;
 #[derive(Tuning)]
 struct BlastTuning {
     /// Its damage for each stack, as a multiple of the holder's.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     power: f32,
     /// How far it reaches, in tiles.
     #[tuning(min = 0, max = 20)]

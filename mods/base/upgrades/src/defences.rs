@@ -16,17 +16,17 @@ struct ShieldTuning {
 #[derive(Tuning)]
 struct LeechTuning {
     /// How many kills heal, with one stack. Two need half as many.
-    #[tuning(min = 1)]
+    #[tuning(min = 1, max = 1_000_000)]
     kills: u32,
     /// The health that they give back.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     heals: f32,
 }
 
 #[derive(Tuning)]
 struct ThornsTuning {
     /// The damage sent back for each stack, as a multiple of the holder's.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     power: f32,
 }
 

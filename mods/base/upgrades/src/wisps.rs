@@ -9,16 +9,17 @@ struct OrbitTuning {
     #[tuning(min = 0, max = 20)]
     distance: f32,
     /// How long one lap takes.
-    #[tuning(min = 0.1)]
+    #[tuning(min = 0.1, max = 10_000)]
     period: Seconds,
 }
 
 #[derive(Tuning)]
 struct WispTuning {
     /// Its damage, as a multiple of its keeper's.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     power: f32,
     /// How long after burning an enemy it can do so again.
+    #[tuning(max = 10_000)]
     rest: Seconds,
 }
 

@@ -8,16 +8,16 @@ const MARK_EVERY: usize = 4;
 #[derive(Tuning)]
 struct WolfTuning {
     /// How far the wolf sees, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     sight: f32,
     /// How near it comes before it dashes, in tiles.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 100)]
     dash_range: f32,
     /// How long it shows where it will dash.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     wind_up: Seconds,
     /// In tiles a second.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 1000)]
     dash_speed: f32,
     /// How long a dash lasts.
     #[tuning(min = 0, max = 10)]
@@ -26,14 +26,17 @@ struct WolfTuning {
     #[tuning(min = 0, max = 90)]
     swerve: f32,
     /// How long it prowls between dashes.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     rest: Seconds,
     /// How squarely it must hit a wall to crash: 0 is any graze, and 1 is head-on.
     #[tuning(min = 0, max = 1)]
     squareness: f32,
     /// How long a crash stuns it.
-    #[tuning(min = 0)]
+    #[tuning(min = 0, max = 10_000)]
     stun: Seconds,
+    /// The shortest dash that it aims for, as a share of `dash_range`.
+    #[tuning(min = 0, max = 1)]
+    tightest: f32,
 }
 
 #[derive(State, Default)]
@@ -92,7 +95,7 @@ fn think(cx: &mut Cx, me: &mut Actor, wolf: &mut Wolf, tuning: &WolfTuning) {
 fn crouch(cx: &mut Cx, me: &Actor, wolf: &mut Wolf, tuning: &WolfTuning, prey: Target) {
     let swerve = tuning.swerve.to_radians() * if cx.chance(0.5) { 1.0 } else { -1.0 };
     // Any tighter, and it would chase its tail.
-    let chord = prey.distance.max(tuning.dash_range / 2.0).max(me.body().radius);
+    let chord = prey.distance.max(tuning.dash_range * tuning.tightest).max(me.body().radius);
     let curvature = 2.0 * math::sin(swerve) / chord;
     wolf.heading = Vec2::from_angle(swerve).rotate(me.direction_to(prey));
     wolf.turn = -curvature * tuning.dash_speed * Seconds::TICK.0;
