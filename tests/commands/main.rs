@@ -1,5 +1,6 @@
 //! The `emberkeep` command, run as its users run it.
 
+mod data;
 mod faults;
 mod libraries;
 mod maps;

@@ -4,6 +4,7 @@ mod abi;
 mod allocation;
 mod architecture;
 mod content;
+mod data;
 mod determinism;
 mod events;
 mod keepsakes;

@@ -133,13 +133,12 @@ impl Layer<'_> {
             }
             _ => Err(node.expected(shape.describe())),
         };
-        match result {
-            _ if self.role == Role::Broad => self.report.tried(node, result),
-            Ok(()) => {}
-            Err(problem) => {
-                self.report.add(problem);
-                cell.value = Held::Mistake;
-            }
+        // One with no value for `base` is passed over, which says nothing of the patch.
+        if self.role == Role::Broad && (result.is_err() || cell.is_set()) {
+            self.report.tried(node, result);
+        } else if let Err(problem) = result {
+            self.report.add(problem);
+            cell.value = Held::Mistake;
         }
     }
 

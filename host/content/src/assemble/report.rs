@@ -27,11 +27,12 @@ pub struct Report {
     trial_at: HashMap<Spot, usize>,
 }
 
-/// Such a patch reaches mods that its author never saw. So what suits any one definition is no
-/// mistake, and the others are passed over.
+/// Such a patch reaches mods that its author never saw. So what suits at least half of the
+/// definitions that have the field is no mistake.
 struct Trial {
     key: Origin,
-    suited: bool,
+    suited: usize,
+    troubled: usize,
     trouble: Option<Problem>,
     /// The field's name, and the tables that have none such.
     lacking: Option<(String, Vec<Arc<Fields>>)>,
@@ -66,14 +67,14 @@ impl Report {
         let index = *self.trial_at.entry(spot(&node.key)).or_insert(self.trials.len());
         if index == self.trials.len() {
             let key = node.key.clone();
-            self.trials.push(Trial { key, suited: false, trouble: None, lacking: None });
+            self.trials.push(Trial { key, suited: 0, troubled: 0, trouble: None, lacking: None });
         }
         &mut self.trials[index]
     }
 
     pub fn tried(&mut self, node: &Node, result: Result<(), Problem>) {
         let trial = self.trial(node);
-        trial.suited |= result.is_ok();
+        *(if result.is_ok() { &mut trial.suited } else { &mut trial.troubled }) += 1;
         trial.trouble = trial.trouble.take().or(result.err());
     }
 
@@ -84,17 +85,17 @@ impl Report {
 
     /// The warnings, if there is nothing worse.
     pub fn finish(mut self) -> Result<Vec<Problem>, Vec<Problem>> {
-        for Trial { key, suited, trouble, lacking } in std::mem::take(&mut self.trials) {
+        for Trial { key, suited, troubled, trouble, lacking } in std::mem::take(&mut self.trials) {
             match (trouble, lacking) {
-                (Some(trouble), _) if suited => {
+                (Some(trouble), _) if suited >= troubled => {
                     let note = "the patch does what it can there, and applies to the rest";
                     self.warnings.push(trouble.into_warning().note(note));
                 }
                 (Some(trouble), _) => self.add(trouble),
-                (None, Some((name, tables))) if !suited => {
+                (None, Some((name, tables))) if suited == 0 => {
                     let known: HashSet<_> = tables.iter().flat_map(|it| it.names()).collect();
                     let message = format!("nothing that this patch reaches has a field `{name}`");
-                    match suggest(&name, known) {
+                    match suggest(&name, known.into_iter().filter(|it| *it != name)) {
                         Some(help) => self.add(key.problem(message, help)),
                         None => self.warn(&key, message, None),
                     }

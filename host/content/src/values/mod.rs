@@ -34,11 +34,18 @@ pub struct Entry {
     pub cell: Cell,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Values {
     pub entries: Vec<Entry>,
     /// The fields of each kind of definition, but for its tuning.
     pub common: BTreeMap<&'static str, Arc<Fields>>,
     /// The sprites and sounds that others stand in for.
     pub replaced: Vec<Patched>,
+}
+
+/// In full it would repeat each file's text for every value.
+impl std::fmt::Debug for Values {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.entries.iter().map(|it| &it.id)).finish()
+    }
 }
