@@ -7,6 +7,7 @@ mod maps;
 mod packs;
 mod reload;
 mod runs;
+mod scripts;
 
 use emberkeep_tests::{Finished, Running, Scratch};
 use std::process::Command;

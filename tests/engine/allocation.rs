@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use emberkeep_api::Player;
-use emberkeep_tests::Plan;
+use emberkeep_tests::{Game, Plan};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -30,17 +30,21 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-#[test]
-fn a_warm_tick_allocates_nothing() {
-    let plan = Plan::new("horde").set("rules.horde.enemies=200").set("rules.horde.shots=400");
-    let mut game = plan.player(Player::Bot).start();
-    game.run(3000);
+pub fn ticks_that_allocate(game: &mut Game, ticks: u32) -> usize {
     let allocates = |_: &u32| {
         let before = ALLOCATIONS.get();
         game.sim.tick([]).unwrap();
         ALLOCATIONS.get() > before
     };
+    (0..ticks).filter(allocates).count()
+}
+
+#[test]
+fn a_warm_tick_allocates_nothing() {
+    let plan = Plan::new("horde").set("rules.horde.enemies=200").set("rules.horde.shots=400");
+    let mut game = plan.player(Player::Bot).start();
+    game.run(3000);
     // A buffer still grows when some count reaches a new high.
-    let growing = (0..1000).filter(allocates).count();
+    let growing = ticks_that_allocate(&mut game, 1000);
     assert!(growing <= 10, "{growing} ticks of 1000 allocated");
 }

@@ -153,6 +153,7 @@ fn unsafe_code_stays_at_the_boundaries() {
         "host/loader/src/library.rs",
         "host/session/src/marker.rs",
         "host/sim/src/program/code.rs",
+        "host/sim/src/services/script/link.rs",
         "host/sim/src/services/table.rs",
         "host/sim/src/tick/mod.rs",
         "host/spatial/src/bvh/",

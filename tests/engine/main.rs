@@ -12,6 +12,7 @@ mod library;
 mod migration;
 mod observation;
 mod parts;
+mod scripts;
 mod services;
 mod sessions;
 mod stored;

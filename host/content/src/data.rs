@@ -2,6 +2,7 @@
 
 use crate::files::{self, Stamp};
 use crate::saving::Texts;
+use crate::scripts::ScriptFiles;
 use crate::source::Source;
 use crate::tables::Tables;
 use crate::tree::{Node, Value};
@@ -34,6 +35,8 @@ pub struct ModData {
     pub(crate) sheets: BTreeMap<String, Arc<Sheet>>,
     pub(crate) sounds: BTreeMap<String, Arc<Vec<u8>>>,
     pub(crate) rooms: BTreeMap<String, Arc<Room>>,
+    pub(crate) scripts: ScriptFiles,
+    /// Of all but the scripts.
     version: u64,
 }
 
@@ -109,14 +112,19 @@ impl ModData {
     /// The id of the room that [`ModData::of_map`] defines.
     pub const LOOSE_ROOM: &str = "emberkeep:room";
 
-    /// Reads a mod's `data/`, `sprites/` and `sounds/`, and the maps of its rooms.
+    /// Reads a mod's `data/`, `scripts/`, `sprites/` and `sounds/`, and the maps of its rooms.
     ///
     /// A mistake that leaves the rest of a data file readable is kept in [`problems`](Self::problems),
     /// so that [`assemble`](crate::assemble()) can report it together with those that it finds.
     pub fn read(folder: &ModFolder, cache: &mut FileCache) -> Result<Self, Vec<Problem>> {
         let mut reader = Reader::new(cache);
         let root = &folder.path;
+        match ScriptFiles::parse(&folder.id, reader.texts(folder, "scripts", &["ember"])) {
+            Ok(scripts) => reader.data.scripts = scripts,
+            Err(problems) => reader.problems.extend(problems),
+        }
         for source in reader.texts(folder, "data", &["toml"]) {
+            (&source.path, &source.text).hash(&mut reader.version);
             let (tree, problems) = Node::parse_leniently(&source);
             match tree {
                 Some(tree) => {
@@ -154,7 +162,17 @@ impl ModData {
 
     /// Whether the two were read from the same files, unchanged.
     pub fn is_same_as(&self, other: &Self) -> bool {
+        self.is_same_but_for_scripts(other) && self.scripts_hash() == other.scripts_hash()
+    }
+
+    /// The same, whatever became of the scripts.
+    pub fn is_same_but_for_scripts(&self, other: &Self) -> bool {
         self.version == other.version
+    }
+
+    /// The hash of its scripts, if it has any.
+    pub fn scripts_hash(&self) -> Option<u64> {
+        self.scripts.hash
     }
 
     /// Every file that its maps were read from.
@@ -196,7 +214,6 @@ impl<'a> Reader<'a> {
                 Err(problem) => self.problems.push(problem),
             }
         }
-        sources.iter().for_each(|it| (&it.path, &it.text).hash(&mut self.version));
         sources
     }
 

@@ -11,6 +11,7 @@ mod manifest;
 mod order;
 mod problem;
 mod saving;
+mod scripts;
 mod settings;
 mod sheet;
 #[doc(hidden)]

@@ -31,6 +31,8 @@ pub struct Catalog {
     pub names: Vec<String>,
     /// What to show in place of text that mods draw.
     pub phrases: Phrases,
+    /// The scripts of each mod that has any, in load order.
+    pub scripts: Vec<Arc<crate::script::Scripts>>,
     /// What each setting is, with a switch as 1 or 0.
     pub settings: BTreeMap<Id, f64>,
     /// The variables that mods declared.

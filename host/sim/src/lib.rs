@@ -14,6 +14,7 @@ mod migrate;
 mod notice;
 pub mod observe;
 mod program;
+pub mod script;
 mod services;
 mod sim;
 mod stage;

@@ -77,9 +77,10 @@ impl Sim {
         catalog: Arc<Catalog>,
         witness: Arc<dyn Witness>,
     ) -> Result<Self, LinkError> {
+        let (mods, witness) = crate::script::enlist(mods, &catalog, witness);
         let (program, buffers) = (Program::default(), Buffers::default());
         let mut sim = Self { stage, program, buffers, witness: witness.clone() };
-        sim.bind(mods, catalog, Due::find(mods, &sim.stage.world), witness)?;
+        sim.bind(&mods, catalog, Due::find(&mods, &sim.stage.world), witness)?;
         Ok(sim)
     }
 
@@ -91,7 +92,8 @@ impl Sim {
         catalog: Arc<Catalog>,
         witness: Arc<dyn Witness>,
     ) -> Result<(), LinkError> {
-        let due = Due::find(mods, &self.stage.world);
+        let (mods, witness) = crate::script::enlist(mods, &catalog, witness);
+        let (mods, due) = (&mods, Due::find(&mods, &self.stage.world));
         if due.is_empty() {
             return self.bind(mods, catalog, due, witness);
         }

@@ -50,17 +50,23 @@ pub struct ModInput<'a> {
 }
 
 impl<'a> ModInput<'a> {
-    fn id(&self) -> &'a str {
+    pub(crate) fn id(&self) -> &'a str {
         self.folder.map_or(ModData::COMMAND_LINE, |folder| &folder.id)
     }
 
+    /// What its library or its scripts declare, whichever has this behaviour.
+    fn code_for(&self, name: &str) -> Option<&'a Declarations> {
+        let mut both = self.code.into_iter().chain([&self.data.scripts.declared]);
+        both.find(|code| code.behaviours.iter().any(|it| it.name == name))
+    }
+
     fn has_code_for(&self, name: &str) -> bool {
-        self.code.is_some_and(|code| code.behaviours.iter().any(|it| it.name == name))
+        self.code_for(name).is_some()
     }
 
     /// The schema of a definition's tuning.
     fn tuning_of(&self, name: &str) -> Option<&'a Schema> {
-        let code = self.code?;
+        let code = self.code_for(name)?;
         let key = code.behaviours.iter().find(|it| it.name == name)?.tuning?;
         code.types.iter().find(|it| it.key == key).map(|it| &it.schema)
     }
@@ -106,6 +112,7 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     let (mut content, mut catalog) = (Content::default(), Catalog::default());
     let (mut names, mut report) = (Names::new(mods), Report::default());
     mods.iter().flat_map(|&it| undefined_behaviours(it)).for_each(|it| report.add(it));
+    catalog.scripts = crate::scripts::compile(mods, &mut |it| report.add(it));
     let all = lineage::trace(mods, &mut names, &mut report);
     let replaced = assets::gather(mods, &names, &mut content, &mut catalog, &mut report);
     catalog.phrases = assets::phrases(mods, &mut report);
@@ -135,6 +142,7 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     }
     patches.review(&entries.iter().flat_map(tags_of).collect(), &mut report);
     content.warnings = with_flaws(mods, report.finish())?;
+    texts.extend(catalog.scripts.iter().flat_map(|it| &it.names).cloned());
     catalog.names = texts.into_iter().collect();
     entries.extend([stats, settings, variables].into_iter().flatten());
     content.values = Arc::new(Values { entries, common: definitions.common, replaced });

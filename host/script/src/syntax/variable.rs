@@ -94,10 +94,7 @@ impl Parser<'_> {
         let (ty, capacity) = match (declared, &default) {
             (Some(declared), _) => declared,
             (None, Some(default)) => (self.type_of(default)?, 0),
-            (None, None) => {
-                let (error, name) = (self.tokens.unexpected("a value or a type"), name.text);
-                return Err(error.advise(format!("write `{name} = 0`, or `{name}: timer`")));
-            }
+            (None, None) => (Type::Number, 0),
         };
         let mut bound = |word| {
             let is_given = ty == Type::Number && self.tokens.take(word);

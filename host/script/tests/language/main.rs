@@ -1,3 +1,7 @@
 //! Formulas and scripts, with no game around them.
 
 mod formulas;
+mod fuzz;
+mod mistakes;
+mod programs;
+mod rig;

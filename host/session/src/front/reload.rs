@@ -88,11 +88,16 @@ impl Session {
             |id: &str, what| self.tell(Event::Reloaded { mod_id: id.into(), what, tick, swap_ms });
         for member in &self.loadout.members {
             let (id, old) = (&member.folder.id, before.member(&member.folder.id));
-            if old.map_or(member.build.is_none(), |old| !old.same_data(member)) {
+            let is_rebuilt = member.build.is_some() && old.is_none_or(|it| !it.same_build(member));
+            let is_recoded = is_rebuilt
+                || member.data.scripts_hash() != old.and_then(|it| it.data.scripts_hash());
+            if old.map_or(!is_recoded, |old| !old.same_data(member)) {
                 reloaded(id, Changed::Data);
             }
-            if member.build.is_some() && old.is_none_or(|old| !old.same_build(member)) {
+            if is_recoded {
                 reloaded(id, Changed::Code);
+            }
+            if is_rebuilt {
                 self.tell_logs(member);
             }
         }

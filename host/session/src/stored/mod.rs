@@ -26,6 +26,9 @@ pub struct ModInfo {
     pub version: String,
     /// The hash of its library.
     pub code: Option<u64>,
+    /// The hash of its scripts.
+    #[serde(default)]
+    pub scripts: Option<u64>,
     /// The hash of its definitions and rooms.
     pub data: u64,
     /// Names its files, if it was installed or came from an archive.
@@ -48,6 +51,7 @@ impl ModInfo {
                 id: member.folder.id.clone(),
                 version: member.folder.version.to_string(),
                 code: member.hash(),
+                scripts: member.data.scripts_hash(),
                 data: xxh3_64(&rmp_serde::to_vec(&own).expect("plain data always encodes")),
                 package: member.package,
                 settings: member.settings.clone(),
@@ -75,6 +79,7 @@ impl ModInfo {
                 }
                 Some(new) if new.settings != old.settings => format!("{id} has other settings"),
                 Some(new) if new.code != old.code => format!("{id} is another build"),
+                Some(new) if new.scripts != old.scripts => format!("{id} has other scripts"),
                 Some(new) if new.data != old.data => format!("{id} has other data"),
                 Some(new) if new.package.zip(old.package).is_some_and(|(a, b)| a != b) => {
                     format!("{id} has other files")

@@ -30,7 +30,7 @@ impl Member {
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.same_build(other) && self.same_data(other)
+        self.same_build(other) && self.same_data(other) && self.data.is_same_as(&other.data)
     }
 
     pub fn same_build(&self, other: &Self) -> bool {
@@ -47,8 +47,9 @@ impl Member {
         })
     }
 
+    /// Whatever became of its code, in a library or in scripts.
     pub fn same_data(&self, other: &Self) -> bool {
-        self.data.is_same_as(&other.data)
+        self.data.is_same_but_for_scripts(&other.data)
             && self.folder == other.folder
             && self.settings == other.settings
     }

@@ -1,24 +1,37 @@
-//! An opened mod: the host's side of the root module.
+//! An opened mod: the host's side of the root module, or scripts in its place.
 
 #![allow(unsafe_code)]
 
+use crate::script::Scripts;
+use crate::services::script::{Batch, Runner};
 use emberkeep_abi::declare::{Declarations, Panic};
 use emberkeep_abi::{Call, ModRoot_Ref, Sink};
+use emberkeep_api::__private::declare_vocabulary;
 use std::any::Any;
+use std::sync::Arc;
 
 /// The code of one build of one mod.
 pub struct ModCode {
+    declarations: Declarations,
+    systems: Systems,
+}
+
+enum Systems {
+    Library(Library),
+    Scripts(Box<Runner>),
+}
+
+struct Library {
     root: ModRoot_Ref,
     instance: *mut (),
-    declarations: Declarations,
     /// Dropped last: `root` points into it.
     _library: Box<dyn Any + Send + Sync>,
 }
 
 // SAFETY: the instance is a list of functions that the API requires to be `Send + Sync`.
-unsafe impl Send for ModCode {}
+unsafe impl Send for Library {}
 // SAFETY: as above.
-unsafe impl Sync for ModCode {}
+unsafe impl Sync for Library {}
 
 /// Why a mod could not be opened.
 #[derive(Debug, thiserror::Error)]
@@ -40,10 +53,24 @@ impl ModCode {
         if instance.is_null() {
             return Err(OpenError::Panicked(rmp_serde::from_slice(&reply)?));
         }
-        let declarations = Declarations::default();
-        let mut code = Self { root, instance, declarations, _library: Box::new(library) };
-        code.declarations = rmp_serde::from_slice(&reply)?;
-        Ok(code)
+        let systems = Systems::Library(Library { root, instance, _library: Box::new(library) });
+        Ok(Self { declarations: rmp_serde::from_slice(&reply)?, systems })
+    }
+
+    pub(crate) fn scripted(scripts: Arc<Scripts>) -> Self {
+        let mut declarations = scripts.declarations.clone();
+        declarations.types.extend(declare_vocabulary());
+        Self { declarations, systems: Systems::Scripts(Runner::new(scripts).into()) }
+    }
+
+    pub(crate) fn is_scripted(&self) -> bool {
+        matches!(self.systems, Systems::Scripts(_))
+    }
+
+    /// Whether it is scripts that have used up this tick's steps.
+    #[inline]
+    pub(crate) fn is_spent(&self, tick: u32) -> bool {
+        matches!(&self.systems, Systems::Scripts(runner) if runner.is_spent(tick))
     }
 
     /// What it registered.
@@ -54,15 +81,23 @@ impl ModCode {
     /// # Safety
     /// `call` must be as [`Call`] describes, for the system as it was declared.
     pub(crate) unsafe fn run(&self, system: u32, call: &Call) -> Result<(), Panic> {
+        let library = match &self.systems {
+            Systems::Library(library) => library,
+            Systems::Scripts(runner) => {
+                // SAFETY: the caller's promise, and linking checked the length of the event.
+                runner.run(system, unsafe { Batch::new(call, runner.event_length(system)) });
+                return Ok(());
+            }
+        };
         let mut panic = None;
         let mut receive = |bytes: &[u8]| panic = Some(rmp_serde::from_slice(bytes));
         // SAFETY: the instance is open, and the rest is the caller's promise.
-        unsafe { self.root.run()(self.instance, system, call, Sink::new(&mut receive)) };
+        unsafe { library.root.run()(library.instance, system, call, Sink::new(&mut receive)) };
         panic.map_or(Ok(()), |panic| Err(panic.unwrap_or_default()))
     }
 }
 
-impl Drop for ModCode {
+impl Drop for Library {
     fn drop(&mut self) {
         // SAFETY: the instance came from this root, and is closed once.
         unsafe { self.root.close()(self.instance) };

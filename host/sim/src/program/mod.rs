@@ -6,6 +6,7 @@ mod migration;
 
 pub use code::{ModCode, OpenError};
 pub use link::{LinkError, MAX_RECORD, check_links};
+pub(crate) use link::{SharedTypes, link, qualified};
 pub(crate) use migration::Due;
 
 use crate::catalog::{Catalog, Def};
@@ -15,11 +16,10 @@ use crate::world::{ColumnId, World};
 use emberkeep_abi::declare::{Declarations, Phase, Role, Subject, Trigger};
 use emberkeep_abi::schema::Schema;
 use emberkeep_api::{Damage, Died, Kind, Name, RunEnded, State};
-use link::{SharedTypes, qualified};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// A mod with native code.
+/// A mod's library. The simulation makes one for a mod's scripts too.
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct ModSlot {

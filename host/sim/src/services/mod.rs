@@ -4,6 +4,7 @@ mod data;
 mod entities;
 mod output;
 mod room;
+pub mod script;
 mod space;
 mod store;
 mod table;

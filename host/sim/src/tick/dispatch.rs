@@ -139,6 +139,9 @@ impl Tick<'_> {
     fn handle(&mut self, event: &EventType, system: &System, serial: u32) -> Result<bool, Fault> {
         let rows = &mut self.buffers.rows;
         rows.clear();
+        if self.program.mods[system.mod_index].code.is_spent(self.stage.world.tick) {
+            return Ok(false);
+        }
         match system.rows {
             Rows::Behaviour { id, kind, caused } if kind != Kind::Rules => {
                 match if caused { event.by } else { event.entity } {

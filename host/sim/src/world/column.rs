@@ -126,6 +126,11 @@ impl Column {
     }
 
     #[inline]
+    pub fn record_mut(&mut self, row: usize) -> &mut [u8] {
+        &mut self.bytes[row * self.stride..][..self.stride]
+    }
+
+    #[inline]
     pub fn read<T: State>(&self, row: usize) -> T {
         T::read(&self.bytes[row * T::SIZE..])
     }

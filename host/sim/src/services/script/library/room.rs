@@ -1,0 +1,81 @@
+//! The room: its tiles, doors and markers.
+
+use super::super::caller::Caller;
+use crate::catalog::MarkerPlan;
+use emberkeep_api::{Ground, Id, Name, Room, Tile, Vec2};
+use emberkeep_script::{Memory, Stop};
+
+/// Steps for a change of room, after which every mod fills the new one.
+const ENTER: usize = 100_000;
+/// Any change rebuilds a room's walls and meshes, so a script can change only one up to this side.
+const MAX_SIDE: u32 = 96;
+
+const GROUNDS: [Ground; 3] = [Ground::Open, Ground::Wall, Ground::Pit];
+
+functions! {
+    "room -> id", 2, |it, _| it.stage().world.global::<Room>().id;
+    "enter_room(room: room id)", ENTER, |it, _, room: Id| {
+        (room.0 != 0).then(|| it.link.cx().enter_room(room)).ok_or("it entered a room that is `none`")
+    };
+    "enter_open_room(width: number, height: number)", ENTER, |it, _, width: u32, height: u32| {
+        let fits = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
+        fits.then(|| it.link.cx().enter_open_room(width, height)).ok_or("a room's sides are from 1 to 96 tiles")
+    };
+    "tile(place: place) -> open|wall|pit", 10, |it, _, place: Vec2| {
+        let ground = it.link.cx().tile(place).ground;
+        GROUNDS.iter().position(|it| *it == ground).unwrap_or(1) as u64
+    };
+    "set_tile(place: place, ground: open|wall|pit)", 20, |it, _, place: Vec2, ground: u64| {
+        it.set_tile(place, ground, 1.0)
+    };
+    "set_tile(place: place, ground: open|wall|pit, impedance: number)", 20,
+        |it, _, place: Vec2, ground: u64, impedance: f32| it.set_tile(place, ground, impedance);
+
+    "markers(class: name) -> list of marker", 20, |it, memory, class: Name| {
+        let markers = &it.stage().world.markers;
+        memory.charge(8 * markers.len());
+        let found = markers.iter().zip(0..).filter(|(it, _)| Name::new(&it.class) == class);
+        memory.list(|list| found.for_each(|(_, index)| list.push(index)))
+    };
+    ".position(of: marker) -> vector", 2, |it, _, marker: u64| it.marker(marker).map(|it| it.center);
+    ".size(of: marker) -> vector", 2, |it, _, marker: u64| it.marker(marker).map(|it| it.size);
+    ".name(of: marker) -> name", 20, |it, _, marker: u64| it.marker(marker).map(|it| Name::new(&it.name));
+    ".solid(of: marker) -> bool", 10, |it, _, marker: u64| {
+        let stage = it.stage();
+        stage.world.markers.get(marker as usize).map(|it| stage.is_solid(it))
+    };
+    "property(of: marker, name: name) -> number", 20, |it, memory, marker: u64, name: Name| {
+        it.marker(marker).and_then(|it| property(it, name, memory))
+    };
+    "set_solid(of: marker, solid: bool)", 50, |it, _, marker: u64, solid: bool| {
+        it.may_edit().map(|()| it.link.services().set_solid(marker as u32, solid))
+    };
+}
+
+fn property(marker: &MarkerPlan, name: Name, memory: &mut Memory) -> Option<f64> {
+    memory.charge(8 * marker.properties.len());
+    let (_, text) = marker.properties.iter().find(|(key, _)| Name::new(key) == name)?;
+    if text == "true" { Some(1.0) } else { text.get(..64).unwrap_or(text).parse().ok() }
+}
+
+impl Caller<'_> {
+    fn marker(&mut self, index: u64) -> Option<&MarkerPlan> {
+        self.stage().world.markers.get(index as usize)
+    }
+
+    fn may_edit(&mut self) -> Result<(), Stop> {
+        let fits = self.stage().level.terrain().tiles.len() <= (MAX_SIDE * MAX_SIDE) as usize;
+        fits.then_some(()).ok_or("a script cannot change a room of more than 9,216 tiles")
+    }
+
+    fn set_tile(&mut self, place: Vec2, ground: u64, impedance: f32) -> Result<(), Stop> {
+        let tile =
+            Tile::new(GROUNDS[ground as usize % GROUNDS.len()], impedance.clamp(0.01, 1000.0));
+        self.may_edit()?;
+        // A script may well ask at every tick for what is so already.
+        if self.link.cx().tile(place) != tile || !self.stage().pending.edits.is_empty() {
+            self.link.cx().set_tile(place, tile);
+        }
+        Ok(())
+    }
+}
