@@ -1,5 +1,6 @@
 //! Benchmarks beside their peers: `cargo xtask bench NAME`.
 
+mod apply;
 mod broad_phase;
 mod crowd;
 mod dodgy_crowd;
@@ -7,6 +8,7 @@ mod live;
 mod paths;
 mod recovery;
 mod reload;
+mod script;
 mod startup;
 mod tick;
 mod usage;
@@ -42,6 +44,10 @@ enum Benchmark {
     Recovery,
     /// What 20 to 200 installed mods add to start-up, beside the budget.
     Startup,
+    /// A chase script on 10,000 enemies, beside Lua 5.4.
+    Script,
+    /// From saving a data file or a script to the game acting on it, beside the budget.
+    Apply,
 }
 
 fn main() -> Result<()> {
@@ -54,6 +60,8 @@ fn main() -> Result<()> {
         Benchmark::Reload => reload::run(&report),
         Benchmark::Recovery => recovery::run(&report),
         Benchmark::Startup => startup::run(&report),
+        Benchmark::Script => script::run(&report),
+        Benchmark::Apply => apply::run(&report),
         Benchmark::Crowd => crowd::run(&report),
         Benchmark::Paths(options) => paths::run(&options, &report),
     }

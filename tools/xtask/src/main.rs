@@ -22,7 +22,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
-    /// Run a benchmark beside its peers: broad-phase, paths, crowd, tick, reload, recovery, startup or render
+    /// Run a benchmark beside its peers: broad-phase, paths, crowd, tick, reload, recovery,
+    /// startup, script, apply or render
     Bench {
         name: String,
         /// Such as --json

@@ -126,12 +126,7 @@ impl Caller<'_> {
         memory: &mut Memory,
     ) -> &[Target] {
         self.charge_for_query(filter, memory);
-        let query = NearestQuery {
-            filter,
-            center: self.origin(),
-            range: range.max(0.0),
-            count,
-        };
+        let query = NearestQuery { filter, center: self.origin(), range: range.max(0.0), count };
         let (services, found) = (self.link.services(), &mut self.scratch.targets);
         found.clear();
         with_bytes(&query, |query| {
