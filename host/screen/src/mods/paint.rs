@@ -100,7 +100,7 @@ impl Browser {
             (false, false) => DIM,
         };
         canvas.text(text, &shorten(card.title(), switch.corner.x - text.x - 5.0), Pen::left(color));
-        let (version, below) = (shorten(&card.version, 56.0), text + vec2(0.0, 10.0));
+        let (version, below) = (shorten(&card.version, 44.0), text + vec2(0.0, 10.0));
         canvas.text(below, &version, Pen::left(DIM));
         let mut at = below + vec2(font::width(&version) + 6.0, 0.0);
         if card.code != Code::Sandboxed && card.origin != Origin::Base {
@@ -235,10 +235,10 @@ pub fn paint_button(canvas: &mut Canvas<'_>, area: Area, label: &str, is_lit: bo
 
 /// Returns the room that it takes.
 fn paint_badge(canvas: &mut Canvas<'_>, at: Vec2, label: &str, color: Rgba) -> f32 {
-    let area = Area::new(at.x, at.y, font::width(label) + 8.0, 11.0);
-    rounded(canvas, area, art::faded(color, 0.55));
-    canvas.fill(area.grown(-1.0), art::INK);
-    canvas.text(at + vec2(4.0, 0.0), label, Pen::left(color));
+    let area = Area::new(at.x, at.y, font::width(label) + 12.0, 11.0);
+    rounded(canvas, area, art::INK);
+    canvas.fill(Area::new(at.x + 3.0, at.y + 4.0, 3.0, 3.0), color);
+    canvas.text(at + vec2(9.0, 0.0), label, Pen::left(color));
     area.size.x + 3.0
 }
 
