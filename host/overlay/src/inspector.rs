@@ -4,9 +4,11 @@ use crate::fields::Fields;
 use crate::style::{self, ACCENT, BAD, BRIGHT, SKY, Search, figure, split_id};
 use crate::{View, combat};
 use egui::{Button, CollapsingHeader, RichText, Shape, Ui};
-use emberkeep_api::{Entity, Kind};
+use emberkeep_api::{Entity, Kind, Name};
+use emberkeep_content::Content;
 use emberkeep_session::Sighting;
 use emberkeep_sim::Command;
+use emberkeep_sim::catalog::id_of;
 use emberkeep_sim::observe::{Component, Inspection, Listing, Value};
 use std::collections::BTreeMap;
 
@@ -80,9 +82,12 @@ impl Inspector {
         [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner).into()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let next =
-            if self.is_listing() { self.show_list(ui) } else { self.show_entity(ui, commands) };
+    pub fn show(&mut self, ui: &mut Ui, content: &Content, commands: &mut Vec<Command>) {
+        let next = if self.is_listing() {
+            self.show_list(ui)
+        } else {
+            self.show_entity(ui, content, commands)
+        };
         next.into_iter().for_each(|entity| self.select(entity));
     }
 
@@ -127,7 +132,12 @@ impl Inspector {
     }
 
     /// Returns an entity to select, which is none for the list.
-    fn show_entity(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Option<Entity> {
+    fn show_entity(
+        &mut self,
+        ui: &mut Ui,
+        content: &Content,
+        commands: &mut Vec<Command>,
+    ) -> Option<Entity> {
         let (seen, mut next) = (self.seen.as_ref().map(|(_, it)| it), None);
         let title = |ui: &mut Ui| {
             if ui.button("All").on_hover_text("Back to the list").clicked() {
@@ -161,7 +171,7 @@ impl Inspector {
                 );
             }
             next = show_held(ui, seen).or(next);
-            show_stats(ui, seen);
+            show_stats(ui, seen, content);
         });
         let Fields { edits, followed, .. } = fields;
         for (path, value) in edits {
@@ -200,12 +210,16 @@ fn show_held(ui: &mut Ui, seen: &Inspection) -> Option<Entity> {
     next
 }
 
-fn show_stats(ui: &mut Ui, seen: &Inspection) {
-    if !seen.kind.is_physical() {
-        return;
+/// Only those that its definition sets or that it holds something for: the rest are others' concern.
+fn show_stats(ui: &mut Ui, seen: &Inspection, content: &Content) {
+    let own = content.definition(id_of(&seen.id)).map_or(&[][..], |def| &def.stats);
+    let is_own = |name: &str| own.iter().any(|(stat, _)| *stat == Name::new(name));
+    let stats =
+        Vec::from_iter(seen.stats.iter().filter(|it| is_own(&it.name) || !it.shares.is_empty()));
+    if !stats.is_empty() {
+        style::caption(ui, "Stats");
     }
-    style::caption(ui, "Stats");
-    for stat in seen.stats.iter().filter(|it| it.value != 0.0 || !it.shares.is_empty()) {
+    for stat in stats {
         let name = |ui: &mut Ui| drop(ui.label(&stat.name));
         style::line(ui, name, |ui| {
             if stat.shares.is_empty() {

@@ -204,7 +204,7 @@ impl Overlay {
         }
         let mut commands = Vec::new();
         ui.push_id(self.tab as u8, |ui| match self.tab {
-            Inspect => self.inspector.show(ui, &mut commands),
+            Inspect => self.inspector.show(ui, &self.content, &mut commands),
             Spawn => self.spawner.show(ui, &self.content, &self.view, &mut commands),
             Tune => self.tuning.show(ui),
             Combat => {

@@ -52,7 +52,8 @@ impl Spawner {
                 let defs = all.filter(|def| kind == (!is_tool(def)).then_some(def.kind));
                 let found =
                     |def: &&Def| self.search.finds(&[&def.name, &def.title, &def.description]);
-                let defs: Vec<_> = defs.filter(found).collect();
+                let mut defs: Vec<_> = defs.filter(found).collect();
+                defs.sort_by_cached_key(|def| title_of(def).to_lowercase());
                 if !defs.is_empty() {
                     style::caption(ui, title);
                 }
@@ -64,8 +65,7 @@ impl Spawner {
     }
 
     fn button(&self, ui: &mut Ui, def: &Def, view: &View, commands: &mut Vec<Command>) {
-        let title = if def.title.is_empty() { style::split_id(&def.name).1 } else { &def.title };
-        let (title, is_physical) = (printable(title), def.kind.is_physical());
+        let (title, is_physical) = (printable(title_of(def)), def.kind.is_physical());
         let sense = if is_physical { Sense::click_and_drag() } else { Sense::click() };
         let button = Button::new(&title).sense(sense).wrap_mode(egui::TextWrapMode::Extend);
         let button =
@@ -81,6 +81,10 @@ impl Spawner {
             commands.extend(place.into_iter().flat_map(|it| many(Command::SpawnAt(def.id(), it))));
         }
     }
+}
+
+fn title_of(def: &Def) -> &str {
+    if def.title.is_empty() { style::split_id(&def.name).1 } else { &def.title }
 }
 
 /// Shows the body's size where it would be dropped.

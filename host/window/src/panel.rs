@@ -4,7 +4,7 @@ use crate::display::Display;
 use emberkeep_overlay::{Overlay, View};
 use emberkeep_render::Panels;
 use emberkeep_render::egui::epaint::{ClippedPrimitive, ClippedShape};
-use emberkeep_render::egui::{self, ViewportId};
+use emberkeep_render::egui::{self, TexturesDelta, ViewportId};
 use emberkeep_session::{Control, Update};
 use std::time::{Duration, Instant};
 use winit::event::WindowEvent;
@@ -121,22 +121,37 @@ impl Panel {
         self.repaint_after(REFRESH);
     }
 
+    /// egui sees only where the pointer ends a pass. So each press and release ends one, or after a
+    /// slow frame a slider would be let go wherever the pointer had got to since.
+    fn lay_out(&mut self, window: &Window, now: Instant) -> TexturesDelta {
+        self.painted = now;
+        let (context, mut input) =
+            (self.input.egui_ctx().clone(), self.input.take_egui_input(window));
+        let (mut events, mut textures) =
+            (std::mem::take(&mut input.events), TexturesDelta::default());
+        loop {
+            let button =
+                events.iter().position(|it| matches!(it, egui::Event::PointerButton { .. }));
+            let first = events.drain(..button.map_or(events.len(), |at| at + 1)).collect();
+            let pass = egui::RawInput { events: first, ..input.clone() };
+            let output = context.run_ui(pass, |ui| self.overlay.show(ui));
+            textures.append(output.textures_delta);
+            if button.is_none() {
+                if let Some(viewport) = output.viewport_output.get(&ViewportId::ROOT) {
+                    self.repaint_after(viewport.repaint_delay);
+                }
+                self.laid_out = context.tessellate(output.shapes, output.pixels_per_point);
+                return textures;
+            }
+        }
+    }
+
     /// `None` if it looks as it did.
     pub fn paint(&mut self, window: &Window, view: View, now: Instant) -> Option<Panels> {
         self.overlay.set_view(view);
         let context = self.input.egui_ctx().clone();
-        let (mut textures_delta, is_due) =
-            (Default::default(), self.due.take_if(|due| *due <= now).is_some());
-        if is_due {
-            self.painted = now;
-            let output =
-                context.run_ui(self.input.take_egui_input(window), |ui| self.overlay.show(ui));
-            if let Some(viewport) = output.viewport_output.get(&ViewportId::ROOT) {
-                self.repaint_after(viewport.repaint_delay);
-            }
-            self.laid_out = context.tessellate(output.shapes, output.pixels_per_point);
-            textures_delta = output.textures_delta;
-        }
+        let is_due = self.due.take_if(|due| *due <= now).is_some();
+        let textures_delta = if is_due { self.lay_out(window, now) } else { Default::default() };
         let shapes = self.overlay.shapes();
         let had_shapes = std::mem::replace(&mut self.had_shapes, !shapes.is_empty());
         (is_due || had_shapes || self.had_shapes).then(|| {

@@ -5,6 +5,7 @@
 mod desk;
 mod dragging;
 mod mods;
+mod overlay;
 
 use desk::{Desk, find, shows};
 use emberkeep_tests::Finished;

@@ -8,7 +8,8 @@ mod save;
 use crate::style::{self, ACCENT, BAD, BRIGHT, GOOD, Search};
 use changes::Changes;
 use egui::{Button, CollapsingHeader, Key, KeyboardShortcut, Modifiers, RichText, Ui};
-use emberkeep_content::{Content, Tunable, printable};
+use emberkeep_api::Kind;
+use emberkeep_content::{Content, Form, Tunable, printable};
 use emberkeep_session::{Control, ModInfo};
 use rows::Act;
 use save::{Consent, Refusal};
@@ -176,7 +177,7 @@ impl Tuning {
         }
         let changes = self.changes.unsaved().values();
         let changes = changes.filter(|it| only.is_none_or(|only| only.key == it.original.key));
-        let save::Outcome { saved, files, refusals } = save::in_place(changes, consent);
+        let save::Outcome { saved, files, refusals } = save::in_place(changes, &self.mods, consent);
         self.changes.mark_saved(&saved);
         let names = files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy());
         let done = format!("Saved {} in {}.", saved.len(), Vec::from_iter(names).join(", "));
@@ -192,7 +193,7 @@ impl Tuning {
     fn show_values(&mut self, ui: &mut Ui) -> Vec<(Tunable, Act)> {
         let tunables = self.tunables.get_or_insert_with(|| {
             let mut all = self.content.tunables();
-            all.sort_by_key(|it| rank_of(it.kind));
+            all.sort_by_cached_key(rank_of);
             all
         });
         let changed = self.changes.unsaved();
@@ -239,7 +240,9 @@ impl Tuning {
     }
 }
 
-/// Definitions come in the API's order of kinds, and then all other tables.
-fn rank_of(kind: &'static str) -> (usize, &'static str) {
-    (emberkeep_api::Kind::ALL.iter().position(|it| it.table() == kind).unwrap_or(usize::MAX), kind)
+/// Definitions come in the API's order of kinds, and then all other tables. In each, the numbers
+/// that are tuned most come first.
+fn rank_of(Tunable { kind, id, field, form, .. }: &Tunable) -> impl Ord + use<> {
+    let place = Kind::ALL.iter().position(|it| it.table() == *kind).unwrap_or(usize::MAX);
+    (place, *kind, id.clone(), !matches!(form, Form::Number { .. }), field.len() > 1)
 }

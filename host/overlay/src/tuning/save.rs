@@ -22,6 +22,8 @@ pub enum Refusal {
     Edited(Option<Datum>),
     Formula(String),
     NoPlace,
+    /// The file is of this mod, whose files are known by their hash.
+    Packaged(String),
     Failed(Problem),
 }
 
@@ -42,6 +44,7 @@ impl fmt::Display for Refusal {
             }
             Self::Formula(text) => write!(out, "Saving would replace the formula {text}."),
             Self::NoPlace => write!(out, "No file has a place for it: save it as a mod."),
+            Self::Packaged(id) => write!(out, "{id} is installed or packed: save this as a mod."),
             Self::Failed(problem) => write!(out, "{}", sentence(problem)),
         }
     }
@@ -63,10 +66,17 @@ pub struct Outcome {
 
 /// Where a value is to be written.
 struct Place<'a> {
+    mod_id: Option<&'a str>,
     file: &'a Path,
     keys: &'a [String],
     /// What was there when the change began.
     step: Option<&'a Step>,
+}
+
+/// The mod that defines it. The id of a stat or variable does not say.
+fn owner_of(tunable: &Tunable) -> Option<&str> {
+    let first = tunable.steps.first().and_then(|step| step.mod_id.as_deref());
+    tunable.id.split_once(':').map(|(owner, _)| owner).or(first)
 }
 
 /// The last file that sets it, unless a variant has it from its parent, which must not change.
@@ -77,17 +87,35 @@ fn place_of(tunable: &Tunable) -> Option<Place<'_>> {
         name == tunable.id || tunable.id.split_once(':') == mod_id.map(|mod_id| (mod_id, name))
     };
     match last_in_files(tunable).filter(is_own) {
-        Some(step) => Some(Place { file: &step.file, keys: &step.path, step: Some(step) }),
-        None => tunable.home.as_ref().map(|(file, keys)| Place { file, keys, step: None }),
+        Some(step) => Some(Place {
+            mod_id: step.mod_id.as_deref(),
+            file: &step.file,
+            keys: &step.path,
+            step: Some(step),
+        }),
+        None => tunable.home.as_ref().map(|(file, keys)| Place {
+            mod_id: owner_of(tunable),
+            file,
+            keys,
+            step: None,
+        }),
     }
 }
 
-pub fn in_place<'a>(changes: impl Iterator<Item = &'a Change>, consent: Consent) -> Outcome {
+pub fn in_place<'a>(
+    changes: impl Iterator<Item = &'a Change>,
+    mods: &[ModInfo],
+    consent: Consent,
+) -> Outcome {
     let (mut outcome, mut by_file) = (Outcome::default(), BTreeMap::<_, Vec<_>>::new());
     for change in changes {
-        match place_of(&change.original) {
-            Some(place) => by_file.entry(place.file).or_default().push((change, place)),
-            None => drop(outcome.refusals.insert(change.original.key.clone(), Refusal::NoPlace)),
+        let place = place_of(&change.original).ok_or(Refusal::NoPlace).and_then(|place| {
+            let is_its = |it: &&ModInfo| it.package.is_some() && Some(&*it.id) == place.mod_id;
+            mods.iter().find(is_its).map_or(Ok(place), |it| Err(Refusal::Packaged(it.id.clone())))
+        });
+        match place {
+            Ok(place) => by_file.entry(place.file).or_default().push((change, place)),
+            Err(refusal) => drop(outcome.refusals.insert(change.original.key.clone(), refusal)),
         }
     }
     for (file, changes) in by_file {
@@ -158,8 +186,7 @@ pub fn as_mod<'a>(
             patches += &format!("\n[{header}]\n");
         }
         patches += &format!("{} = {value}\n", dotted(&original.field));
-        let first = original.steps.first().and_then(|step| step.mod_id.as_deref());
-        owners.extend(original.id.split_once(':').map(|(owner, _)| owner).or(first));
+        owners.extend(owner_of(original));
         others.extend(original.steps.iter().filter_map(|step| step.mod_id.as_deref()));
     }
     let mut manifest = format!("[mod]\nid = \"{id}\"\nversion = \"1.0.0\"\n");

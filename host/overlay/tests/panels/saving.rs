@@ -129,3 +129,21 @@ fn changes_become_a_mod_that_is_loaded_and_takes_later_saves() {
     rig.wait("the saved value", |rig| is_from_files(rig, "enemy.rat.health"));
     assert_eq!(scratch.read(FILE), RATS);
 }
+
+#[test]
+fn an_installed_mod_and_a_read_only_file_are_left_alone() {
+    let scratch = Scratch::default();
+    scratch.write("home/mods/mice/mod.toml", "[mod]\nid = \"mice\"\nversion = \"1.0.0\"");
+    scratch.write("home/mods/mice/data/mice.toml", "[enemy.mouse]\nhealth = 1");
+    scratch.data_mod("rats", RATS);
+    let mut permissions = scratch.path(FILE).metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(scratch.path(FILE), permissions).unwrap();
+    let mut rig = Rig::start(&scratch, &["rats"], with(&[], &[]));
+    rig.tune("enemy.mouse.health", "2");
+    rig.tune("enemy.rat.health", "20");
+    rig.click("Save");
+    rig.see("mice is installed or packed");
+    rig.see("it is read-only");
+    assert!(rig.shows("2 changed") && scratch.read(FILE) == RATS);
+}
