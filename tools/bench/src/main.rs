@@ -1,6 +1,7 @@
 //! Benchmarks beside their peers: `cargo xtask bench NAME`.
 
 mod apply;
+mod balance;
 mod broad_phase;
 mod crowd;
 mod dodgy_crowd;
@@ -42,6 +43,8 @@ enum Benchmark {
     Reload,
     /// What a thousand reloads, a swap, a crash, a hang and keyframes cost, beside their budgets.
     Recovery,
+    /// How many times faster than real time `balance` plays on each core, beside its target.
+    Balance,
     /// What 20 to 200 installed mods add to start-up, beside the budget.
     Startup,
     /// A chase script on 10,000 enemies, beside Lua 5.4.
@@ -58,6 +61,7 @@ fn main() -> Result<()> {
         Benchmark::BroadPhase => broad_phase::run(&report),
         Benchmark::Tick => tick::run(&report),
         Benchmark::Reload => reload::run(&report),
+        Benchmark::Balance => balance::run(&report),
         Benchmark::Recovery => recovery::run(&report),
         Benchmark::Startup => startup::run(&report),
         Benchmark::Script => script::run(&report),

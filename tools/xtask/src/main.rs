@@ -22,7 +22,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
-    /// Run a benchmark beside its peers: broad-phase, paths, crowd, tick, reload, recovery,
+    /// Run a benchmark beside its peers: broad-phase, paths, crowd, tick, reload, recovery, balance,
     /// startup, script, apply or render
     Bench {
         name: String,
