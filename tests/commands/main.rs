@@ -1,5 +1,6 @@
 //! The `emberkeep` command, run as its users run it.
 
+mod balance;
 mod data;
 mod faults;
 mod libraries;
@@ -7,7 +8,9 @@ mod maps;
 mod packs;
 mod reload;
 mod runs;
+mod scenarios;
 mod scripts;
+mod templates;
 
 use emberkeep_tests::{Finished, Running, Scratch};
 use std::process::Command;

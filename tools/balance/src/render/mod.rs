@@ -41,7 +41,7 @@ impl Findings {
                 Some(Measure::TimeToKill),
             ),
             section(
-                "Damage taken",
+                "Damage from each enemy",
                 "What the hero took from each one that it met, shots included.",
                 Some(Measure::DamagePerEnemy),
             ),
@@ -61,7 +61,7 @@ impl Findings {
         let flags = plan.flags.iter().map(|flag| format!(" {flag}")).collect::<String>();
         let sides = self.against.as_ref().map(|id| format!(", each without and with {id}"));
         let (runs, sides) = (counted(self.runs, "seed"), sides.unwrap_or_default());
-        format!("{runs} from {} of {}{flags}{sides}", plan.seed, plan.rules)
+        format!("{runs} of {}{flags}, from seed {}{sides}", plan.rules, plan.seed)
     }
 
     /// What each arm is called, and how its runs ended.
@@ -128,7 +128,10 @@ impl Row {
             Measure::Depth => "Depth reached",
             Measure::Seconds => "Seconds played",
             Measure::Damage => "Damage taken",
-            _ => &self.id,
+            _ => match self.id.split_once(':') {
+                Some((owner, name)) if owner == name => name,
+                _ => &self.id,
+            },
         }
     }
 

@@ -185,8 +185,11 @@ impl Findings {
 fn change(row: &Row) -> String {
     let Some(change) = row.change else { return String::new() };
     let (value, range) = row.figures(Some(change.difference), true);
-    let mark =
-        if change.real { format!(" <mark>real, {}</mark>", change.odds()) } else { String::new() };
+    let mark = match change.real {
+        true => format!(" <mark>real, {}</mark>", escape(&change.odds())),
+        false if change.difference.value == 0.0 => String::new(),
+        false => " <span>may be luck</span>".into(),
+    };
     format!("<b>{value}</b>{mark}<small>{range}</small>")
 }
 

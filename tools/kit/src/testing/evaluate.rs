@@ -243,7 +243,9 @@ impl<'a> Evaluator<'a> {
     /// The full id of the definition that a term names, looking first among the likely kinds.
     fn id(&mut self, term: &Term, is_likely: fn(Kind) -> bool) -> Result<String, Lack> {
         let (typed, content) = (self.text(term)?, self.session.content());
-        let likely = Vec::from_iter(Kind::ALL.iter().copied().filter(|it| is_likely(*it)));
+        let mut likely = Vec::from_iter(Kind::ALL.iter().copied().filter(|it| is_likely(*it)));
+        // A refusal speaks of the first.
+        likely.sort_by_key(|it| *it != Kind::Enemy);
         let found = content.find(&typed, &likely);
         Ok(found.or_else(|problem| content.find(&typed, Kind::ALL).or(Err(problem)))?.name.clone())
     }
@@ -374,6 +376,14 @@ fn field_of(entry: &Entry, field: &str) -> Result<Value, Lack> {
 }
 
 fn component(found: &Inspection, name: &str) -> Result<Value, Lack> {
+    // The world has none until the first is made, which mods see as an empty one.
+    if found.kind == Kind::Rules
+        && means(name, "emberkeep:Offer")
+        && found.component(name).is_none()
+    {
+        let fields = [("title", Value::Text(String::new())), ("options", Value::List(Vec::new()))];
+        return Ok(Value::Struct(Vec::from(fields.map(|(name, value)| (name.to_owned(), value)))));
+    }
     found.component(name).map(|it| it.value.clone()).ok_or_else(|| {
         let twins = found.components.iter().filter(|it| it.short_name() == name);
         if let [a, b, ..] = Vec::from_iter(twins)[..] {
@@ -382,6 +392,8 @@ fn component(found: &Inspection, name: &str) -> Result<Value, Lack> {
         }
         let known = found.components.iter().map(|it| it.short_name());
         let known = known.chain(SHORTHANDS.iter().map(|(short, _)| *short));
+        let is_type = |it: &str| it.starts_with(char::is_uppercase);
+        let known = known.filter(|it| is_type(it) == is_type(name));
         Lack::absence(format!("{} has no `{name}`", found.id)).among(name, known)
     })
 }

@@ -44,7 +44,7 @@ pub struct Tester {
     /// What every test's session has. Its home is used only for a working folder.
     options: Options,
     report: Reporter,
-    /// The last session, for as long as nothing has gone wrong in it.
+    /// The last session, for as long as no mod has faulted in it.
     host: Option<Host>,
 }
 
@@ -75,13 +75,14 @@ impl Tester {
             Ok(files) => files,
             Err(failure) => return tell(Verdict::of(&folder.id, "(loading)", Err(failure))),
         };
-        let mut judge =
-            |this: &mut Self, name: &str, test: &dyn Fn(&mut Self) -> Result<(), Failure>| {
-                if name.contains(filter) {
-                    let outcome = test(this).inspect_err(|_| this.host = None);
-                    tell(Verdict::of(&folder.id, name, outcome));
-                }
-            };
+        let mut judge = |this: &mut Self,
+                         name: &str,
+                         test: &dyn Fn(&mut Self) -> Result<(), Failure>| {
+            if name.contains(filter) {
+                let outcome = test(this).inspect_err(|it| drop(this.host.take_if(|_| it.faulted)));
+                tell(Verdict::of(&folder.id, name, outcome));
+            }
+        };
         judge(self, DETERMINISM, &|this| {
             let host = this.host(&alone)?;
             // Only native code can read a clock.
