@@ -35,7 +35,9 @@ struct Swoop {
     time: Seconds,
 }
 
-crate::linked_mod!(Bats, |game| drop(game.enemy::<(), BatTuning>("bat")));
+crate::linked_mod!(Bats, |game| {
+    game.enemy::<(), BatTuning>("bat");
+});
 
 /// The data of the mod `bats`, whose code is [`Bats`].
 const BATS: &str = r#"[stat.luck]
