@@ -65,10 +65,7 @@ pub fn compile(mods: &[ModInput<'_>], report: &mut dyn FnMut(Problem)) -> Vec<Ar
     if mods.iter().all(|it| it.data.scripts.hash.is_none()) {
         return Vec::new();
     }
-    let surroundings = surroundings(mods);
-    if let Err(error) = emberkeep_sim::check_links(&surroundings.declarations) {
-        report(Problem::new(&error).of_mod(&error.mod_id));
-    }
+    let surroundings = surroundings(mods, report);
     let (mut compiled, mut libraries_before) = (Vec::new(), 0);
     for input in mods {
         libraries_before += usize::from(input.code.is_some());
@@ -90,7 +87,7 @@ pub fn compile(mods: &[ModInput<'_>], report: &mut dyn FnMut(Problem)) -> Vec<Ar
     compiled
 }
 
-fn surroundings<'a>(mods: &[ModInput<'a>]) -> Surroundings<'a> {
+fn surroundings<'a>(mods: &[ModInput<'a>], report: &mut dyn FnMut(Problem)) -> Surroundings<'a> {
     let (mut declarations, mut things) = (Vec::new(), BTreeMap::new());
     let mut stats: BTreeSet<_> =
         stats::BUILT_IN.iter().map(|(name, _)| (*name).to_owned()).collect();
@@ -107,6 +104,9 @@ fn surroundings<'a>(mods: &[ModInput<'a>]) -> Surroundings<'a> {
         variables.extend(data.tables.variables.keys().cloned());
         settings.extend(data.settings().iter().map(|it| it.id.clone()));
     }
-    let words = [(STAT, stats), (VARIABLE, variables), (SETTING, settings)].into();
-    Surroundings { declarations, things, words }
+    let mut all =
+        Surroundings::new(declarations, &mut |it| report(Problem::new(&it).of_mod(&it.mod_id)));
+    (all.things, all.words) =
+        (things, [(STAT, stats), (VARIABLE, variables), (SETTING, settings)].into());
+    all
 }

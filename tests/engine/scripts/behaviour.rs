@@ -237,7 +237,7 @@ fn the_examples_restore_in_lockstep_and_a_warm_tick_allocates_nothing() {
         game.run(1);
         twin.run(1);
         assert_eq!(game.sim.digest(), twin.sim.digest(), "at {tick}");
-        most_sparks = most_sparks.max(game.bodies("spark").len());
+        most_sparks = most_sparks.max(game.bodies("spitfire:spark").len());
     }
     assert!(most_sparks >= 40, "only {most_sparks} sparks");
     let growing = crate::allocation::ticks_that_allocate(&mut game, 600);

@@ -83,6 +83,16 @@ fn floods_are_cut_short() {
     assert_eq!(start("on think { for i in 1 to 500 { log(i) } }").logs.len(), 20);
 }
 
+#[test]
+fn a_heap_of_bodies_that_sense_each_other_is_passed_over() {
+    let script = "on think { for i in 1 to 400 { spawn('burr', [9, 9]) } }\n".repeat(3);
+    let mut game = plan("[prop.burr]\nsenses = ['props']", &script).1.prepare();
+    let problems = problems_in(&mut game, 2);
+    for said in ["pass through each other", "lie in a heap"] {
+        assert!(problems.iter().any(|it| it.contains(said)), "{problems:?}");
+    }
+}
+
 /// Values of a sort, with the worst among them.
 fn values(sort: &str) -> &'static [&'static str] {
     match sort {

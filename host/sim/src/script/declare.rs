@@ -14,9 +14,11 @@ pub const SHARED_STATE: &str = "ScriptState";
 
 const MAX_FIELDS: usize = 64;
 /// The longest record in bytes, and the length of all of a mod's `component`s together.
-const MAX_BYTES: usize = 1024;
+pub const MAX_BYTES: usize = 1024;
 /// The most blocks and records in a mod.
 const MAX_DECLARATIONS: usize = 256;
+/// Every block sees their tuning.
+const MAX_CONFIGS: usize = 8;
 
 pub const UNBOUNDED: (f64, f64) = (f64::MIN, f64::MAX);
 
@@ -111,6 +113,11 @@ impl Declarer<'_> {
         if self.declared.behaviours.iter().any(|it| it.name == name.text) {
             let message = format!("`{}` has two blocks", name.text);
             return self.complain(file, name, message, "join them into one");
+        }
+        let kindred = self.declared.behaviours.iter().filter(|it| it.kind == kind.text).count();
+        if kind_of(block) == Some(Kind::Config) && kindred >= MAX_CONFIGS {
+            let message = format!("a mod has {MAX_CONFIGS} `config` blocks at most");
+            return self.complain(file, name, message, "join some into one");
         }
         let type_name = type_name(&name.text);
         let [state, tuning] = [&block.state, &block.tuning]

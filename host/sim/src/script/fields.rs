@@ -19,7 +19,7 @@ const WRITABLE: &[(&str, &[&str], (f64, f64))] = &[
     ("Shot", &["damage", "range", "knockback", "pierce", "bounces"], UNBOUNDED),
     ("Run", &["hero", "score"], UNBOUNDED),
     ("Run", &["depth"], (1.0, 1000.0)),
-    ("Input", &["movement", "aim", "fire", "dash", "choice"], UNBOUNDED),
+    ("Input", &["movement", "aim", "fire", "dash", "ability", "choice"], UNBOUNDED),
 ];
 
 /// What `entity.NAME` is short for.

@@ -9,6 +9,9 @@ use emberkeep_spatial::{Contact, Pair, Probe, WallHit, WallId, contact, sweep};
 
 /// A shot with less range than this left is spent, in tiles.
 const SPENT: f32 = 1e-3;
+/// A heap has the square of its bodies in pairs, and each would be an event. All or none are met,
+/// so that the order in which they were found cannot matter.
+const MAX_PAIRS: usize = 1 << 20;
 
 /// Why a body looks for others.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +56,14 @@ impl Stage {
                 let made = group.tree.pairs(&buffers.probes, &mut buffers.pairs);
                 checks.bvh += made.bvh;
                 checks.brute_force += made.brute_force;
-                self.narrow(among_shots, buffers);
+                if buffers.pairs.len() <= MAX_PAIRS {
+                    self.narrow(among_shots, buffers);
+                } else {
+                    let message = format!(
+                        "bodies pass through each other while over {MAX_PAIRS} pairs of them touch"
+                    );
+                    self.output.notices.problem(None, message, None);
+                }
             }
         }
         self.world.update_global(|global: &mut Checks| *global = checks);

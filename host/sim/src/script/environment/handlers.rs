@@ -52,7 +52,7 @@ impl Binder<'_> {
                 error.help(help)
             })?,
         };
-        let schema = &self.types[&event].1;
+        let schema = self.types[&event].1;
         let has_cause =
             schema.fields().any(|(_, it)| it.label.name == "by" && it.schema == Schema::Entity);
         if handler.caused && !has_cause {

@@ -3,13 +3,15 @@
 mod handlers;
 mod names;
 
-use super::declare::{SHARED_STATE, full_id, has_entities, key_of, kind_of, type_name};
+use super::declare::{MAX_BYTES, SHARED_STATE, full_id, has_entities, key_of, kind_of, type_name};
 use super::fields::{Access, PROPERTIES, fields_of};
 use super::{Entry, Mistakes, RecordUse, Scripts, Source};
+use crate::LinkError;
 use crate::catalog::id_of;
 use crate::program::{SharedTypes, link, qualified};
 use crate::services::script::signatures;
 use emberkeep_abi::declare::{Declarations, Role, Subject, Trigger, TypeDeclaration};
+use emberkeep_abi::schema::Schema;
 use emberkeep_api::__private::{Named, declare_vocabulary};
 use emberkeep_api::{Kind, Name, RoomEntered};
 use emberkeep_script::{
@@ -25,12 +27,42 @@ const SENDABLE: &[&str] = &["Damage", "Died", "Telegraph", "RunEnded"];
 
 /// What all the enabled mods offer to scripts.
 pub struct Surroundings<'a> {
-    /// The declarations of every library and of every mod's scripts, each with its mod.
-    pub declarations: Vec<(&'a str, &'a Declarations)>,
     /// By id: the table of each definition, `sprite` or `sound`.
     pub things: BTreeMap<String, &'static str>,
     /// By the sort of name, such as `stat`: those that are declared.
     pub words: BTreeMap<&'static str, BTreeSet<String>>,
+    mods: BTreeSet<&'a str>,
+    types: SharedTypes,
+    vocabulary: Vec<TypeDeclaration>,
+    /// The components that are some behaviour's state, which only its own entities have.
+    states: BTreeSet<String>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// From the declarations of every library and of every mod's scripts, each with its mod. One
+    /// that disagrees with another is reported, and spoils nobody's scripts.
+    pub fn new(
+        mut declarations: Vec<(&'a str, &Declarations)>,
+        report: &mut dyn FnMut(LinkError),
+    ) -> Self {
+        let (mods, mut states) = (declarations.iter().map(|it| it.0).collect(), BTreeSet::new());
+        for (owner, all) in &declarations {
+            let is_state = |key| all.behaviours.iter().any(|it| it.state == Some(key));
+            let kept = all.types.iter().filter(|it| is_state(it.key));
+            states.extend(kept.map(|it| qualified(owner, &it.name)));
+        }
+        let types = loop {
+            match link(&declarations) {
+                Ok(types) => break types,
+                Err(error) => {
+                    declarations.retain(|(id, _)| *id != error.mod_id);
+                    report(error);
+                }
+            }
+        };
+        let (things, words) = Default::default();
+        Self { things, words, mods, types, vocabulary: declare_vocabulary(), states }
+    }
 }
 
 /// Compiles the scripts of a mod, given what [`declare`](super::declare) made of them, and what its
@@ -41,19 +73,14 @@ pub fn compile(
     (declared, library): (&Declarations, Option<&Declarations>),
     surroundings: &Surroundings<'_>,
 ) -> Result<Scripts, Mistakes> {
-    // A mod that disagrees with another is reported by `check_links`, and spoils nobody's scripts.
-    let mut agreeing = surroundings.declarations.clone();
-    let types = loop {
-        match link(&agreeing) {
-            Ok(types) => break types,
-            Err(error) => agreeing.retain(|(id, _)| *id != error.mod_id),
-        }
-    };
     let mut binder = Binder {
         scripts,
         surroundings,
-        types,
-        vocabulary: declare_vocabulary(),
+        types: surroundings
+            .types
+            .iter()
+            .map(|(name, (role, it))| (name.clone(), (*role, it)))
+            .collect(),
         records: BTreeMap::new(),
         names: BTreeSet::new(),
         shared: Vec::new(),
@@ -64,7 +91,7 @@ pub fn compile(
         },
     };
     for it in declared.types.iter().filter(|it| it.role != Role::Tuning) {
-        binder.types.insert(qualified(mod_id, &it.name), (it.role, it.schema.clone()));
+        binder.types.insert(qualified(mod_id, &it.name), (it.role, &it.schema));
     }
     let mut mistakes = binder.check_declarations(library);
     binder.shared = binder.shared_variables();
@@ -83,9 +110,8 @@ pub fn compile(
 struct Binder<'a> {
     scripts: &'a [&'a Script],
     surroundings: &'a Surroundings<'a>,
-    types: SharedTypes,
-    vocabulary: Vec<TypeDeclaration>,
-    /// By `mod:Type`.
+    /// By `mod:Type`, like the next.
+    types: BTreeMap<String, (Role, &'a Schema)>,
     records: BTreeMap<String, Rc<Record>>,
     names: BTreeSet<String>,
     /// The state and tuning that every block sees.
@@ -132,11 +158,16 @@ impl<'a> Binder<'a> {
             return record.clone();
         }
         let Scripts { mod_id, declarations, records, slots, .. } = &mut self.out;
-        let (role, schema) = self.types[name].clone();
+        let (role, schema) = self.types[name];
         let is_named =
             |it: &&TypeDeclaration| it.role == role && qualified(mod_id, &it.name) == name;
-        let known =
-            self.vocabulary.iter().chain(&declarations.types).find(is_named).map(|it| it.key);
+        let known = self
+            .surroundings
+            .vocabulary
+            .iter()
+            .chain(&declarations.types)
+            .find(is_named)
+            .map(|it| it.key);
         let key = known.unwrap_or_else(|| {
             let key = key_of(role, name);
             declarations.types.push(TypeDeclaration {
@@ -147,14 +178,9 @@ impl<'a> Binder<'a> {
             });
             key
         });
-        // Only its own entities have a behaviour's state.
-        let is_state = self.surroundings.declarations.iter().any(|(owner, all)| {
-            let is_kept =
-                |it: &&TypeDeclaration| all.behaviours.iter().any(|of| of.state == Some(it.key));
-            all.types.iter().filter(|it| qualified(owner, &it.name) == name).any(|it| is_kept(&it))
-        });
+        let is_state = self.surroundings.states.contains(name);
         let (handle, hosts) = (records.len() as u32, name.strip_prefix(HOST));
-        let is_small = schema.size() <= 1024;
+        let is_small = schema.size() <= MAX_BYTES;
         records.push(RecordUse {
             key,
             default: schema.default_bytes(),
@@ -164,7 +190,7 @@ impl<'a> Binder<'a> {
             Role::Event => (Source::Event, Access::Free),
             _ => (Source::Component(handle), hosts.map_or(Access::Free, Access::Hosts)),
         };
-        let fields = fields_of(&schema, source, 0, access, slots);
+        let fields = fields_of(schema, source, 0, access, slots);
         let record = Rc::new(Record { name: hosts.unwrap_or(name).into(), handle, fields });
         self.records.insert(name.into(), record.clone());
         record

@@ -103,7 +103,7 @@ impl Binder<'_> {
 
     pub(super) fn absent_mod(&self, id: &str) -> Option<String> {
         let (mod_id, _) = id.split_once(':')?;
-        let is_present = self.surroundings.declarations.iter().any(|(it, _)| *it == mod_id)
+        let is_present = self.surroundings.mods.contains(mod_id)
             || self.surroundings.things.keys().any(|it| it.split(':').next() == Some(mod_id));
         (!is_present)
             .then(|| format!("the mod {mod_id} is not enabled: name it under `[dependencies]`"))

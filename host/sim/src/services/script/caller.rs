@@ -12,8 +12,6 @@ use std::fmt;
 
 /// Steps for an event, which every mod may handle.
 pub const EVENT: usize = 300;
-/// Steps for reaching a field, beyond the op's own.
-const FIELD: usize = 2;
 
 pub const GONE: Stop =
     "it used an entity that is `none` or gone: test it first, as in `if prey { … }`";
@@ -55,7 +53,6 @@ impl Host for Caller<'_> {
     fn load(&mut self, slot: u32, subject: u64, memory: &mut Memory) -> Result<u64, Stop> {
         let (scripts, definition, row) = (self.scripts, self.definition, self.link.row.rows[0]);
         let Slot { source, offset, ref storage, .. } = scripts.slots[slot as usize];
-        memory.charge(FIELD);
         let record: &[u8] = match source {
             Source::State => {
                 let services = self.link.services();
@@ -93,7 +90,6 @@ impl Host for Caller<'_> {
     ) -> Result<(), Stop> {
         let (scripts, row) = (self.scripts, self.link.row.rows[0]);
         let Slot { source, offset, ref storage, bounds } = scripts.slots[slot as usize];
-        memory.charge(FIELD);
         let record = match source {
             Source::State => {
                 let services = self.link.services();
