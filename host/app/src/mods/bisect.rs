@@ -37,7 +37,8 @@ pub fn bisect(
     library: &Library,
     output: &Arc<Output>,
 ) -> Result<Exit, Problem> {
-    let (recording, mut options) = (Recording::read(&arguments.replay)?, arguments.mods.options());
+    let recording = Recording::read(&arguments.replay)?.with_failed_ticks();
+    let mut options = arguments.mods.options();
     options.inherit_from_replay(&recording);
     if options.selection == Selection::Profile {
         options.selection = Selection::Recorded(recording.made_with());

@@ -28,6 +28,7 @@ impl Session {
         let text = format!(
             "Emberkeep {}: a fault in the mod {mod_id}\n\n{kind:?} at tick {tick} of seed {}: {message}\n\n\
              To see it again, with the same --mod flags:\n  emberkeep replay fault.replay --headless\n\n\
+             To find the mods that it takes:\n  emberkeep mods bisect fault.replay\n\n\
              Mods:\n{}",
             env!("CARGO_PKG_VERSION"),
             run.setup.seed,

@@ -14,7 +14,7 @@ use emberkeep_content::{Content, Override};
 use emberkeep_packs::{ContentHash, Recorded};
 use emberkeep_sim::catalog::Def;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// One mod, as it was run.
@@ -100,6 +100,22 @@ impl Save {
 }
 
 impl Recording {
+    /// A recording leaves out a tick that failed, and goes on without the mod at fault. This plays
+    /// that tick too, wherever a mod drops out, so that the fault can happen again.
+    pub fn with_failed_ticks(mut self) -> Self {
+        for next in 1..self.segments.len() {
+            let [.., this, next] = &mut self.segments[..=next] else { continue };
+            let kept: BTreeSet<_> = next.mods.iter().map(|it| &it.id).collect();
+            if this.end == next.start.tick && this.mods.iter().any(|it| !kept.contains(&it.id)) {
+                let commands =
+                    next.commands.iter().take_while(|(tick, _)| *tick == next.start.tick);
+                this.commands.extend(commands.cloned());
+                this.end = this.end.saturating_add(1);
+            }
+        }
+        self
+    }
+
     /// The mods that its run began with.
     pub fn made_with(&self) -> Vec<Recorded> {
         self.segments.iter().take(1).flat_map(|it| &it.mods).map(ModInfo::recorded).collect()
