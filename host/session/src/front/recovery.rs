@@ -212,12 +212,26 @@ impl Session {
         let commands = run.history.commands(keyframe.tick..tick).to_vec();
         let (ticks, observe) =
             (tick.saturating_sub(keyframe.tick), self.observer.wanted_again(tick));
-        let advance = Advance { ticks, commands, observe, ..Advance::default() };
+        // A batch that faulted was never recorded, though its first ticks were good.
+        let (from, recorded) = (keyframe.tick, run.recording.as_ref().and_then(|it| it.last()));
+        let unrecorded = recorded.map(|it| it.end).filter(|end| (from..tick).contains(end));
+        let advance = Advance {
+            ticks,
+            commands,
+            observe,
+            digests: unrecorded.is_some(),
+            ..Advance::default()
+        };
         self.ask_keyframe(Request::Restore(keyframe.into()))?;
         let mut done = self.simulate(advance, false)?;
         self.observer.note_rebuilt(&mut done);
         if let Some(run) = &mut self.run {
             (run.tick, run.over) = (done.tick, done.over);
+            let segment = run.recording.as_mut().and_then(|it| it.last_mut());
+            if let Some((segment, end)) = segment.zip(unrecorded.filter(|&end| end < done.tick)) {
+                let digests = done.digests.get((end - from) as usize..).unwrap_or_default();
+                segment.extend(run.history.commands(end..done.tick), digests);
+            }
         }
         Ok(())
     }
