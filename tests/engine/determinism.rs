@@ -6,11 +6,11 @@ use emberkeep_tests::{Game, Plan};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Fights with every base enemy, boss and upgrade, and changes of room.
+/// Fights with every enemy, boss and upgrade of the base and example mods, and changes of room.
 fn busy_runs() -> Vec<(Game, Game)> {
     let dungeon = Plan::new("dungeon").player(Player::Bot).seed(7).set("hero.hero.health=400");
     let everything = || {
-        let mut game = Plan::new("arena").player(Player::Bot).start();
+        let mut game = Plan::new("arena").with_examples().player(Player::Bot).start();
         for def in game.content.clone().catalog.definitions.iter() {
             match def.kind {
                 emberkeep_api::Kind::Enemy => {
@@ -26,7 +26,9 @@ fn busy_runs() -> Vec<(Game, Game)> {
         game
     };
     let horde = Plan::new("horde").player(Player::Bot).set("hero.hero.health=400");
+    let flooded = dungeon.clone().with_examples().depth(2).set("config.flood.chance=1");
     vec![
+        (flooded.start(), flooded.start()),
         (dungeon.start(), dungeon.start()),
         (everything(), everything()),
         (horde.start(), horde.start()),

@@ -33,12 +33,17 @@ pub fn library_of(folder: &Path) -> Library {
     expect(builder.build(&[&folder], Flavour::Optimised, &|_| {}).remove(0))
 }
 
-/// The same base mods, each loaded anew.
+/// The same base and example mods, each loaded anew.
 pub fn fresh_copies(mods: &[ModSlot]) -> Vec<ModSlot> {
-    let base = Sdk::locate().unwrap().base_mods();
-    mods.iter()
-        .map(|it| ModSlot { id: it.id.clone(), code: open(&library_of(&base.join(&it.id))) })
-        .collect()
+    let sdk = Sdk::locate().unwrap();
+    let copy = |ModSlot { id, .. }: &ModSlot| {
+        let mut folders = [sdk.base_mods(), sdk.example_mods()].into_iter().map(|it| it.join(id));
+        ModSlot {
+            id: id.clone(),
+            code: open(&library_of(&folders.find(|it| it.exists()).unwrap())),
+        }
+    };
+    mods.iter().map(copy).collect()
 }
 
 /// Builds and loads each folder once for the whole test program.
@@ -110,6 +115,13 @@ impl Plan {
     /// With one more mod.
     pub fn with_mod(mut self, folder: impl AsRef<Path>) -> Self {
         self.mods.push(folder.as_ref().to_owned());
+        self
+    }
+
+    /// With every example mod.
+    pub fn with_examples(mut self) -> Self {
+        let entries = std::fs::read_dir(Sdk::locate().unwrap().example_mods()).unwrap();
+        self.mods.extend(entries.map(|entry| entry.unwrap().path()).filter(|it| it.is_dir()));
         self
     }
 

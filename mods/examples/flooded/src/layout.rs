@@ -27,7 +27,7 @@ impl Layout {
         let (Room { size, start, .. }, doors) = (cx.room(), cx.markers("door"));
         let cells = vec![Cell::Floor; size.element_product() as usize];
         let mut layout = Self { width: size.x as i32, cells };
-        for _ in 0..flood.pools {
+        for _ in 0..flood.pool_count {
             let center = vec2(cx.random(0.0..size.x), cx.random(0.0..size.y));
             let radii = vec2(1.4, 0.9) * flood.pool_radius * cx.random(0.55..1.0);
             let is_wet = |at: Vec2| ((at - center) / radii).length() < 1.0;
@@ -38,8 +38,8 @@ impl Layout {
         layout.fill(Cell::Floor, |at| doors.iter().any(|door| door.contains(at)));
 
         let mut built = 0;
-        for _ in 0..flood.walls * TRIES {
-            if built < flood.walls && layout.try_wall(cx, flood) {
+        for _ in 0..flood.wall_count * TRIES {
+            if built < flood.wall_count && layout.try_wall(cx, flood) {
                 built += 1;
             }
         }

@@ -25,7 +25,7 @@ struct Flood {
     weak: Id,
     /// How many pools a room has. They may run together.
     #[tuning(max = 100)]
-    pools: u32,
+    pool_count: u32,
     /// The largest radius of a pool, in tiles.
     #[tuning(min = 1, max = 20)]
     pool_radius: f32,
@@ -34,7 +34,7 @@ struct Flood {
     impedance: f32,
     /// How many walls a room has, if they fit.
     #[tuning(max = 20)]
-    walls: u32,
+    wall_count: u32,
     /// The longest wall, in tiles.
     #[tuning(min = 6, max = 30)]
     wall_length: u32,
