@@ -76,24 +76,19 @@ fn appending_to_the_table_a_component_or_an_event_keeps_older_mods_working() {
     let older = veteran_of_the_frozen_api(
         "older",
         &[
-            (table, "    pub problem:", "    // pub problem:"),
-            (table, "    /// Reports a mistake", "    // Reports a mistake"),
+            (table, "    pub publish:", "    // pub publish:"),
             (
-                "api/src/glue/mod.rs",
-                "call!(self, problem(mistake.into(), at.file().into(), at.line()))",
-                "let _ = (mistake, at)",
+                "api/src/cx/variables.rs",
+                "call!(self.host, publish(name.into(), value.into()))",
+                "let _ = (name, value)",
             ),
             (
                 body,
                 "    /// Where it was before the last move, for drawing between ticks.\n    pub previous: Vec2,\n",
                 "",
             ),
-            (
-                events,
-                "    /// What sort it is. The host deals `\"shot\"` and `\"contact\"`.\n    pub sort: Name,\n",
-                "",
-            ),
-            (events, "sort: sort.into(), ", ""),
+            (events, "    /// The body that was struck:", "    // The body that was struck:"),
+            (events, "    pub part: Entity,\n", ""),
         ],
     );
     assert_eq!(fight(&older).0, fight(&veteran_of_the_frozen_api("frozen", &[])).0);
