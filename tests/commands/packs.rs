@@ -77,6 +77,19 @@ fn a_folder_packs_to_the_same_bytes_wherever_and_whenever_it_was_written() {
 }
 
 #[test]
+fn a_typo_is_not_packed_but_a_mod_that_needs_an_absent_one_is() {
+    let scratch = Scratch::default();
+    scratch.data_mod("rats", "[enemy.rat]\nhelth = 3\n");
+    let done = run(&scratch, "pack rats --out rats.zip").exited(1);
+    assert_eq!(done.first("problem")["line"], 2);
+    assert!(!scratch.path("rats.zip").exists());
+    scratch.replace("rats/data/rats.toml", "helth", "health");
+    scratch
+        .write("rats/mod.toml", scratch.read("rats/mod.toml") + "[dependencies]\ncats = \"1\"\n");
+    run(&scratch, "pack rats --out rats.zip").exited(0);
+}
+
+#[test]
 fn a_bad_installed_mod_takes_out_only_itself_and_those_that_need_it() {
     let scratch = Scratch::default();
     scratch.data_mod("rats", RATS);
@@ -137,6 +150,7 @@ fn native_code_neither_builds_nor_runs_before_consent_and_then_plays_with_no_car
 
     // As a library.
     run(&scratch, "pack tattle --out home/mods/tattle.zip").exited(0);
+    assert!(take(&ran), "packing a folder is consent to try it");
     run(&scratch, "check home/mods/tattle.zip").exited(0);
     run(&scratch, "mods enable tattle").exited(0);
     assert!(!plays(run(&scratch, "sim --ticks 1")) && !take(&ran));

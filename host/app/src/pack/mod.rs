@@ -1,6 +1,7 @@
 //! `emberkeep pack`.
 
 mod cross;
+mod trial;
 
 use crate::Exit;
 use crate::mods::report;
@@ -123,7 +124,11 @@ fn build(path: &Path, targets: &[Target], output: &Output) -> Result<Bundle, Vec
         let name = path.canonicalize().ok().and_then(|it| Some(it.file_name()?.to_str()?.into()));
         emberkeep_packs::Pack { name, ..Default::default() }
     });
-    if problems.is_empty() { Ok(Bundle { packages, pack }) } else { Err(problems) }
+    let bundle = Bundle { packages, pack };
+    if problems.is_empty() && targets.iter().any(|it| it.triple.is_none()) {
+        problems = trial::problems(path, &bundle)?;
+    }
+    if problems.is_empty() { Ok(bundle) } else { Err(problems) }
 }
 
 fn read(path: &Path) -> Result<Package, Vec<Problem>> {
