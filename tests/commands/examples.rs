@@ -13,7 +13,8 @@ const EVERYTHING: &str = "--seed 5 --depth 2 --set config.flood.chance=1 --set h
 
 fn examples() -> Vec<PathBuf> {
     let entries = std::fs::read_dir(Sdk::locate().unwrap().example_mods()).unwrap();
-    let mut folders: Vec<_> = entries.map(|it| it.unwrap().path()).filter(|it| it.is_dir()).collect();
+    let mut folders: Vec<_> =
+        entries.map(|it| it.unwrap().path()).filter(|it| it.is_dir()).collect();
     folders.sort();
     assert_eq!(folders.len(), 12, "{folders:?}");
     folders

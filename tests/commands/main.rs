@@ -2,7 +2,9 @@
 
 mod balance;
 mod data;
+mod examples;
 mod faults;
+mod formats;
 mod libraries;
 mod maps;
 mod packs;
