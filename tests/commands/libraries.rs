@@ -43,7 +43,7 @@ fn a_damaged_library_dropped_in_live_leaves_the_old_code_running() {
     let scratch = Scratch::default();
     let data = std::fs::read_to_string(fixture("faulty/data/faulty.toml")).unwrap();
     scratch.prebuilt_mod("faulty", &data, &library_of(&fixture("faulty")).bytes);
-    let mut game = dev(&scratch, "faulty");
+    let mut game = dev(&scratch, "faulty --rules arena");
     let [truncated, _, empty, _] = damaged_libraries();
     for library in [truncated, empty] {
         scratch.prebuilt_mod("faulty", &data, &library);

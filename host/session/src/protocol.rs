@@ -109,15 +109,25 @@ pub struct SharedKeyframe {
     bytes: IpcSharedMemory,
 }
 
+impl SharedKeyframe {
+    pub fn new(tick: u32, bytes: &[u8]) -> Self {
+        Self { tick, bytes: IpcSharedMemory::from_bytes(bytes) }
+    }
+}
+
 impl From<&Keyframe> for SharedKeyframe {
     fn from(keyframe: &Keyframe) -> Self {
-        Self { tick: keyframe.tick, bytes: IpcSharedMemory::from_bytes(&keyframe.bytes) }
+        Self::new(keyframe.tick, keyframe.bytes())
     }
 }
 
 impl From<SharedKeyframe> for Keyframe {
     fn from(shared: SharedKeyframe) -> Self {
-        Self { tick: shared.tick, bytes: shared.bytes.to_vec() }
+        // Copying a large one would hold up the tick. But shared memory keeps a descriptor open,
+        // and the history has room for thousands of small ones.
+        let is_large = shared.bytes.len() >= 1 << 20;
+        let keyframe = Self::new(shared.tick, shared.bytes);
+        if is_large { keyframe } else { keyframe.detached() }
     }
 }
 

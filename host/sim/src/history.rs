@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 /// The recent past of a run.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct History {
     /// In order of tick, and never empty.
     keyframes: VecDeque<Keyframe>,
@@ -54,7 +54,7 @@ impl History {
     /// Makes `keyframe` the latest, dropping any from its tick on, and what is too old to keep.
     pub fn add(&mut self, keyframe: Keyframe) {
         self.keyframes.retain(|it| it.tick < keyframe.tick);
-        let mut bytes: usize = self.keyframes.iter().map(|it| it.bytes.len()).sum();
+        let mut bytes: usize = self.keyframes.iter().map(|it| it.bytes().len()).sum();
         let oldest_needed = keyframe.tick.saturating_sub(Self::SPAN);
         self.keyframes.push_back(keyframe);
         while self
@@ -62,7 +62,7 @@ impl History {
             .get(1)
             .is_some_and(|it| it.tick <= oldest_needed || bytes > Self::MAX_BYTES)
         {
-            bytes -= self.keyframes.pop_front().map_or(0, |it| it.bytes.len());
+            bytes -= self.keyframes.pop_front().map_or(0, |it| it.bytes().len());
         }
         let start = self.start();
         self.log.drain(..self.log.partition_point(|(tick, _)| *tick < start));

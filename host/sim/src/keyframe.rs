@@ -4,14 +4,15 @@ use crate::stage::{MAX_ROOM_SIDE, Stage};
 use crate::world::World;
 use emberkeep_spatial::{Terrain, Traffic, TrafficMemory};
 use serde::{Deserialize, Serialize};
+use std::ops::Deref;
+use std::sync::Arc;
 
 /// The whole world between two ticks, with the schemas needed to read it under other code.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Keyframe {
     /// How many ticks had run.
     pub tick: u32,
-    /// The world, encoded by position. Only this very program can read it.
-    pub bytes: Vec<u8>,
+    bytes: Arc<dyn Deref<Target = [u8]> + Send + Sync>,
 }
 
 /// Everything that can affect a later tick.
@@ -33,21 +34,37 @@ const MAX_DEPTH: usize = 128;
 pub struct Unsound(String);
 
 impl Keyframe {
-    pub(crate) fn of(stage: &Stage) -> Self {
-        let (world, terrain, traffic) =
-            (&stage.world, stage.level.terrain(), stage.traffic.memory());
-        Self::encode(world, &Parts { world, terrain, traffic })
+    /// Takes the [`bytes`](Self::bytes) of another, wherever they lie.
+    pub fn new(tick: u32, bytes: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Self {
+        Self { tick, bytes: Arc::new(bytes) }
     }
 
-    fn encode(world: &World, parts: &impl Serialize) -> Self {
+    /// The world, encoded by position. Only this very program can read it.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// A copy in ordinary memory, to keep for long.
+    pub fn detached(&self) -> Self {
+        Self::new(self.tick, self.bytes().to_vec())
+    }
+
+    pub(crate) fn bytes_of(stage: &Stage, buffer: Vec<u8>) -> Vec<u8> {
+        let (world, terrain, traffic) =
+            (&stage.world, stage.level.terrain(), stage.traffic.memory());
+        Self::encode(world, &Parts { world, terrain, traffic }, buffer)
+    }
+
+    fn encode(world: &World, parts: &impl Serialize, mut buffer: Vec<u8>) -> Vec<u8> {
         // Room enough at once, since growing a buffer of megabytes costs more than filling it.
         let records: usize = world.filled_columns().iter().map(|it| it.bytes().len()).sum();
-        let bytes = postcard::to_extend(parts, Vec::with_capacity(2 * records));
-        Self { tick: world.tick, bytes: bytes.expect("plain data always encodes") }
+        buffer.clear();
+        buffer.reserve(2 * records);
+        postcard::to_extend(parts, buffer).expect("plain data always encodes")
     }
 
     fn parts(&self) -> Owned {
-        postcard::from_bytes(&self.bytes).expect("a keyframe of our own making")
+        postcard::from_bytes(self.bytes()).expect("a keyframe of our own making")
     }
 
     pub(crate) fn stage(&self) -> Stage {
@@ -69,7 +86,7 @@ impl Keyframe {
         let checked =
             check_terrain(&parts.terrain).and_then(|()| parts.world.accept(&parts.terrain));
         checked.map_err(|flaw| Unsound(flaw.into()))?;
-        Ok(Self::encode(&parts.world, &parts))
+        Ok(Self::new(parts.world.tick, Self::encode(&parts.world, &parts, Vec::new())))
     }
 
     /// How the run began.

@@ -164,7 +164,12 @@ impl Sim {
 
     /// A copy of everything that can affect a later tick.
     pub fn keyframe(&self) -> Keyframe {
-        Keyframe::of(&self.stage)
+        Keyframe::new(self.ticks(), Keyframe::bytes_of(&self.stage, Vec::new()))
+    }
+
+    /// Its bytes, in place of those in `buffer`. Memory that has been used is much quicker to fill.
+    pub fn write_keyframe(&self, buffer: &mut Vec<u8>) {
+        *buffer = Keyframe::bytes_of(&self.stage, std::mem::take(buffer));
     }
 
     /// A hash of each part of the same: the components, the entity pool, the room and so on.

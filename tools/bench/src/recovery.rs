@@ -156,7 +156,7 @@ fn keyframes(plan: Plan) -> (f64, f64, f64) {
     for _ in 0..8 {
         ticks_ms += timed(|| game.run(History::INTERVAL)).1;
         let (keyframe, ms) = timed(|| game.sim.keyframe());
-        (keyframe_ms, bytes) = (keyframe_ms + ms, keyframe.bytes.len());
+        (keyframe_ms, bytes) = (keyframe_ms + ms, keyframe.bytes().len());
     }
     (keyframe_ms, ticks_ms, bytes as f64)
 }

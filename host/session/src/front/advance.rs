@@ -1,7 +1,5 @@
 //! Running ticks.
 
-mod retrace;
-
 use super::Session;
 use super::playback::Script;
 use super::recovery::Failure;

@@ -14,8 +14,10 @@ mod playback;
 mod recovery;
 mod reload;
 mod report;
+mod retrace;
 mod rewind;
 mod run;
+mod showcase;
 mod tuning;
 mod watch;
 

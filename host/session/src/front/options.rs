@@ -1,7 +1,5 @@
 //! What a user asks of a session and of a run.
 
-mod showcase;
-
 use crate::stored::{Conditions, Recording, Save};
 use emberkeep_api::{Kind, Name, Player};
 use emberkeep_content::{Content, ModData, Override, Problem};

@@ -42,7 +42,7 @@ impl Run {
             setup: keyframe.setup(),
             tick: keyframe.tick,
             head: keyframe.tick,
-            recording: records.then(|| vec![Segment::new(loadout, keyframe.clone())]),
+            recording: records.then(|| vec![Segment::new(loadout, keyframe.detached())]),
             history: History::new(keyframe),
             queued: Vec::new(),
             script: None,
@@ -66,7 +66,7 @@ impl Run {
         (self.tick, self.head) = (keyframe.tick, keyframe.tick);
         if let Some(segments) = &mut self.recording {
             segments.pop_if(|last| last.end == last.start.tick);
-            segments.push(Segment::new(loadout, keyframe.clone()));
+            segments.push(Segment::new(loadout, keyframe.detached()));
         }
         self.history.add(keyframe);
     }

@@ -34,8 +34,14 @@ pub fn serve(
         pool.thread_name(|index| format!("tick-{index}")).build().expect("threads to run on");
     pool.install(move || {
         let loader = Loader::start(marker.clone(), staging);
-        let mut server =
-            Server { marker, loader, loaded: Loaded::default(), sim: None, sprites: vec![] };
+        let mut server = Server {
+            marker,
+            loader,
+            loaded: Loaded::default(),
+            sim: None,
+            sprites: vec![],
+            keyframe: vec![],
+        };
         for reply in requests.filter_map(|request| server.answer(request)) {
             if replies.send(reply).is_err() {
                 break;
@@ -58,6 +64,7 @@ struct Server {
     loaded: Loaded,
     sim: Option<Sim>,
     sprites: Vec<Sprite>,
+    keyframe: Vec<u8>,
 }
 
 struct Marking {
@@ -133,7 +140,10 @@ impl Server {
     }
 
     fn ready(&mut self) -> Reply {
-        let keyframe = self.sim.as_ref().map(|sim| SharedKeyframe::from(&sim.keyframe()));
+        let keyframe = self.sim.as_ref().map(|sim| {
+            sim.write_keyframe(&mut self.keyframe);
+            SharedKeyframe::new(sim.ticks(), &self.keyframe)
+        });
         Reply::Ready {
             keyframe,
             notices: self.sim.as_mut().map(Sim::take_notices).unwrap_or_default(),

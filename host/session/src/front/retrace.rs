@@ -1,7 +1,7 @@
 //! Playing a run again for its hashes, to see that it comes out the same.
 
-use crate::front::Session;
-use crate::front::recovery::Failure;
+use super::Session;
+use super::recovery::Failure;
 use crate::protocol::{Advance, LibraryFile, Reply, Request};
 use crate::stored::Save;
 use emberkeep_content::Problem;

@@ -10,7 +10,7 @@ const TARGETS: usize = 3;
 
 impl Options {
     /// The definitions of one kind in the mod on show.
-    pub(in crate::front) fn on_show<'a>(
+    pub(super) fn on_show<'a>(
         &'a self,
         content: &'a Content,
         kind: Kind,
@@ -20,10 +20,7 @@ impl Options {
 
     /// The enemies to keep in the room: the mod's own; or else some that it patches; or else some
     /// frail ones to try its upgrades on. Rules of its own bring their own enemies.
-    pub(in crate::front) fn showcased<'a>(
-        &'a self,
-        content: &'a Content,
-    ) -> impl Iterator<Item = &'a Def> {
+    pub(super) fn showcased<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = &'a Def> {
         let has = |kind| self.on_show(content, kind).next().is_some();
         let mut enemies = Vec::from_iter(self.on_show(content, Kind::Enemy));
         if let Some(shown) = &self.showcase
