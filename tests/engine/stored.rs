@@ -132,6 +132,13 @@ fn two_hundred_kills_during_autosave_lose_no_save() {
     let scratch = Scratch::default();
     let (mut dice, mut saved_at) = (fastrand::Rng::with_seed(200), 0);
     let path = scratch.path("home/saves/autosave.save");
+    // The run is a hero alone in the arena, so each start need not read the rest of the game.
+    let mut library = open(&scratch, Options::default()).0.library();
+    let ids: Vec<_> = library.mods().iter().map(|it| it.folder.id.clone()).collect();
+    for unused in ids.iter().filter(|id| !["arena", "hero"].contains(&id.as_str())) {
+        library.disable(unused).unwrap();
+    }
+    drop(library);
     for _ in 0..200 {
         let mut game = Running::start(Command::new(HOST).arg(scratch.path("home")));
         game.expect("saving");
