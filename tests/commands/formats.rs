@@ -1,4 +1,4 @@
-//! Files that the first release wrote. The fixture is never made afresh.
+//! Files of the first formats. After a release, the fixture is never made afresh.
 
 use crate::{run, text};
 use emberkeep_tests::{Finished, Scratch, fixture};
