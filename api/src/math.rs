@@ -12,10 +12,15 @@ use crate::Vec2;
 ///
 /// ```
 /// # use emberkeep_api::prelude::*;
-/// let ring: Vec<Vec2> = math::fan(Vec2::X, 3, math::TAU / 3.0).collect();
-/// assert_eq!(ring[1], Vec2::X);
+/// let volley: Vec<Vec2> = math::fan(Vec2::X, 3, 15_f32.to_radians()).collect();
+/// assert_eq!(volley[1], Vec2::X);
 /// ```
 pub fn fan(heading: Vec2, count: u32, step: f32) -> impl Iterator<Item = Vec2> {
     let middle = (count as f32 - 1.0) / 2.0;
-    (0..count).map(move |index| Vec2::from_angle((index as f32 - middle) * step).rotate(heading))
+    (0..count).map(move |index| heading.rotate_angle((index as f32 - middle) * step))
+}
+
+/// `count` directions, evenly all the way round from `first`.
+pub fn ring(first: Vec2, count: u32) -> impl Iterator<Item = Vec2> {
+    (0..count).map(move |index| first.rotate_angle(index as f32 * TAU / count as f32))
 }

@@ -1,14 +1,35 @@
 //! Mods that were compiled for other hosts, or by other compilers.
 
+use emberkeep_api::__private::Schema;
 use emberkeep_api::vec2;
 use emberkeep_loader::Sdk;
 use emberkeep_tests::{Plan, Scratch, fixture, library_of};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Uses a little of everything that crosses the boundary.
 const VETERAN: &str = include_str!("../fixtures/veteran.rs");
-const DATA: &str = "[enemy.veteran]\nhealth = 50\nspeed = 3\ntuning.power = 2\n";
+const DATA: &str = include_str!("../fixtures/veteran.toml");
+
+/// The records that cross the boundary with no schema, and so are not checked at load.
+macro_rules! unchecked_records {
+    ($($record:ident),*) => {
+        /// Has a mod declare them all the same.
+        const DECLARE_RECORDS: &str = concat!(
+            "use emberkeep_api::__private::*;",
+            $("game.component::<", stringify!($record), ">();"),*
+        );
+
+        fn records_of_today() -> Vec<(&'static str, Schema)> {
+            use emberkeep_api::{__private::*, *};
+            vec![$((stringify!($record), $record::schema())),*]
+        }
+    };
+}
+
+unchecked_records! {
+    NearestQuery, AreaQuery, PlaceQuery, Filter, Target, Hit, Tile, Marker, Figure, Definition,
+    PoolEntry, Kind, Scope
+}
 
 /// What a veteran does over four seconds: its logs, and the world's hash.
 fn fight(folder: &Path) -> (Vec<String>, u64) {
@@ -18,6 +39,17 @@ fn fight(folder: &Path) -> (Vec<String>, u64) {
     game.run(240);
     assert!(veterans.iter().all(|&it| game.health(it).unwrap().current == 44.0));
     assert_eq!(game.logs.iter().filter(|it| it.starts_with("hurt by 3")).count(), 4);
+    for answer in [
+        "alive true false",
+        "medals [7, 7]",
+        "proud 1 6 true (Vec2(1.0, 2.0), Seconds(3.0))",
+        "Old Guard word 2 50",
+        "pool [(true, 1.5)], valour 3",
+        "[20, 12]",
+    ] {
+        assert!(game.logs.iter().any(|it| it == answer), "no `{answer}` in {:#?}", game.logs);
+    }
+    assert!(game.logs.iter().all(|it| !it.contains("cancelled")));
     (game.logs, game.sim.hash())
 }
 
@@ -29,7 +61,9 @@ fn fight_of_today() -> (Vec<String>, u64) {
 /// folder lasts, so that this is compiled once.
 fn veteran_of_the_frozen_api(name: &str, edits: &[(&str, &str, &str)]) -> PathBuf {
     let archive = fixture("frozen-api.tar.gz");
-    let contents = format!("{:?}{edits:?}{VETERAN}", std::fs::read(&archive).unwrap());
+    let register = "fn register(game: &mut Registry) {";
+    let source = VETERAN.replace(register, &format!("{register} {{ {DECLARE_RECORDS} }}"));
+    let contents = format!("{:?}{edits:?}{source}{DATA}", std::fs::read(&archive).unwrap());
     let hash = xxhash_rust::xxh3::xxh3_64(contents.as_bytes());
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{hash:x}"));
     let write = |file: &str, text: &str| {
@@ -56,7 +90,7 @@ fn veteran_of_the_frozen_api(name: &str, edits: &[(&str, &str, &str)]) -> PathBu
              [dependencies]\nemberkeep-api.path = \"../api\"\n"
         );
         write("veteran/Cargo.toml", &manifest);
-        write("veteran/src/lib.rs", VETERAN);
+        write("veteran/src/lib.rs", &source);
         write("veteran/data/veteran.toml", DATA);
         write("veteran/mod.toml", "[mod]\nid = \"veteran\"\nversion = \"1.0.0\"\n");
     }
@@ -64,8 +98,18 @@ fn veteran_of_the_frozen_api(name: &str, edits: &[(&str, &str, &str)]) -> PathBu
 }
 
 #[test]
-fn a_mod_built_against_the_frozen_api_loads_and_plays() {
-    fight(&veteran_of_the_frozen_api("frozen", &[]));
+fn a_mod_built_against_the_frozen_api_gets_the_same_answers_as_one_built_today() {
+    assert_eq!(fight(&veteran_of_the_frozen_api("frozen", &[])).0, fight_of_today().0);
+}
+
+#[test]
+fn queries_and_answers_have_only_gained_fields_at_their_ends() {
+    let game = Plan::new("arena").with_mod(veteran_of_the_frozen_api("frozen", &[])).prepare();
+    let frozen = game.mods.iter().find(|it| it.id == "veteran").unwrap().code.declarations();
+    for (name, today) in records_of_today() {
+        let then = frozen.types.iter().find(|it| it.name == name).unwrap();
+        assert!(then.schema.is_prefix_of(&today), "{name} has changed");
+    }
 }
 
 /// To that mod, this host has appended a function, a field of `Body`, and a field of an event.
@@ -91,7 +135,8 @@ fn appending_to_the_table_a_component_or_an_event_keeps_older_mods_working() {
             (events, "    pub part: Entity,\n", ""),
         ],
     );
-    assert_eq!(fight(&older).0, fight(&veteran_of_the_frozen_api("frozen", &[])).0);
+    let unpublished = |log: String| log.replace("glory 4", "glory 0");
+    assert_eq!(fight(&older).0, Vec::from_iter(fight_of_today().0.into_iter().map(unpublished)));
 }
 
 #[test]

@@ -64,3 +64,60 @@ fn a_config_is_tuning_that_an_override_reaches() {
     assert_eq!(plan.start().logs, ["3"]);
     assert_eq!(plan.set("config.wallet.coins=8").start().logs, ["8"]);
 }
+
+#[test]
+fn stacks_stop_at_the_most_that_can_be_held() {
+    linked_mod!(Mod, |game| {
+        game.enemy::<(), ()>("dummy").spawned(|cx, me, _, _| {
+            for stacks in [2, u32::MAX] {
+                cx.give_stacks(me.entity(), "marked", stacks);
+                let has_room = cx.has_room_for(me.entity(), "marked");
+                cx.log(format!("{} {has_room}", cx.stacks_of(me.entity(), "marked")));
+            }
+            cx.log(format!("{} {}", Some(cx.rules()) == cx.id("arena:arena"), cx.time().ticks()));
+        });
+    });
+    let data = format!("{DATA}max_stacks = 3");
+    let mut game = Plan::new("arena").with_linked::<Mod>("test", &data).start();
+    game.logs.clear();
+    game.spawn("dummy", PLACE);
+    assert_eq!(game.logs, ["2 true", "3 false", "true 1"]);
+}
+
+#[test]
+fn a_longer_type_of_the_same_name_faults_and_does_not_write_past_the_record() {
+    linked_mod!(Mod, |game| {
+        #[derive(State, Default)]
+        struct Twin(u8);
+        game.component::<Twin>();
+        game.each_tick(Phase::Think, |cx| {
+            #[derive(State, Default)]
+            struct Twin([u64; 32]);
+            cx.update_global(|twin: &mut Twin| twin.0.fill(u64::MAX));
+        });
+    });
+    let fault = Plan::new("arena").with_linked::<Mod>("test", "").prepare().sim.tick([]);
+    assert!(fault.unwrap_err().panic.message.starts_with("two types are called `Twin`"));
+}
+
+#[test]
+fn a_turned_sprite_reaches_the_scene_and_a_ring_starts_at_its_first_direction() {
+    linked_mod!(Mod, |game| {
+        game.each_tick(Phase::Draw, |cx| {
+            let heart = cx.id("hero:sprites/heart.png").unwrap();
+            for way in math::ring(Vec2::Y, 4) {
+                cx.draw(Figure::sprite(heart, PLACE + way).turned(way.to_angle()));
+            }
+        });
+    });
+    let mut game = Plan::new("arena").with_linked::<Mod>("test", "").start();
+    game.sim.set_watched(true);
+    game.run(1);
+    let figures = game.sim.scene(false).figures.into_iter().map(|it| it.figure.0);
+    let ring = Vec::from_iter(figures.filter(|it| it.position.distance(PLACE) < 1.1));
+    assert_eq!(ring.len(), 4);
+    for (figure, way) in ring.iter().zip([Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X]) {
+        assert!(figure.position.abs_diff_eq(PLACE + way, 1e-5));
+        assert!(Vec2::from_angle(figure.angle).abs_diff_eq(way, 1e-5));
+    }
+}

@@ -7,7 +7,11 @@
 //! | [`ModRoot`], [`Call`] and the other types here | nothing | abi_stable |
 //! | [`HostTable`] | functions at the end | abi_stable, the mod's table against the host's |
 //! | [`declare`], sent as MessagePack | fields with defaults | serde |
-//! | records: components, events and queries, as packed bytes | fields at the end | their [`schema`] |
+//! | components and events, as packed bytes | fields at the end | their [`schema`], at load |
+//! | queries and answers, as packed bytes | fields at the end | a test, against the released schemas |
+//!
+//! A record that lies within another cannot grow in place: what a `Filter` or an `Area` gains goes
+//! at the end of each query that holds one.
 
 // This crate is the ABI glue, and abi_stable's derives generate undocumented items.
 #![allow(unsafe_code, missing_docs, non_camel_case_types, non_local_definitions)]
@@ -150,6 +154,8 @@ pub struct Column {
 pub struct Place {
     /// Null if there is no such record.
     pub bytes: *mut u8,
+    /// The length of the type's records, as the host has them.
+    pub length: u32,
     /// False if the mod never declared the type.
     pub declared: bool,
 }

@@ -95,6 +95,19 @@ impl Cx {
         self.attach(holder, upgrade, 0)
     }
 
+    /// Gives up to this many more stacks of an upgrade or status, for good.
+    pub fn give_stacks(&mut self, holder: Entity, id: impl IntoId, stacks: u32) {
+        let Some(it) = self.definition(id) else { return };
+        for _ in 0..stacks.min(it.max_stacks) {
+            self.give(holder, it.id);
+        }
+    }
+
+    /// Whether an entity has fewer than the `max_stacks` of an upgrade or status.
+    pub fn has_room_for(&self, holder: Entity, id: impl IntoId) -> bool {
+        self.definition(id).is_some_and(|it| self.stacks_of(holder, it.id) < it.max_stacks)
+    }
+
     /// Gives one more stack of a status, owned by [`me`](Self::me), and makes it last this long.
     ///
     /// ```

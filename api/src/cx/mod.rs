@@ -90,6 +90,11 @@ impl Cx {
         self.host.tick
     }
 
+    /// How long the run has lasted.
+    pub fn time(&self) -> Seconds {
+        Seconds::from_ticks(self.tick())
+    }
+
     /// A timer that is due now.
     #[inline]
     pub fn now(&self) -> Timer {

@@ -19,8 +19,8 @@ impl Cx {
         }
     }
 
-    /// Moves on to an open room of this many tiles, up to 4,096 a side, to fill with
-    /// [`set_tile`](Self::set_tile).
+    /// Moves on to an open room of this many tiles, up to 4,096 a side, when the tick ends. Fill
+    /// it with [`set_tile`](Self::set_tile) on [`RoomEntered`](crate::RoomEntered).
     pub fn enter_open_room(&mut self, width: u32, height: u32) {
         call!(self.host, enter_room(0, width, height));
     }

@@ -10,6 +10,11 @@ impl Cx {
         self.global()
     }
 
+    /// The `[rules]` that the run is played by.
+    pub fn rules(&self) -> Id {
+        self.id_of(self.world).unwrap_or_default()
+    }
+
     /// The player's hero, while it lives.
     pub fn hero(&self) -> Option<Entity> {
         Some(self.run().hero).filter(|&hero| self.is_alive(hero))

@@ -111,7 +111,8 @@ impl Cx {
         all(|sink| packed(&query, |query| call!(self.host, overlapping(query, sink))))
     }
 
-    /// How many living bodies a filter finds in the whole room, as of this moment.
+    /// How many living bodies a filter finds in the whole room, as of this moment. It looks through
+    /// the whole world, and from no place, so [`Filter::visible`] means nothing to it.
     pub fn count(&self, filter: Filter) -> u32 {
         packed(&filter, |filter| call!(self.host, count(filter)))
     }

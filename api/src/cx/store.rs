@@ -29,6 +29,18 @@ pub enum Scope {
 /// For state that has no fixed size: a `Vec`, `String` or `BTreeMap`, or any serde type made of
 /// them. Leave out `HashMap` and `HashSet`, whose order differs between runs. Each mod has its own
 /// names, and a value may take 1 MiB.
+///
+/// [`Vec2`](crate::Vec2) and the API's handles, times and colours can be stored as they are. For a
+/// struct of your own, `cargo add serde --features derive`.
+///
+/// ```
+/// # use emberkeep_api::prelude::*;
+/// fn remember_grave(cx: &mut Cx, death: &Died) {
+///     let mut graves: Vec<(Id, Vec2, Timer)> = cx.load(Scope::Room, "graves");
+///     graves.push((death.id, death.position, cx.now()));
+///     cx.store(Scope::Room, "graves", &graves);
+/// }
+/// ```
 impl Cx {
     /// What was stored under a name, or the default.
     ///

@@ -91,9 +91,9 @@ impl Host {
 
     #[track_caller]
     pub fn tuning<T: Named>(&self, id: u64) -> Option<T> {
-        let place = call!(self, tuning(T::KEY, id));
+        let bytes = found::<T>(call!(self, tuning(T::KEY, id)), "config")?;
         // SAFETY: the host just gave this place for this type.
-        (!place.bytes.is_null()).then(|| unsafe { read(place.bytes) })
+        Some(unsafe { read(bytes) })
     }
 
     #[inline]
@@ -112,7 +112,18 @@ impl Host {
 #[track_caller]
 fn found<T: Named>(place: Place, role: &str) -> Option<*mut u8> {
     expect_declared(place.declared, T::NAME, role);
-    (!place.bytes.is_null()).then_some(place.bytes)
+    if place.bytes.is_null() {
+        return None;
+    }
+    // Types that are declared inside two functions of one module can share a key.
+    expect_one_type(T::SIZE <= place.length as usize, T::NAME);
+    Some(place.bytes)
+}
+
+#[inline]
+#[track_caller]
+pub fn expect_one_type(is_same: bool, name: &str) {
+    assert!(is_same, "two types are called `{name}`: rename one, since the host knows them by name");
 }
 
 #[inline]

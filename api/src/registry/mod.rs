@@ -7,7 +7,7 @@ mod system;
 pub use behaviour::{Behaviour, Rules};
 pub use system::System;
 
-use crate::glue::Batch;
+use crate::glue::{Batch, expect_one_type};
 use crate::state::Named;
 use crate::{Component, Cx, Event, Kind, Phase, Tuning};
 use emberkeep_abi::declare::{
@@ -171,13 +171,13 @@ impl Registry {
     /// Registers a component that the mod uses only through [`Cx`].
     #[track_caller]
     pub fn component<T: Component>(&mut self) {
-        self.declare(T::KEY, T::NAME, Role::Component, T::schema);
+        self.declare::<T>(Role::Component);
     }
 
     /// Registers an event that the mod sends but does not handle.
     #[track_caller]
     pub fn event<E: Event>(&mut self) {
-        self.declare(E::KEY, E::NAME, Role::Event, E::schema);
+        self.declare::<E>(Role::Event);
     }
 
     /// Logs a message when this build is loaded.
@@ -186,13 +186,19 @@ impl Registry {
     }
 
     #[track_caller]
-    fn declare(&mut self, key: u64, name: &str, role: Role, schema: fn() -> Schema) {
+    fn declare<T: Named>(&mut self, role: Role) {
+        self.add_type(T::KEY, T::NAME, role, T::SIZE, T::schema);
+    }
+
+    /// Not generic, so that it is compiled once here rather than at each edit of a mod.
+    #[track_caller]
+    fn add_type(&mut self, key: u64, name: &str, role: Role, size: usize, schema: fn() -> Schema) {
         let types = &mut self.declarations.types;
         match types.iter().find(|known| known.name == name) {
             _ if key == <()>::KEY => {}
-            Some(known) => assert!(
-                known.key == key,
-                "two types are called `{name}`: rename one, since the host knows them by name"
+            Some(known) => expect_one_type(
+                (known.key, known.role, known.schema.size()) == (key, role, size),
+                name,
             ),
             None => types.push(TypeDeclaration { key, name: name.into(), role, schema: schema() }),
         }
@@ -202,7 +208,7 @@ impl Registry {
     fn behaviour<S: Component, T: Tuning>(&mut self, kind: Kind, name: &str) -> u32 {
         const { system::assert_own_copy::<S>() };
         self.component::<S>();
-        self.declare(T::KEY, T::NAME, Role::Tuning, T::schema);
+        self.declare::<T>(Role::Tuning);
         self.add_behaviour(kind, name, S::KEY, T::KEY)
     }
 

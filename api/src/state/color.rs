@@ -1,9 +1,10 @@
 //! Colours.
 
 use super::wrapper_state;
+use serde::{Deserialize, Serialize};
 
 /// Red, green, blue and opacity. In TOML it is `"#rrggbb"` or `"#rrggbbaa"`. The default is white.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Color(pub [u8; 4]);
 
 impl Color {

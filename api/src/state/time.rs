@@ -1,15 +1,18 @@
 //! Game time, which is counted in ticks and never read from a clock.
 
 use super::wrapper_state;
+use serde::{Deserialize, Serialize};
 
 /// How many ticks make a second of game time.
 pub const TICKS_PER_SECOND: u32 = 60;
 
 /// A length of game time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Seconds(pub f32);
 
 impl Seconds {
+    /// No time.
+    pub const ZERO: Self = Self(0.0);
     /// The length of one tick.
     pub const TICK: Self = Self(1.0 / TICKS_PER_SECOND as f32);
 
@@ -67,9 +70,23 @@ impl std::ops::Sub for Seconds {
     }
 }
 
+impl std::ops::AddAssign for Seconds {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl std::ops::SubAssign for Seconds {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
 /// A moment to wait for: set it with [`Cx::after`](crate::Cx::after), and test it with
 /// [`Cx::is_due`](crate::Cx::is_due). The default is already due.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Timer(#[doc(hidden)] pub u32);
 
 wrapper_state!(Seconds(f32));

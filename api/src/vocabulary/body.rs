@@ -68,6 +68,14 @@ pub enum Team {
     Wild,
 }
 
+impl Team {
+    /// Whether the two are foes.
+    #[inline]
+    pub fn opposes(self, other: Self) -> bool {
+        self != other && self != Self::Neutral && other != Self::Neutral
+    }
+}
+
 /// A set of collision layers. Combine them with `|`.
 #[derive(State, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Layers(#[doc(hidden)] pub u8);

@@ -1,6 +1,7 @@
 //! The components, events and records through which mods meet the host and each other.
 //!
-//! Compiled mods work on these in place, so each only ever gains fields or variants at its end.
+//! Compiled mods work on these in place, so each only ever gains fields or variants at its end. To
+//! a mod that was built before it, a new variant reads as the default.
 
 mod body;
 mod combat;

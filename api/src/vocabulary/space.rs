@@ -11,6 +11,7 @@ use crate::{Actor, Entity, Id, Layers, List, Mobility, Name, Positioned, State, 
 /// }
 /// ```
 #[derive(State, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Filter {
     #[doc(hidden)]
     pub layers: Layers,
@@ -81,6 +82,7 @@ impl Filter {
 
 /// A shape at a place.
 #[derive(State, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Area {
     #[doc(hidden)]
     pub center: Vec2,
@@ -226,7 +228,7 @@ pub struct Marker {
 impl Marker {
     /// Whether a point lies in its rectangle.
     pub fn contains(&self, point: impl Positioned) -> bool {
-        let local = Vec2::from_angle(-self.angle).rotate(point.position() - self.center);
+        let local = (point.position() - self.center).rotate_angle(-self.angle);
         local.abs().cmple(self.size / 2.0).all()
     }
 }

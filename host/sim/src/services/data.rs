@@ -2,6 +2,7 @@
 
 use super::{Services, answer};
 use crate::catalog::id_of;
+use crate::program::qualified;
 use emberkeep_abi::{Place, Sink};
 use emberkeep_api::{Definition, Entity, Id, Name};
 
@@ -13,13 +14,22 @@ impl Services<'_> {
         text.extend([&self.caller.id, ":", name]);
     }
 
-    pub(super) fn resolve(&mut self, name: &str, needed: bool) -> u64 {
+    /// The id that a name means to the caller, whether or not anything has it.
+    pub(super) fn id_for(&mut self, name: &str) -> Id {
+        if name.contains(':') {
+            return id_of(name);
+        }
         self.qualify(name);
-        let full = if name.contains(':') { name } else { &self.stage.scratch.text };
-        if self.stage.defs.knows(id_of(full)) {
-            return id_of(full).0;
+        id_of(&self.stage.scratch.text)
+    }
+
+    pub(super) fn resolve(&mut self, name: &str, needed: bool) -> u64 {
+        let id = self.id_for(name);
+        if self.stage.defs.knows(id) {
+            return id.0;
         }
         if needed {
+            let full = qualified(&self.caller.id, name);
             self.complain(format!("no enabled mod has a definition, sprite or sound `{full}`"));
         }
         0
@@ -53,8 +63,9 @@ impl Services<'_> {
         let def =
             defs.find(Id(id)).filter(|&it| defs.traits(it).code.and_then(|it| it.tuning) == wanted);
         // The API only reads through this pointer.
-        let bytes = def.map(|def| defs[def].tuning.as_ptr().cast_mut());
-        Place { bytes: bytes.unwrap_or_default(), declared: true }
+        let record = |tuning: &[u8]| (tuning.as_ptr().cast_mut(), tuning.len() as u32);
+        let (bytes, length) = def.map(|def| record(&defs[def].tuning)).unwrap_or_default();
+        Place { bytes, length, declared: true }
     }
 
     pub(super) fn find(&mut self, kind: u8, name: &str) -> u64 {

@@ -10,9 +10,10 @@ impl Services<'_> {
         let record = column.and_then(|column| {
             let column = &mut self.stage.world[column];
             let (row, raw) = (column.row_of(Entity(entity))?, column.raw());
-            Some(raw.bytes.wrapping_add(row * raw.stride))
+            Some((raw.bytes.wrapping_add(row * raw.stride), raw.stride as u32))
         });
-        Place { bytes: record.unwrap_or_default(), declared: column.is_some() }
+        let (bytes, length) = record.unwrap_or_default();
+        Place { bytes, length, declared: column.is_some() }
     }
 
     fn column(&self, key: u64) -> Option<ColumnId> {

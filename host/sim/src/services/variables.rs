@@ -1,15 +1,11 @@
 //! Settings, and the variables that formulas read.
 
 use super::Services;
-use crate::catalog::id_of;
 use emberkeep_api::{Name, Scope};
 
 impl Services<'_> {
     pub(super) fn setting(&mut self, name: &str) -> f64 {
-        let text = &mut self.stage.scratch.text;
-        text.clear();
-        text.extend([&self.caller.id, ":", name]);
-        let id = id_of(if name.contains(':') { name } else { text });
+        let id = self.id_for(name);
         self.stage.defs.catalog().settings.get(&id).copied().unwrap_or_else(|| {
             self.complain(format!(
                 "there is no setting `{name}`: declare it with `[setting.NAME]`"

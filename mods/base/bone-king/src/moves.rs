@@ -29,8 +29,8 @@ fn fan(cx: &mut Cx, me: &Actor, king: &King, fan: &Fan, cue: Cue) {
 }
 
 fn ring(cx: &mut Cx, me: &Actor, king: &King, ring: &Ring, cue: Cue) {
-    let twist = Vec2::from_angle(ring.twist.to_radians() * king.beat as f32);
-    let behind = twist.rotate(-heading(me, king.opening));
+    let twist = ring.twist.to_radians() * king.beat as f32;
+    let behind = (-heading(me, king.opening)).rotate_angle(twist);
     let count = ring.count.saturating_sub(ring.gap);
     for direction in math::fan(behind, count, math::TAU / ring.count as f32) {
         shoot(cx, cue, ring.shot, me.position(), direction * 3.0);
@@ -75,9 +75,7 @@ fn heading(me: &Actor, place: Vec2) -> Vec2 {
 /// Looses one shot along `streak`, or draws that streak as a warning of it.
 fn shoot(cx: &mut Cx, cue: Cue, shot: Id, from: Vec2, streak: Vec2) {
     match cue {
-        Cue::Warn => {
-            cx.telegraph_between(from, from + streak, 0.1);
-        }
+        Cue::Warn => cx.telegraph_between(from, from + streak, 0.1),
         Cue::Strike => {
             cx.fire_from(cx.me(), shot, from, streak);
         }

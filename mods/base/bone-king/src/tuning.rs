@@ -56,7 +56,7 @@ pub struct Rhythm {
     #[tuning(min = 1, max = 1000)]
     pub beats: u32,
     /// The time between them.
-    #[tuning(min = 0, default = Seconds(0.0), max = 10_000)]
+    #[tuning(min = 0, default = Seconds::ZERO, max = 10_000)]
     pub interval: Seconds,
     /// How long he walks afterwards.
     #[tuning(min = 0, max = 10_000)]

@@ -81,7 +81,7 @@ fn danger(body: &Body, travel: Vec2, threats: &[Threat], warned: &[Threat], it: 
         it.hit_cost * urgency * nearness(threat.gap(body.position + velocity * time.0, time))
     });
     let warnings = warned.iter().flat_map(|ground| {
-        let gap = |part: f32| ground.gap(body.position + travel * part, Seconds(0.0));
+        let gap = |part: f32| ground.gap(body.position + travel * part, Seconds::ZERO);
         [0.3, 1.0].map(|part| it.warning_cost / 2.0 * nearness(gap(part)))
     });
     hits.chain(warnings).sum()

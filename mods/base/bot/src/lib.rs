@@ -90,7 +90,7 @@ fn take_over(cx: &mut Cx) {
 
 fn heed(cx: &mut Cx, warning: &Telegraph, bot: &mut Bot, tuning: &BotTuning) {
     let threat = Threat::from(warning);
-    let is_near = |place| threat.gap(place, Seconds(0.0)) < tuning.sight / 2.0;
+    let is_near = |place| threat.gap(place, Seconds::ZERO) < tuning.sight / 2.0;
     if cx.until(bot.decides) <= Seconds::TICK && cx.position_of(cx.me()).is_some_and(is_near) {
         bot.warnings.push(threat);
     }
@@ -134,5 +134,5 @@ fn aim(cx: &mut Cx, me: &Actor, prey: Target, tuning: &BotTuning) -> Vec2 {
         place = prey.position;
     }
     let error = cx.random(-1.0..1.0) * tuning.aim_error.to_radians();
-    Vec2::from_angle(error).rotate(me.direction_to(place).normalize_or(Vec2::X))
+    me.direction_to(place).normalize_or(Vec2::X).rotate_angle(error)
 }

@@ -30,7 +30,7 @@ pub fn press(
     prey: Target,
 ) {
     let stream = tuning.stream(attack);
-    let progress = 1.0 - cx.until(wyrm.ready).0 / stream.lasts.0;
+    let progress = 1.0 - cx.until(wyrm.ready) / stream.lasts;
     match attack {
         Attack::Dive => me.drive(wyrm.heading * tuning.dive.speed),
         Attack::Meteors => me.pose("enraged"),
@@ -67,21 +67,15 @@ pub fn press(
 /// Where the breath points, from 0 at the start of its sweep to 1 at the end.
 fn jet(wyrm: &Wyrm, tuning: &WyrmTuning, progress: f32) -> Vec2 {
     let angle = (progress - 0.5) * tuning.breath.arc.to_radians() * wyrm.spin();
-    Vec2::from_angle(angle).rotate(wyrm.heading)
+    wyrm.heading.rotate_angle(angle)
 }
 
 pub fn crash(cx: &mut Cx, hit: &HitWall, wyrm: &mut Wyrm, tuning: &WyrmTuning) {
-    let diving = wyrm.mood == Mood::Attacking && wyrm.attack == Some(Attack::Dive);
-    if diving && -hit.normal.dot(wyrm.heading) >= tuning.dive.squareness {
-        fire::splash(
-            cx,
-            hit.entity,
-            tuning.dive.stream.of,
-            tuning.dive.splash,
-            hit.normal,
-            math::PI,
-        );
-        cx.stun(hit.entity, tuning.dive.stun);
+    let dive = &tuning.dive;
+    let is_diving = wyrm.mood == Mood::Attacking && wyrm.attack == Some(Attack::Dive);
+    if is_diving && -hit.normal.dot(wyrm.heading) >= dive.squareness {
+        fire::splash(cx, hit.entity, dive.stream.of, dive.splash, hit.normal, math::PI);
+        cx.stun(hit.entity, dive.stun);
         cx.shake(5.0);
         wyrm.ready = cx.now();
     }

@@ -52,14 +52,14 @@ fn fall(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &MeteorTuning) {
     let age = cx.age_of(me.entity());
     if age < tuning.warning {
         cx.telegraph_circle(&me, radius);
-        cx.telegraph_circle(&me, radius * age.0 / tuning.warning.0);
-        let rock = Figure::sprite(tuning.rock, me.position() - FALL * (tuning.warning.0 - age.0));
+        cx.telegraph_circle(&me, radius * (age / tuning.warning));
+        let rock = Figure::sprite(tuning.rock, me.position() - FALL * (tuning.warning - age).0);
         return cx.draw(rock.playing("idle", age));
     }
     let team = cx.get::<Body>(wyrm).map_or(Team::Monsters, |body| body.team);
     let damage = cx.stat(me.entity(), "damage");
     for victim in cx.overlapping(Filter::hostile_to(team), Area::circle(&me, radius)) {
-        cx.emit(Damage::new(victim.entity, damage, wyrm, "blast"));
+        cx.emit(Damage::new(victim.part, damage, wyrm, "blast").with_source(me.entity()));
     }
     let heading = cx.random_direction();
     splash(cx, wyrm, tuning.burst.shot, tuning.burst.count, heading, math::TAU);

@@ -73,7 +73,7 @@ impl Doors {
             for index in 0..panels.element_product() as u16 {
                 let cell = vec2(f32::from(index) % panels.x, (f32::from(index) / panels.x).floor());
                 let offset = (cell + 0.5 - panels / 2.0) * panel;
-                let place = door.center + Vec2::from_angle(door.angle).rotate(offset);
+                let place = door.center + offset.rotate_angle(door.angle);
                 cx.draw(Figure::sprite(sprite, place).playing(clip, time).on(Plane::Ground));
             }
         }
@@ -81,12 +81,12 @@ impl Doors {
 
     fn clip(&self, cx: &Cx, door: &Marker) -> (&'static str, Seconds) {
         if door.solid {
-            return ("closed", Seconds(0.0));
+            return ("closed", Seconds::ZERO);
         }
         let opened = if is_exit(cx, door) { self.exits_opened } else { self.gates_opened };
         match opened.map(|opened| cx.since(opened)) {
             Some(time) if time < SWING => ("opening", time),
-            _ => ("open", Seconds(0.0)),
+            _ => ("open", Seconds::ZERO),
         }
     }
 }

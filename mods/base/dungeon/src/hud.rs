@@ -39,7 +39,7 @@ pub fn draw(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
         cx.draw(pip.color(color).on(Plane::Hud));
     }
 
-    let left = BANNER_TIME.0 - cx.since(dungeon.entered).0;
+    let left = (BANNER_TIME - cx.since(dungeon.entered)).0;
     if dungeon.room == 0 && left > 0.0 {
         let banner = centered(320.0, 150.0).scaled(2.0).color(HERE.faded(left.min(1.0)));
         cx.write(banner, &floor_name(cx, tuning));

@@ -191,13 +191,9 @@ fn appear(cx: &mut Cx, me: &mut Actor, summoning: &mut Summoning, tuning: &Summo
 
 /// Every enemy counts and is toughened, whoever spawned it.
 pub fn enlist(cx: &mut Cx, new: &Spawned, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
-    let is_hostile = |body: Body| matches!(body.team, Team::Monsters | Team::Wild);
-    if cx.get::<Health>(new.entity).is_some() && cx.get(new.entity).is_some_and(is_hostile) {
+    if cx.get::<Health>(new.entity).is_some() && cx.team_of(new.entity).opposes(Team::Heroes) {
         cx.set(new.entity, Foe {});
-        let most = cx.definition("toughened").map_or(0, |it| it.max_stacks);
-        for _ in 0..dungeon.rooms_behind(cx, tuning).min(most) {
-            cx.give(new.entity, "toughened");
-        }
+        cx.give_stacks(new.entity, "toughened", dungeon.rooms_behind(cx, tuning));
     }
 }
 

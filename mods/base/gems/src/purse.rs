@@ -41,9 +41,7 @@ fn offer_upgrade(cx: &mut Cx) {
         return;
     }
     let mut pool = cx.pool("upgrades");
-    pool.retain(|entry| {
-        cx.definition(entry.id).is_some_and(|it| cx.stacks_of(hero, it.id) < it.max_stacks)
-    });
+    pool.retain(|entry| cx.has_room_for(hero, entry.id));
     let options: Vec<Id> = (0..tuning.choices).filter_map(|_| cx.take_from(&mut pool)).collect();
     cx.offer(TITLE, &options);
 }

@@ -37,7 +37,7 @@ fn think(cx: &mut Cx, me: &mut Actor, ghost: &mut Ghost, tuning: &GhostTuning) {
     me.update_look(|look| look.tint = look.tint.faded(if in_wall { 0.45 } else { 0.9 }));
 
     let Some(prey) = cx.nearest_foe(me, f32::INFINITY) else { return me.wander() };
-    ghost.pace = (ghost.pace + Seconds::TICK.0 / tuning.gathering.0).min(1.0);
+    ghost.pace = (ghost.pace + Seconds::TICK / tuning.gathering).min(1.0);
     me.chase(prey);
     me.hasten(1.0 + ghost.pace * (tuning.top_haste - 1.0));
     if prey.distance <= tuning.reach {

@@ -37,7 +37,7 @@ fn hearts(cx: &mut Cx, hero: Entity) {
             _ => "full",
         };
         let heart = Figure::sprite(sprite, vec2(69.0 + 12.0 * index as f32, 11.0));
-        cx.draw(heart.playing(clip, Seconds(0.0)).on(Plane::Hud));
+        cx.draw(heart.playing(clip, Seconds::ZERO).on(Plane::Hud));
     }
 }
 

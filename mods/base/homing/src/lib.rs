@@ -37,6 +37,6 @@ fn seek(cx: &mut Cx, me: &mut Actor, seeker: &Seeker, shot: &Shot) {
     if let Some(prey) = cx.nearest(foes, &me, seeker.sight) {
         let (velocity, wanted) = (me.velocity(), me.direction_to(prey));
         let error = math::atan2(velocity.perp_dot(wanted), velocity.dot(wanted));
-        me.set_velocity(Vec2::from_angle(error.clamp(-seeker.turn, seeker.turn)).rotate(velocity));
+        me.set_velocity(velocity.rotate_angle(error.clamp(-seeker.turn, seeker.turn)));
     }
 }

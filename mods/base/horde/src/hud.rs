@@ -9,7 +9,7 @@ const TEAL: Color = Color::hex(0x38b0b8);
 const PINK: Color = Color::hex(0xff78b8);
 
 fn clock(cx: &Cx, horde: &Horde) -> String {
-    let seconds = (Seconds::from_ticks(cx.tick()).0 - cx.since(horde.survived).0) as u32;
+    let seconds = (cx.time() - cx.since(horde.survived)).0 as u32;
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 

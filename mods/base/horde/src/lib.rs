@@ -115,7 +115,7 @@ fn advance(cx: &mut Cx, horde: &mut Horde, tuning: &HordeTuning) {
 }
 
 fn flood(cx: &mut Cx, hero: Vec2, horde: &mut Horde, tuning: &HordeTuning) {
-    let time = Seconds::from_ticks(cx.tick());
+    let time = cx.time();
     horde.owed += (tuning.rate + tuning.growth * time.0 / 60.0) * Seconds::TICK.0;
     let due = (horde.owed as u32).min(tuning.most_alive.saturating_sub(horde.enemies));
     horde.owed = horde.owed.fract();
@@ -124,11 +124,8 @@ fn flood(cx: &mut Cx, hero: Vec2, horde: &mut Horde, tuning: &HordeTuning) {
         let Some(enemy) = recruit(cx, horde, place) else { return };
         cx.set(enemy, Hunter {});
         cx.draw(Figure::burst(place, 8, 3.0).color(Color::hex(0xff78b8)));
-        let most = cx.definition("hardened").map_or(0, |it| it.max_stacks);
-        let stacks = (time.0 / tuning.toughen_every.0) as u32;
-        for _ in 0..stacks.saturating_add(cx.run().depth.saturating_sub(1)).min(most) {
-            cx.give(enemy, "hardened");
-        }
+        let stacks = (time / tuning.toughen_every) as u32;
+        cx.give_stacks(enemy, "hardened", stacks.saturating_add(cx.run().depth.saturating_sub(1)));
     }
 }
 
@@ -152,7 +149,8 @@ fn recruit(cx: &mut Cx, horde: &mut Horde, place: Vec2) -> Option<Entity> {
 fn count_loss(cx: &mut Cx, gone: &Despawned, horde: &mut Horde, _: &HordeTuning) {
     if cx.get::<Member>(gone.entity).is_some() {
         let is_shot = cx.get::<Shot>(gone.entity).is_some();
-        *(if is_shot { &mut horde.shots } else { &mut horde.enemies }) -= 1;
+        let count = if is_shot { &mut horde.shots } else { &mut horde.enemies };
+        *count = count.saturating_sub(1);
     }
 }
 

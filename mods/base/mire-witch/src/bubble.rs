@@ -30,7 +30,7 @@ fn think(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &BubbleTuning) {
         if let Some(prey) = cx.nearest_foe(me, f32::INFINITY) {
             wanted = me.direction_to(prey) * cx.stat(me.entity(), "speed");
         }
-    } else if age.0 < tuning.drift.0 + tuning.warning.0 {
+    } else if age < tuning.drift + tuning.warning {
         cx.telegraph_circle(&me, 2.5 * me.body().radius);
     } else {
         pop(cx, me, tuning);
@@ -39,8 +39,7 @@ fn think(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &BubbleTuning) {
 }
 
 fn pop(cx: &mut Cx, me: &Actor, tuning: &BubbleTuning) {
-    let heading = cx.random_direction();
-    for direction in math::fan(heading, tuning.count, math::TAU / tuning.count as f32) {
+    for direction in math::ring(cx.random_direction(), tuning.count) {
         cx.fire_from(cx.owner_of(me.entity()), tuning.shot, me, direction);
     }
     cx.draw(Figure::burst(me, 12, 4.0).color(crate::BREW));

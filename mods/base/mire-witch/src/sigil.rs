@@ -11,7 +11,7 @@ struct SigilTuning {
     #[tuning(min = 1, max = 1000)]
     rings: u32,
     /// The time between them.
-    #[tuning(min = 0, default = Seconds(0.0), max = 10_000)]
+    #[tuning(min = 0, default = Seconds::ZERO, max = 10_000)]
     interval: Seconds,
     /// What they are made of.
     shot: Id,
@@ -95,7 +95,7 @@ fn pour(cx: &mut Cx, me: &mut Actor, sigil: &mut Sigil, tuning: &SigilTuning) {
     }
     if due {
         cx.play_sound("sounds/shoot.wav");
-        sigil.heading = Some(Vec2::from_angle(tuning.twist.to_radians()).rotate(heading));
+        sigil.heading = Some(heading.rotate_angle(tuning.twist.to_radians()));
         sigil.poured += 1;
         if sigil.poured >= tuning.rings {
             cx.despawn(me.entity());
@@ -104,6 +104,6 @@ fn pour(cx: &mut Cx, me: &mut Actor, sigil: &mut Sigil, tuning: &SigilTuning) {
 }
 
 fn curl(_: &mut Cx, me: &mut Actor, hex: &mut Hex, tuning: &HexTuning) {
-    me.set_velocity(Vec2::from_angle(hex.curl * Seconds::TICK.0).rotate(me.velocity()));
-    hex.curl *= math::pow(0.5, Seconds::TICK.0 / tuning.straightening.0);
+    me.set_velocity(me.velocity().rotate_angle(hex.curl * Seconds::TICK.0));
+    hex.curl *= math::pow(0.5, Seconds::TICK / tuning.straightening);
 }

@@ -43,8 +43,7 @@ pub fn register(game: &mut Registry) {
 fn lead(cx: &mut Cx, me: &mut Actor, orbit: &mut Orbit, tuning: &OrbitTuning) {
     let count = cx.stacks().min(orbit.wisps.len() as u32);
     let heading = Vec2::from_angle(math::TAU * cx.age_of(cx.this()).0 / tuning.period.0);
-    let directions = math::fan(heading, count, math::TAU / count as f32);
-    for (wisp, direction) in orbit.wisps.iter_mut().zip(directions) {
+    for (wisp, direction) in orbit.wisps.iter_mut().zip(math::ring(heading, count)) {
         let place = me.position() + direction * tuning.distance;
         if !cx.is_alive(*wisp) {
             *wisp = cx.spawn_for(me.entity(), "wisp", place);

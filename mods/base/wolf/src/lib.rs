@@ -86,7 +86,7 @@ fn think(cx: &mut Cx, me: &mut Actor, wolf: &mut Wolf, tuning: &WolfTuning) {
         Mood::Dashing => {
             me.pose("charge");
             me.drive(wolf.heading * tuning.dash_speed);
-            wolf.heading = Vec2::from_angle(wolf.turn).rotate(wolf.heading);
+            wolf.heading = wolf.heading.rotate_angle(wolf.turn);
         }
     }
 }
@@ -97,7 +97,7 @@ fn crouch(cx: &mut Cx, me: &Actor, wolf: &mut Wolf, tuning: &WolfTuning, prey: T
     // Any tighter, and it would chase its tail.
     let chord = prey.distance.max(tuning.dash_range * tuning.tightest).max(me.body().radius);
     let curvature = 2.0 * math::sin(swerve) / chord;
-    wolf.heading = Vec2::from_angle(swerve).rotate(me.direction_to(prey));
+    wolf.heading = me.direction_to(prey).rotate_angle(swerve);
     wolf.turn = -curvature * tuning.dash_speed * Seconds::TICK.0;
     (wolf.mood, wolf.ready) = (Mood::Crouching, cx.after(tuning.wind_up));
 }
@@ -105,7 +105,7 @@ fn crouch(cx: &mut Cx, me: &Actor, wolf: &mut Wolf, tuning: &WolfTuning, prey: T
 fn telegraph_arc(cx: &mut Cx, me: &Actor, wolf: &Wolf, tuning: &WolfTuning) {
     let mut place = me.position();
     for tick in 1..tuning.dash_time.ticks() as usize {
-        let heading = Vec2::from_angle(wolf.turn * (tick - 1) as f32).rotate(wolf.heading);
+        let heading = wolf.heading.rotate_angle(wolf.turn * (tick - 1) as f32);
         place += heading * tuning.dash_speed * Seconds::TICK.0;
         if cx.tile(place).ground != Ground::Open {
             break;

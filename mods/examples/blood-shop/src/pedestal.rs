@@ -32,9 +32,9 @@ impl Ware {
 
     /// The hero, if it can hold one more of these and would live through paying.
     fn customer(&self, cx: &Cx) -> Option<Entity> {
-        let (hero, ware) = (cx.hero()?, cx.definition(self.id?)?);
+        let hero = cx.hero()?;
         let can_pay = cx.get::<Health>(hero)?.current > self.price;
-        (can_pay && cx.stacks_of(hero, ware.id) < ware.max_stacks).then_some(hero)
+        (can_pay && cx.has_room_for(hero, self.id?)).then_some(hero)
     }
 }
 
@@ -48,7 +48,7 @@ fn is_within(cx: &Cx, me: &Actor, entity: Entity, range: f32) -> bool {
 
 fn sell(cx: &mut Cx, me: &mut Actor, ware: &mut Ware, counter: &Counter) {
     let buyer = ware.customer(cx).filter(|&hero| is_within(cx, me, hero, counter.reach));
-    ware.held = if buyer.is_some() { ware.held + Seconds::TICK } else { Seconds(0.0) };
+    ware.held = if buyer.is_some() { ware.held + Seconds::TICK } else { Seconds::ZERO };
     let Some((hero, id)) = buyer.zip(ware.id).filter(|_| ware.held >= counter.hold) else { return };
     // Not as damage, which a shield would stop.
     cx.update(hero, |health: &mut Health| health.current -= ware.price);

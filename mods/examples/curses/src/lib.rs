@@ -129,9 +129,7 @@ fn advance(cx: &mut Cx, trial: &mut Trial, tuning: &CurseTuning) {
 
 fn offer_curses(cx: &mut Cx, hero: Entity, tuning: &CurseTuning) {
     let mut pool = cx.pool("curses");
-    pool.retain(|entry| {
-        cx.definition(entry.id).is_some_and(|it| cx.stacks_of(hero, it.id) < it.max_stacks)
-    });
+    pool.retain(|entry| cx.has_room_for(hero, entry.id));
     let options: Vec<Id> = (0..tuning.choices).filter_map(|_| cx.take_from(&mut pool)).collect();
     cx.offer(CURSE, &options);
 }

@@ -28,7 +28,7 @@ pub fn is_beaten(cx: &Cx) -> bool {
 
 pub fn send(cx: &mut Cx, hero: Entity, wave: u32, tuning: &CurseTuning) {
     // The dungeon has three floors' worth of enemies, which come round again.
-    let floor = (cx.run().depth - 1) % 3 + 1;
+    let floor = cx.run().depth.saturating_sub(1) % 3 + 1;
     let threat = tuning.threat + tuning.threat_per_wave * (wave - 1) as f32;
     let mut budget = (threat * cx.stat(hero, "foe_numbers")).min(tuning.most_threat);
     if wave.is_multiple_of(tuning.waves_per_depth)
@@ -57,9 +57,7 @@ pub fn enlist(cx: &mut Cx, new: &Spawned) {
     if cx.kind_of(new.entity) == Some(Kind::Enemy) {
         cx.set(new.entity, Foe {});
         for (stat, status) in [("foe_haste", "hastened"), ("foe_vigour", "invigorated")] {
-            for _ in 0..cx.stat(cx.run().hero, stat) as u32 {
-                cx.give(new.entity, status);
-            }
+            cx.give_stacks(new.entity, status, cx.stat(cx.run().hero, stat) as u32);
         }
     }
 }

@@ -158,8 +158,7 @@ fn hunt(
 }
 
 fn erupt(cx: &mut Cx, me: &mut Actor, tuning: &WormTuning, temper: &Temper) {
-    let step = math::TAU / temper.rocks as f32;
-    for direction in math::fan(cx.random_direction(), temper.rocks, step) {
+    for direction in math::ring(cx.random_direction(), temper.rocks) {
         cx.fire(tuning.rock, direction);
     }
     me.play("enraged", tuning.gaping);

@@ -50,11 +50,11 @@ fn think(cx: &mut Cx, me: &mut Actor, state: &mut State, tuning: &Tuning) {
         (false, true) => (state.is_glaring, state.until) = (true, cx.after(tuning.glare)),
         (true, false) => {
             me.pose("glare");
-            cx.telegraph_circle(&*me, 2.0 * me.body().radius);
+            cx.telegraph_circle(&me, 2.0 * me.body().radius);
         }
         (true, true) => {
             let count = tuning.shots + tuning.more_shots * u32::from(state.phase);
-            for direction in math::fan(me.direction_to(prey), count, math::TAU / count as f32) {
+            for direction in math::ring(me.direction_to(prey), count) {
                 cx.fire(tuning.shot, direction);
             }
             (state.is_glaring, state.until) = (false, cx.after(tuning.rest));
