@@ -3,10 +3,9 @@
 use crate::Packed;
 use crate::frame::TreeBox;
 use crate::stage::Stage;
-use crate::view::{Presence, mask_of, mobility};
-use crate::world::{generation_of, slot_of};
-use emberkeep_api::{Body, Entity, Filter, Intent, Layers, Motor, Team, Vec2};
-use emberkeep_spatial::{Aabb, AgentId, Clearance, Mobility, Shape};
+use crate::view::{Presence, agent_id, mobility, swept_bounds};
+use emberkeep_api::{Body, Entity, Intent, Motor, Team, Vec2};
+use emberkeep_spatial::{Aabb, Clearance, Mobility, Shape};
 use serde::{Deserialize, Serialize};
 
 /// The most shapes of one sort in an answer.
@@ -72,9 +71,8 @@ impl Stage {
         let [min, max] = survey.area;
         let shows = move |it: Aabb| it.min.cmple(max).all() && it.max.cmpge(min).all();
         let mut geometry = Geometry::default();
-        if survey.tree && self.view.bodies.prepare(mask_of(&Filter::all(Layers::ALL))) {
-            let nodes = self.view.bodies.tree.node_bounds().filter(|(it, _)| shows(*it));
-            let boxes = nodes.map(|(Aabb { min, max }, depth)| TreeBox { min, max, depth });
+        if survey.tree {
+            let boxes = self.tree_boxes().filter(|it| shows(Aabb { min: it.min, max: it.max }));
             geometry.tree.extend(boxes.take(MAX_SHAPES));
         }
         if survey.mesh {
@@ -90,7 +88,7 @@ impl Stage {
         if survey.impedance {
             geometry.impedance.extend(self.impedances(survey.area).take(MAX_SHAPES));
         }
-        let shown = || self.presences().filter(|it| shows(it.swept_bounds())).take(MAX_SHAPES);
+        let shown = || self.presences().filter(|it| shows(swept_bounds(&it.body))).take(MAX_SHAPES);
         if survey.colliders {
             geometry.colliders.extend(shown().map(|it| (self.outline(&it), Packed(it.body.team))));
             let obstacles = self.level.terrain().obstacles.iter();
@@ -106,11 +104,13 @@ impl Stage {
 
     /// The bodies as they are now. The view may be from the middle of the last tick.
     fn presences(&self) -> impl Iterator<Item = Presence> {
-        self.world.all().iter().zip(0..).filter_map(|(&entity, row)| {
-            let def = self.def_of_living(entity)?;
-            let (kind, body) = (self.defs.traits(def).kind, self.world.read::<Body>(row as usize));
-            kind.is_physical().then_some(Presence { entity, row, def, kind, body, wall: None })
-        })
+        (0..self.world.all().len() as u32).filter_map(|row| self.presence(row))
+    }
+
+    pub(crate) fn tree_boxes(&mut self) -> impl Iterator<Item = TreeBox> {
+        let has_tree = self.view.bodies.prepare(u32::MAX);
+        let nodes = has_tree.then(|| self.view.bodies.tree.node_bounds()).into_iter().flatten();
+        nodes.map(|(Aabb { min, max }, depth)| TreeBox { min, max, depth })
     }
 
     fn outline(&self, it: &Presence) -> Outline {
@@ -139,19 +139,15 @@ impl Stage {
     fn path(&self, it: &Presence) -> Option<(Vec<Vec2>, bool)> {
         let Motor { intent, goal, .. } = self.world.read(it.row as usize);
         let has_goal = matches!(intent, Intent::GoTo | Intent::StepTo | Intent::Chase);
-        match self.traffic.route(agent_of(it)) {
+        match self.traffic.route(agent_id(it.entity)) {
             [] => has_goal.then(|| (vec![it.body.position, goal], false)),
             route => Some(([&[it.body.position], route].concat(), true)),
         }
     }
 
     fn course(&self, it: &Presence) -> Option<Course> {
-        let (wanted, taken) = self.traffic.avoidance(agent_of(it))?;
+        let (wanted, taken) = self.traffic.avoidance(agent_id(it.entity))?;
         let moves = wanted != Vec2::ZERO || taken != Vec2::ZERO;
         moves.then_some(Course { position: it.body.position, wanted, taken })
     }
-}
-
-fn agent_of(it: &Presence) -> AgentId {
-    AgentId { slot: slot_of(it.entity) as u32, generation: generation_of(it.entity) }
 }

@@ -1,7 +1,6 @@
 //! Where the time of a tick goes, by a clock that the caller lends.
 
 use crate::program::{Program, System};
-use emberkeep_abi::declare::Phase;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -56,10 +55,7 @@ impl Stopwatch {
         if self.nanos.is_empty() {
             return Vec::new();
         }
-        let handlers =
-            program.events.iter().flat_map(|it| it.modifiers.iter().chain(&it.observers));
-        let systems = PHASES.into_iter().flat_map(|phase| program.systems(phase)).chain(handlers);
-        let mut timings = Vec::from_iter(systems.filter_map(|system| {
+        let mut timings = Vec::from_iter(program.all_systems().filter_map(|system| {
             let nanos = self.nanos.remove(&Pass::of(system))?;
             let mod_id = Some(program.mods[system.mod_index].id.clone());
             Some(Timing { mod_id, name: program.describe(system), nanos })
@@ -71,6 +67,3 @@ impl Stopwatch {
         timings
     }
 }
-
-const PHASES: [Phase; 6] =
-    [Phase::Input, Phase::Think, Phase::Steer, Phase::React, Phase::Resolve, Phase::Draw];

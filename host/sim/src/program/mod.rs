@@ -189,6 +189,11 @@ impl Program {
         self.phases.iter().filter(move |(when, _)| *when == phase).map(|(_, system)| system)
     }
 
+    pub fn all_systems(&self) -> impl Iterator<Item = &System> {
+        let handlers = self.events.iter().flat_map(|it| it.modifiers.iter().chain(&it.observers));
+        self.phases.iter().map(|(_, system)| system).chain(handlers)
+    }
+
     pub fn code_of(&self, def: &Def) -> Option<Code> {
         let &(kind, code) = self.behaviours.get(def.code_name())?;
         (kind == def.kind).then_some(code)

@@ -3,7 +3,7 @@
 use super::{Services, answer};
 use crate::command::unpack;
 use crate::stage::Stage;
-use crate::view::{Group, Presence, View, layer_bits, mask_of, mobility};
+use crate::view::{Group, Presence, View, layer_bits, length, mask_of, mobility};
 use emberkeep_abi::Sink;
 use emberkeep_api::__private::{AreaQuery, NearestQuery, PlaceQuery, PlaceQuestion};
 use emberkeep_api::{Area, Body, Filter, Hit, Target, Vec2};
@@ -22,16 +22,32 @@ impl Stage {
             && (!filter.visible || self.level.walls().line_of_sight(from, found.body.position))
     }
 
+    /// How far off a body is, if it is in range and passes the filter.
+    #[inline]
+    fn distance_to(
+        &self,
+        filter: &Filter,
+        found: &Presence,
+        from: Vec2,
+        range: f32,
+    ) -> Option<f32> {
+        let distance = length(from - found.body.position);
+        (distance <= range && self.passes(filter, found, from)).then_some(distance)
+    }
+
     #[inline]
     fn target(&self, found: &Presence, from: Vec2) -> Target {
-        let mut target = found.target(from);
+        let (mut target, body) = (Target::default(), &found.body);
         (target.entity, target.part) = (self.whole_of(found.entity), found.entity);
+        (target.position, target.velocity) = (body.position, body.velocity);
+        (target.radius, target.distance) = (body.radius, length(from - body.position));
         target
     }
 
     /// Builds the trees that a query needs, and says which groups to search.
     #[inline]
     fn prepare(&mut self, mask: u32) -> [bool; 2] {
+        self.thaw_shots(mask);
         [self.view.bodies.prepare(mask), self.view.shots.prepare(mask)]
     }
 }
@@ -51,28 +67,35 @@ fn nearer(a: &Target, b: &Target) -> std::cmp::Ordering {
 impl Services<'_> {
     pub(super) fn nearest(&mut self, query: &[u8], mut sink: Sink<'_>) {
         let NearestQuery { filter, center, range, count } = unpack(query);
+        if !center.is_finite() {
+            return;
+        }
         let (stage, mask, count) = (&mut *self.stage, mask_of(&filter), count as usize);
-        let wanted = stage.prepare(mask);
-        let mut ranked = std::mem::take(&mut stage.scratch.ranked);
+        stage.thaw_shots(mask);
+        let few = stage.view.bodies.few(mask);
+        let wanted =
+            [few.is_none() && stage.view.bodies.prepare(mask), stage.view.shots.prepare(mask)];
         let mut found = std::mem::take(&mut stage.scratch.found);
         found.clear();
-        for group in groups(&stage.view, wanted) {
-            let distance = |index: u32| {
-                let it = &group.members[index as usize];
-                let distance = center.distance(it.body.position);
-                (distance <= range && stage.passes(&filter, it, center)).then_some(distance)
-            };
-            ranked.clear();
-            group.tree.nearest(center, range, mask, count, distance, &mut ranked);
-            found.extend(
-                ranked
-                    .iter()
-                    .map(|&(index, _)| stage.target(&group.members[index as usize], center)),
-            );
+        for &index in few.iter().flatten() {
+            let it = &stage.view.bodies.members[index as usize];
+            if stage.distance_to(&filter, it, center, range).is_some() {
+                found.push(stage.target(it, center));
+            }
+        }
+        if wanted != [false; 2] {
+            let mut ranked = std::mem::take(&mut stage.scratch.ranked);
+            for group in groups(&stage.view, wanted) {
+                let member = |index: u32| &group.members[index as usize];
+                let distance = |index| stage.distance_to(&filter, member(index), center, range);
+                group.tree.nearest(center, range, mask, count, distance, &mut ranked);
+                found.extend(ranked.iter().map(|&(index, _)| stage.target(member(index), center)));
+            }
+            stage.scratch.ranked = ranked;
         }
         found.sort_unstable_by(nearer);
         found.iter().take(count).for_each(|target| answer(&mut sink, target));
-        (stage.scratch.ranked, stage.scratch.found) = (ranked, found);
+        stage.scratch.found = found;
     }
 
     pub(super) fn overlapping(&mut self, query: &[u8], mut sink: Sink<'_>) {

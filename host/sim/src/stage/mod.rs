@@ -25,11 +25,21 @@ const FIRST_ROOM: (u32, u32) = (32, 19);
 
 /// What is known of the entity in each slot. It is worked out afresh after a reload or restore.
 #[derive(Default)]
-struct Cache {
+pub struct Cache {
     /// `None` while its mod is away: the entity lies dormant, unseen and untouched.
     defs: Vec<Option<DefIndex>>,
     /// What it holds, in order of id. It reaches only as far as the last slot that has held anything.
     effects: Vec<Vec<Entity>>,
+    /// The entities that can expire, and some that are gone.
+    mortals: Vec<Entity>,
+}
+
+impl Cache {
+    /// The definition of an entity that is known to exist, unless it is dormant.
+    #[inline]
+    pub fn def_of(&self, entity: Entity) -> Option<DefIndex> {
+        self.defs[slot_of(entity)]
+    }
 }
 
 /// The entity's place in a table, which grows to have one.
@@ -70,6 +80,7 @@ pub struct Scratch {
     pub points: Vec<Vec2>,
     pub ranked: Vec<(u32, f32)>,
     pub found: Vec<Target>,
+    pub entities: Vec<Entity>,
     pub search: Search,
 }
 
@@ -78,7 +89,7 @@ pub struct Stage {
     pub level: Level,
     pub traffic: Traffic,
     pub defs: Definitions,
-    cache: Cache,
+    pub cache: Cache,
     pub view: View,
     pub events: EventQueue,
     pub pending: Pending,
@@ -114,7 +125,7 @@ impl Stage {
     /// The definition of an entity that is known to exist, unless it is dormant.
     #[inline]
     pub fn def_of_existing(&self, entity: Entity) -> Option<DefIndex> {
-        self.cache.defs[slot_of(entity)]
+        self.cache.def_of(entity)
     }
 
     /// The definition of an entity that is alive or doomed, and not dormant.

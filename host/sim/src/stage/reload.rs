@@ -1,6 +1,6 @@
 //! Bringing living entities up to date with new definitions.
 
-use super::{Stage, entry};
+use super::Stage;
 use crate::catalog::Def;
 use crate::definitions::Definitions;
 use emberkeep_api::{Body, Effect, Entity, Health, Identity, Room};
@@ -12,9 +12,10 @@ impl Stage {
         let old = std::mem::replace(&mut self.defs, defs);
         self.intern_names();
         let entities = self.world.all().to_vec();
+        self.cache.mortals.clear();
         for (row, &entity) in entities.iter().enumerate() {
             let def = self.defs.find(self.world.read::<Identity>(row).id);
-            *entry(&mut self.cache.defs, entity) = def;
+            self.note_definition(entity, def);
         }
         self.cache.effects.iter_mut().for_each(Vec::clear);
         for &entity in &entities {

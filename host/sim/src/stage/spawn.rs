@@ -74,7 +74,7 @@ impl Stage {
     /// What spawning and giving an effect share.
     pub(super) fn create(&mut self, def: DefIndex, owner: Entity) -> Result<Entity, Refusal> {
         let entity = self.world.create().ok_or(Refusal::Full)?;
-        *entry(&mut self.cache.defs, entity) = Some(def);
+        self.note_definition(entity, Some(def));
         let (traits, born) = (*self.defs.traits(def), Timer(self.world.tick));
         self.world.update(entity, |it: &mut Identity| {
             (it.id, it.owner, it.born) = (traits.id, owner, born);
@@ -84,6 +84,13 @@ impl Stage {
         }
         self.events.emit(|it: &mut Spawned| (it.entity, it.by, it.id) = (entity, owner, traits.id));
         Ok(entity)
+    }
+
+    pub(super) fn note_definition(&mut self, entity: Entity, def: Option<DefIndex>) {
+        *entry(&mut self.cache.defs, entity) = def;
+        if def.is_some_and(|def| self.defs.traits(def).expires) {
+            self.cache.mortals.push(entity);
+        }
     }
 
     /// Takes an entity out of play. It can be read until [`Stage::bury`].
@@ -117,23 +124,22 @@ impl Stage {
 
     /// Despawns what has outlived its `lifetime`, and the statuses that have worn off.
     pub fn expire(&mut self) {
-        let now = self.world.tick;
-        for row in 0..self.world.all().len() {
-            let entity = self.world.all()[row];
-            let Some(def) = self.def_of_existing(entity) else { continue };
-            let traits = self.defs.traits(def);
-            if !traits.expires {
-                continue;
-            }
-            let end = if traits.kind.is_effect() {
-                self.world.get::<Effect>(entity).and_then(|it| it.until).map(|until| until.0)
-            } else {
-                let born = || self.world.read::<Identity>(row).born.0;
-                self.defs[def].lifetime.map(|ticks| born().saturating_add(ticks))
-            };
-            if end.is_some_and(|end| end <= now) {
-                self.despawn(entity);
-            }
+        self.cache.mortals.retain(|&entity| self.world.entities.is_alive(entity));
+        let mut due = std::mem::take(&mut self.scratch.entities);
+        let is_due = |&entity: &Entity| self.end_of(entity).is_some_and(|it| it <= self.world.tick);
+        due.extend(self.cache.mortals.iter().copied().filter(is_due));
+        // The list is in another order after a restore, and the rows are not.
+        due.sort_unstable_by_key(|&entity| self.world.row_of(entity));
+        due.drain(..).for_each(|entity| self.despawn(entity));
+        self.scratch.entities = due;
+    }
+
+    /// The tick at which an entity expires.
+    fn end_of(&self, entity: Entity) -> Option<u32> {
+        let def = &self.defs[self.def_of_existing(entity)?];
+        if def.kind.is_effect() {
+            return Some(self.world.get::<Effect>(entity)?.until?.0);
         }
+        Some(self.world.get::<Identity>(entity)?.born.0.saturating_add(def.lifetime?))
     }
 }

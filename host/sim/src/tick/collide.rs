@@ -1,37 +1,69 @@
 //! What the bodies met on this tick's move: each other, and walls.
 
+use super::flight::{Flight, Landing};
 use crate::stage::Stage;
-use crate::view::{Presence, mask_of};
+use crate::view::{Presence, mask_of, swept_bounds};
 use emberkeep_api::{
-    Body, Checks, Damage, Entity, Filter, HitWall, Identity, Name, Shot, Touch, Vec2,
+    Body, Checks, Damage, Entity, Filter, HitWall, Identity, Layers, Name, Shot, Touch, Vec2,
 };
-use emberkeep_spatial::{Contact, Pair, Probe, WallHit, WallId, contact, sweep};
+use emberkeep_spatial::{Aabb, Contact, Pair, Probe, WallHit, WallId, contact, sweep};
 
-/// A shot with less range than this left is spent, in tiles.
-const SPENT: f32 = 1e-3;
 /// A heap has the square of its bodies in pairs, and each would be an event. All or none are met,
 /// so that the order in which they were found cannot matter.
 const MAX_PAIRS: usize = 1 << 20;
 
 /// Why a body looks for others.
-#[derive(Clone, Copy, PartialEq)]
-enum Interest {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Interest {
     Strike,
-    ContactDamage(f32),
+    ContactDamage,
     Sense,
 }
 
-/// A body that looks for others, and where it is in the view.
-#[derive(Clone, Copy)]
+/// A body that looks for others. They meet them in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Seeker {
-    interest: Interest,
     is_shot: bool,
+    /// A shot's row, or another body's place in the view.
     index: u32,
+    interest: Interest,
+}
+
+/// The bodies that look for others, each with its probe.
+#[derive(Default)]
+pub struct Seekers {
+    seekers: Vec<Seeker>,
+    probes: Vec<Probe>,
+    /// The union of the probes' masks.
+    wanted: u32,
+}
+
+impl Seekers {
+    pub fn clear(&mut self) {
+        self.seekers.clear();
+        self.probes.clear();
+        self.wanted = 0;
+    }
+
+    #[inline]
+    pub fn add(&mut self, interest: Interest, is_shot: bool, index: u32, bounds: Aabb, of: Filter) {
+        let mask = mask_of(&of);
+        self.wanted |= mask;
+        self.seekers.push(Seeker { is_shot, index, interest });
+        self.probes.push(Probe { bounds, mask });
+    }
+
+    #[inline]
+    pub fn add_senses(&mut self, is_shot: bool, index: u32, bounds: Aabb, body: &Body) {
+        if body.senses != Layers::NONE {
+            self.add(Interest::Sense, is_shot, index, bounds, Filter::all(body.senses));
+        }
+    }
 }
 
 /// Two bodies that really met.
 struct Meeting {
-    seeker: u32,
+    seeker: Seeker,
     fraction: f32,
     other: Entity,
     contact: Contact,
@@ -39,25 +71,25 @@ struct Meeting {
 
 #[derive(Default)]
 pub struct Buffers {
-    seekers: Vec<Seeker>,
-    probes: Vec<Probe>,
     pairs: Vec<Pair>,
     meetings: Vec<Meeting>,
 }
 
 impl Stage {
-    pub(super) fn collide(&mut self, buffers: &mut Buffers) {
-        let wanted = self.gather_probes(buffers);
+    pub(super) fn collide(&mut self, buffers: &mut Buffers, flight: &mut Flight) {
+        let seekers = &mut flight.seekers;
+        self.add_seekers(seekers);
+        self.thaw_shots(seekers.wanted);
         let mut checks = Checks::default();
         buffers.meetings.clear();
         for among_shots in [false, true] {
             let group = if among_shots { &mut self.view.shots } else { &mut self.view.bodies };
-            if group.prepare(wanted) {
-                let made = group.tree.pairs(&buffers.probes, &mut buffers.pairs);
+            if group.prepare(seekers.wanted) {
+                let made = group.tree.pairs(&seekers.probes, &mut buffers.pairs);
                 checks.bvh += made.bvh;
                 checks.brute_force += made.brute_force;
                 if buffers.pairs.len() <= MAX_PAIRS {
-                    self.narrow(among_shots, buffers);
+                    self.narrow(among_shots, seekers, buffers);
                 } else {
                     let message = format!(
                         "bodies pass through each other while over {MAX_PAIRS} pairs of them touch"
@@ -74,12 +106,8 @@ impl Stage {
                 .then(a.fraction.total_cmp(&b.fraction))
                 .then(a.other.cmp(&b.other))
         });
-        for meeting in &buffers.meetings {
-            self.meet(buffers.seekers[meeting.seeker as usize], meeting);
-        }
-        for index in 0..self.view.shots.members.len() {
-            self.land_shot(index);
-        }
+        buffers.meetings.iter().for_each(|meeting| self.meet(meeting));
+        flight.landings.iter().for_each(|&landing| self.land(landing));
         for index in 0..self.view.bodies.members.len() {
             if let Some(wall) = self.view.bodies.members[index].wall {
                 let it = self.view.bodies.members[index];
@@ -88,45 +116,35 @@ impl Stage {
         }
     }
 
-    /// Returns the union of the probes' masks.
-    fn gather_probes(&self, Buffers { seekers, probes, .. }: &mut Buffers) -> u32 {
-        seekers.clear();
-        probes.clear();
-        let mut wanted = 0;
-        for (group, is_shot) in [(&self.view.bodies, false), (&self.view.shots, true)] {
-            for (it, index) in group.members.iter().zip(0..) {
-                let mut seek = |interest, filter: Filter| {
-                    let mask = mask_of(&filter);
-                    wanted |= mask;
-                    seekers.push(Seeker { interest, is_shot, index });
-                    probes.push(Probe { bounds: it.swept_bounds(), mask });
-                };
+    /// Adds the bodies that are no shots.
+    fn add_seekers(&self, seekers: &mut Seekers) {
+        for (it, index) in self.view.bodies.members.iter().zip(0..) {
+            let bounds = swept_bounds(&it.body);
+            if self.motion(it.entity, it.def).contact_damage >= f32::MIN_POSITIVE {
                 let foes = Filter::hostile_to(it.body.team);
-                if is_shot {
-                    seek(Interest::Strike, foes);
-                } else if let damage @ f32::MIN_POSITIVE.. =
-                    self.motion(it.entity, it.def).contact_damage
-                {
-                    seek(Interest::ContactDamage(damage), foes);
-                }
-                if it.body.senses.0 != 0 {
-                    seek(Interest::Sense, Filter::all(it.body.senses));
-                }
+                seekers.add(Interest::ContactDamage, false, index, bounds, foes);
             }
+            seekers.add_senses(false, index, bounds, &it.body);
         }
-        wanted
     }
 
-    fn presence(&self, is_shot: bool, index: u32) -> &Presence {
-        &(if is_shot { &self.view.shots } else { &self.view.bodies }).members[index as usize]
+    /// The body of a seeker that has not been despawned.
+    #[inline]
+    fn body_of(&self, Seeker { is_shot, index, .. }: Seeker) -> Option<Presence> {
+        if is_shot {
+            return self.presence(index);
+        }
+        let it = self.view.bodies.members[index as usize];
+        self.world.entities.is_alive(it.entity).then_some(it)
     }
 
     /// Sweeps each pair by their relative motion, so that no speed tunnels.
-    fn narrow(&self, among_shots: bool, buffers: &mut Buffers) {
+    fn narrow(&self, among_shots: bool, seekers: &Seekers, buffers: &mut Buffers) {
+        let group = if among_shots { &self.view.shots } else { &self.view.bodies };
         for pair in &buffers.pairs {
-            let seeker = buffers.seekers[pair.probe as usize];
-            let a = self.presence(seeker.is_shot, seeker.index);
-            let b = self.presence(among_shots, pair.item);
+            let seeker = seekers.seekers[pair.probe as usize];
+            let Some(a) = self.body_of(seeker) else { continue };
+            let b = &group.members[pair.item as usize];
             let impact = a.with_collider(&self.defs, a.body.previous, |first| {
                 let relative = a.travel() - b.travel();
                 b.with_collider(&self.defs, b.body.previous, |second| {
@@ -141,16 +159,13 @@ impl Stage {
             });
             let contact =
                 overlap.flatten().unwrap_or(Contact { normal: impact.normal, depth: 0.0 });
-            let (seeker, fraction) = (pair.probe, impact.fraction);
-            buffers.meetings.push(Meeting { seeker, fraction, other: b.entity, contact });
+            let (fraction, other) = (impact.fraction, b.entity);
+            buffers.meetings.push(Meeting { seeker, fraction, other, contact });
         }
     }
 
-    fn meet(&mut self, seeker: Seeker, &Meeting { other, contact, .. }: &Meeting) {
-        let it = *self.presence(seeker.is_shot, seeker.index);
-        if !self.world.entities.is_alive(it.entity) {
-            return;
-        }
+    fn meet(&mut self, &Meeting { seeker, other, contact, .. }: &Meeting) {
+        let Some(it) = self.body_of(seeker) else { return };
         match seeker.interest {
             Interest::Sense => self.events.emit(|touch: &mut Touch| {
                 (touch.entity, touch.by) = (it.entity, other);
@@ -158,7 +173,8 @@ impl Stage {
             }),
             _ if !self.is_vulnerable(self.whole_of(other)) => {}
             Interest::Strike => self.strike(&it, other),
-            Interest::ContactDamage(amount) => {
+            Interest::ContactDamage => {
+                let amount = self.motion(it.entity, it.def).contact_damage;
                 let force = self.stat(it.entity, crate::catalog::stats::KNOCKBACK);
                 let attacker = self.whole_of(it.entity);
                 self.events.emit(|damage: &mut Damage| {
@@ -184,29 +200,27 @@ impl Stage {
         self.world.set(it.entity, &shot);
     }
 
-    /// Uses up a shot's range, and bounces it or ends it at a wall.
-    #[inline]
-    fn land_shot(&mut self, index: usize) {
-        let it = &self.view.shots.members[index];
-        let (entity, flown, wall) = (it.entity, it.travel().length(), it.wall);
-        let (mut spent, mut bounced) = (false, false);
-        self.world.update(entity, |shot: &mut Shot| {
-            shot.range -= flown;
-            bounced = wall.is_some() && shot.bounces > 0;
-            if bounced {
-                shot.bounces -= 1;
-                shot.struck.clear();
-            }
-            spent = shot.range.is_nan() || shot.range < SPENT;
-        });
-        if let Some(wall) = wall.filter(|_| self.world.entities.is_alive(entity)) {
-            let it = self.view.shots.members[index];
-            let after =
-                if bounced { it.body.velocity.reflect(wall.normal) } else { it.body.velocity };
-            self.hit_wall(&it, wall, after);
+    /// Bounces a shot, or ends it, unless a hit has.
+    fn land(&mut self, Landing { row, wall, is_spent }: Landing) {
+        let Some(it) = self.presence(row) else { return };
+        let mut bounced = false;
+        if let Some(wall) = wall {
+            self.world.update(it.entity, |shot: &mut Shot| {
+                bounced = shot.bounces > 0;
+                if bounced {
+                    shot.bounces -= 1;
+                    shot.struck.clear();
+                }
+            });
+            let velocity = it.body.velocity;
+            self.hit_wall(
+                &it,
+                wall,
+                if bounced { velocity.reflect(wall.normal) } else { velocity },
+            );
         }
-        if spent || (wall.is_some() && !bounced) {
-            self.despawn(entity);
+        if is_spent || !bounced {
+            self.despawn(it.entity);
         }
     }
 

@@ -3,6 +3,7 @@
 mod collide;
 mod commands;
 mod dispatch;
+mod flight;
 mod motion;
 mod picture;
 
@@ -22,6 +23,7 @@ pub struct Buffers {
     pub rows: Vec<Row>,
     pub event: Vec<u8>,
     steering: motion::Buffers,
+    flight: flight::Flight,
     collisions: collide::Buffers,
 }
 
@@ -71,8 +73,10 @@ impl Tick<'_> {
         self.take_choice();
         self.phase(Phase::Think)?;
         self.phase(Phase::Steer)?;
-        self.pass("paths, avoidance and walls", |stage, it| stage.move_bodies(&mut it.steering));
-        self.pass("collisions", |stage, it| stage.collide(&mut it.collisions));
+        self.pass("paths, avoidance and walls", |stage, it| {
+            stage.move_bodies(&mut it.steering, &mut it.flight)
+        });
+        self.pass("collisions", |stage, it| stage.collide(&mut it.collisions, &mut it.flight));
         self.phase(Phase::React)?;
         self.stage.expire();
         self.stage.tend_parts();

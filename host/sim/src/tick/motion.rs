@@ -1,22 +1,20 @@
 //! Turning intents into velocities, and moving every body as far as the walls allow.
 
+use super::flight::Flight;
 use crate::definitions::Definitions;
 use crate::stage::Stage;
-use crate::view::{Presence, mobility};
-use crate::world::{World, generation_of, slot_of};
-use emberkeep_api::{Body, Entity, Intent, Kind, Look, Motor, Progress, Seconds, Shot, Vec2};
-use emberkeep_spatial::{self as spatial, Agent, AgentId, Clock, Collider, Goal, Steering, Walls};
+use crate::view::{Presence, agent_id, length, mobility};
+use emberkeep_api::{Body, Intent, Look, Motor, Progress, Seconds, Vec2};
+use emberkeep_spatial::{self as spatial, Agent, Clock, Goal, Steering, Walls};
 use rayon::prelude::*;
 
-const STEP: f32 = Seconds::TICK.0;
+pub const STEP: f32 = Seconds::TICK.0;
 /// In tiles a second: enough to cross the largest room in a tick, and far from overflowing.
 const MAX_SPEED: f32 = 1e6;
 /// What is left of a knock-back after each tick.
 const PUSH_KEPT: f32 = 0.85;
 /// Slower than this, in tiles a second, counts as still.
 pub const STILL: f32 = 0.2;
-/// A shot meets walls with this core only, so that a large one can be fired from beside a wall.
-const SHOT_CORE: f32 = 0.125;
 /// Fewer bodies than this are not worth waking another thread for.
 const BODIES_PER_TASK: usize = 4096;
 
@@ -26,12 +24,8 @@ pub struct Buffers {
     steering: Vec<Steering>,
 }
 
-fn agent_id(entity: Entity) -> AgentId {
-    AgentId { slot: slot_of(entity) as u32, generation: generation_of(entity) }
-}
-
 #[inline]
-fn limited(velocity: Vec2) -> Vec2 {
+pub fn limited(velocity: Vec2) -> Vec2 {
     let fastest = velocity.abs().max_element();
     match fastest {
         ..=MAX_SPEED => velocity,
@@ -42,46 +36,59 @@ fn limited(velocity: Vec2) -> Vec2 {
 
 impl Stage {
     /// Leaves the view holding every body's move.
-    pub(super) fn move_bodies(&mut self, buffers: &mut Buffers) {
-        self.capture_view();
-        self.steer_creatures(buffers);
-        let (world, defs, walls) = (&self.world, &self.defs, self.level.walls());
-        for group in [&mut self.view.bodies, &mut self.view.shots] {
-            let travel_all = |members: &mut [Presence]| {
-                members.iter_mut().for_each(|it| travel(it, world, defs, walls));
-            };
-            if group.members.len() > BODIES_PER_TASK {
-                group.members.par_chunks_mut(BODIES_PER_TASK).for_each(travel_all);
-            } else {
-                travel_all(&mut group.members);
-            }
+    pub(super) fn move_bodies(&mut self, buffers: &mut Buffers, flight: &mut Flight) {
+        self.capture_bodies();
+        let Buffers { agents, steering } = buffers;
+        let creatures = self.view.bodies.members.iter().filter(|it| it.kind.is_creature());
+        agents.clear();
+        agents.extend(creatures.map(|it| self.agent(it)));
+
+        let clock = Clock { tick: self.world.tick.into(), seed: self.world.setup.seed };
+        let (walls, room) = (self.level.shared_walls(), self.level.terrain().size());
+        let Self { world, traffic, level, view, .. } = self;
+        let mut steer = || traffic.steer(level, clock, agents, steering);
+        let mut fly = || flight.fly(&view.shot_rows, world, &walls, room);
+        if view.shot_rows.len() > BODIES_PER_TASK {
+            rayon::join(steer, fly);
+        } else {
+            steer();
+            fly();
         }
-        for it in self.view.bodies.members.iter().chain(&self.view.shots.members) {
+        self.freeze_shots(true);
+        self.take_steering(steering);
+
+        let (defs, members) = (&self.defs, &mut self.view.bodies.members);
+        let slide_all =
+            |some: &mut [Presence]| some.iter_mut().for_each(|it| slide(it, defs, &walls));
+        if members.len() > BODIES_PER_TASK {
+            members.par_chunks_mut(BODIES_PER_TASK / 4).for_each(slide_all);
+        } else {
+            slide_all(members);
+        }
+        for it in &self.view.bodies.members {
             self.world.write(it.row as usize, &it.body);
         }
     }
 
-    fn steer_creatures(&mut self, Buffers { agents, steering }: &mut Buffers) {
-        let creatures = self.view.bodies.members.iter().filter(|it| it.kind.is_creature());
-        agents.clear();
-        agents.extend(creatures.map(|it| self.agent(it)));
+    fn take_steering(&mut self, steering: &[Steering]) {
         let now = self.world.tick;
-        let clock = Clock { tick: now.into(), seed: self.world.setup.seed };
-        self.traffic.steer(&mut self.level, clock, agents, steering);
-
         let creatures = self.view.bodies.members.iter_mut().filter(|it| it.kind.is_creature());
-        for (creature, steering) in creatures.zip(steering.iter()) {
+        for (creature, steering) in creatures.zip(steering) {
             let row = creature.row as usize;
             let mut motor: Motor = self.world.read(row);
             creature.body.velocity = steering.velocity + motor.push;
             motor.push =
-                if motor.push.length() > STILL { motor.push * PUSH_KEPT } else { Vec2::ZERO };
+                if length(motor.push) > STILL { motor.push * PUSH_KEPT } else { Vec2::ZERO };
             motor.progress = progress(steering.progress);
             self.world.write(row, &motor);
 
             let mut look: Look = self.world.read(row);
-            if look.facing_until.0 <= now && steering.velocity.x.abs() > STILL {
-                look.mirrored = steering.velocity.x < 0.0;
+            let is_leftward = steering.velocity.x < 0.0;
+            if look.mirrored != is_leftward
+                && look.facing_until.0 <= now
+                && steering.velocity.x.abs() > STILL
+            {
+                look.mirrored = is_leftward;
                 self.world.write(row, &look);
             }
         }
@@ -103,7 +110,7 @@ impl Stage {
             _ => Goal::Stand,
         };
         let max_speed = match goal {
-            Goal::Steer(velocity) => velocity.length().max(stats.speed * haste),
+            Goal::Steer(velocity) => length(velocity).max(stats.speed * haste),
             _ => stats.speed * haste,
         };
         Agent {
@@ -130,23 +137,13 @@ fn progress(progress: spatial::Progress) -> Progress {
     }
 }
 
-/// A shot stops at the first wall; anything else slides along it.
+/// Moves a body that is no shot, along any walls that it meets.
 #[inline]
-fn travel(it: &mut Presence, world: &World, defs: &Definitions, walls: &Walls) {
+fn slide(it: &mut Presence, defs: &Definitions, walls: &Walls) {
     it.body.velocity = limited(it.body.velocity);
-    let (from, mut step) = (it.body.position, it.body.velocity * STEP);
-    if step == Vec2::ZERO {
-        return;
-    }
-    let way = mobility(it.body.mobility);
-    if it.kind == Kind::Shot {
-        if let Some(shot) = world.get::<Shot>(it.entity) {
-            step = step.clamp_length_max(shot.range.max(0.0));
-        }
-        it.wall = walls.sweep(&Collider::circle(from, it.body.radius.min(SHOT_CORE)), step, way);
-        it.body.position = from + step * it.wall.map_or(1.0, |wall| wall.fraction);
-    } else {
-        let slide = it.with_collider(defs, from, |body| walls.slide(body, step, way));
+    let (step, way) = (it.body.velocity * STEP, mobility(it.body.mobility));
+    if step != Vec2::ZERO {
+        let slide = it.with_collider(defs, it.body.position, |body| walls.slide(body, step, way));
         (it.body.position, it.wall) = (slide.position, slide.hit);
     }
 }

@@ -2,68 +2,89 @@
 
 use super::motion::STILL;
 use crate::Packed;
-use crate::frame::{Scene, Shown, Sprite, TreeBox};
+use crate::frame::{Scene, Shown, Sprite};
 use crate::stage::Stage;
+use bytemuck::Zeroable;
 use emberkeep_api::{
     Body, Figure, Identity, Kind, Layers, Look, Motor, Name, Offer, Plane, Room, Run, Seconds, Vec2,
 };
+use rayon::prelude::*;
+use std::hint::select_unpredictable as select;
 
 const IDLE: Name = Name::new("idle");
 const MOVE: Name = Name::new("move");
 const STUNNED: Name = Name::new("stunned");
 /// Half of what the screen shows, in tiles, and enough more for shaking and for large sprites.
 const SIGHT: Vec2 = Vec2::new(23.0, 16.0);
+/// Fewer entities than this are not worth waking another thread for.
+const ROWS_PER_TASK: usize = 4096;
 
 impl Stage {
     pub fn sprites(&self, sprites: &mut Vec<Sprite>) {
-        sprites.clear();
+        let rows = self.world.all().len();
+        sprites.resize(rows, Sprite::zeroed());
+        // Gives the places that the task's rows did not need.
+        let fill = |(task, places): (usize, &mut [Sprite])| {
+            let rows = task * ROWS_PER_TASK..task * ROWS_PER_TASK + places.len();
+            let mut count = 0;
+            for sprite in rows.clone().filter_map(|row| self.sprite(row)) {
+                places[count] = sprite;
+                count += 1;
+            }
+            rows.start + count..rows.end
+        };
+        if rows <= ROWS_PER_TASK {
+            let spare = fill((0, sprites));
+            return sprites.truncate(spare.start);
+        }
+        let spare: Vec<_> = sprites.par_chunks_mut(ROWS_PER_TASK).enumerate().map(fill).collect();
+        for gap in spare.into_iter().flatten().rev() {
+            sprites.swap_remove(gap);
+        }
+    }
+
+    #[inline]
+    fn sprite(&self, row: usize) -> Option<Sprite> {
+        let def = &self.defs[self.def_of_existing(self.world.all()[row])?];
+        let (body, look): (Body, Look) = (self.world.read(row), self.world.read(row));
+        let (kind, sheet) = (def.kind, look.sprite.or(def.sprite));
+        // A creature or shot with no sprite gets a stand-in, so that it cannot hurt unseen.
+        if look.hidden || !kind.is_physical() || (kind == Kind::Prop && sheet.is_none()) {
+            return None;
+        }
         // The tick being shown, which has ended.
         let now = self.world.tick.saturating_sub(1);
-        for (row, &entity) in self.world.all().iter().enumerate() {
-            let Some(def) = self.def_of_existing(entity) else { continue };
-            let (kind, def) = (self.defs.traits(def).kind, &self.defs[def]);
-            let (body, look): (Body, Look) = (self.world.read(row), self.world.read(row));
-            let sheet = look.sprite.or(def.sprite);
-            // A creature or shot with no sprite gets a stand-in, so that it cannot hurt unseen.
-            if look.hidden || !kind.is_physical() || (kind == Kind::Prop && sheet.is_none()) {
-                continue;
-            }
-            let born = self.world.read::<Identity>(row).born;
-            let (clip, since) = if now < look.clip_until.0 {
-                (look.clip, look.clip_since)
-            } else if !kind.is_creature() {
-                (IDLE, born)
-            } else if now < self.world.read::<Motor>(row).stunned_until.0 {
-                (STUNNED, born)
-            } else {
-                (if body.velocity.length_squared() > STILL * STILL { MOVE } else { IDLE }, born)
-            };
-            let flag = |on: bool, flag: u16| if on { flag } else { 0 };
-            sprites.push(Sprite {
-                sheet: sheet.unwrap_or_default().0,
-                clip: clip.0,
-                position: body.position,
-                previous: body.previous,
-                heading: match kind {
-                    _ if body.angle != 0.0 => Vec2::from_angle(body.angle),
-                    Kind::Shot => body.velocity,
-                    _ => Vec2::ZERO,
-                },
-                radius: body.radius,
-                scale: if def.body.0.radius > 0.0 { body.radius / def.body.0.radius } else { 1.0 },
-                age: now.saturating_sub(since.0),
-                tint: look.tint.0,
-                lift: (look.lift * 16.0) as i16,
-                outline: if now < look.outline_until.0 { look.outline.0 } else { [0; 4] },
-                flags: flag(look.mirrored, Sprite::MIRRORED)
-                    | flag(now < look.flash_until.0, Sprite::FLASHING)
-                    | flag(
-                        body.layers.meets(Layers::CREATURES) || kind.is_creature(),
-                        Sprite::CREATURE,
-                    )
-                    | flag(kind == Kind::Shot, Sprite::SHOT),
-            });
-        }
+        // Shots and creatures come in no order, so branches on the kind would be mispredicted.
+        let (is_shot, is_creature) = (kind == Kind::Shot, kind.is_creature());
+        let is_stunned = now < self.world.read::<Motor>(row).stunned_until.0;
+        let is_moving = body.velocity.length_squared() > STILL * STILL;
+        let gait =
+            select(is_creature, select(is_stunned, STUNNED, select(is_moving, MOVE, IDLE)), IDLE);
+        let (clip, since) = match now < look.clip_until.0 {
+            true => (look.clip, look.clip_since),
+            false => (gait, self.world.read::<Identity>(row).born),
+        };
+        let flag = |on: bool, flag: u16| u16::from(on) * flag;
+        Some(Sprite {
+            sheet: sheet.unwrap_or_default().0,
+            clip: clip.0,
+            position: body.position,
+            previous: body.previous,
+            heading: match body.angle {
+                0.0 => body.velocity * f32::from(is_shot),
+                angle => Vec2::from_angle(angle),
+            },
+            radius: body.radius,
+            scale: if def.body.0.radius > 0.0 { body.radius / def.body.0.radius } else { 1.0 },
+            age: now.saturating_sub(since.0),
+            tint: look.tint.0,
+            lift: (look.lift * 16.0) as i16,
+            outline: if now < look.outline_until.0 { look.outline.0 } else { [0; 4] },
+            flags: flag(look.mirrored, Sprite::MIRRORED)
+                | flag(now < look.flash_until.0, Sprite::FLASHING)
+                | flag(body.layers.meets(Layers::CREATURES) | is_creature, Sprite::CREATURE)
+                | flag(is_shot, Sprite::SHOT),
+        })
     }
 
     /// The cells that mods gave a look, from the top down, as far as the camera can see.
@@ -84,14 +105,9 @@ impl Stage {
 
     /// Takes the cues that have gathered since the last scene.
     pub fn scene(&mut self, with_tree: bool) -> Scene {
+        let tree = if with_tree { self.tree_boxes().collect() } else { Vec::new() };
         let (run, offer): (Run, Offer) = (self.world.global(), self.world.global());
         let offer_title = self.world.names.text(offer.title).unwrap_or_default();
-        let every_layer = crate::view::mask_of(&emberkeep_api::Filter::all(Layers::ALL));
-        let mut tree = Vec::new();
-        if with_tree && self.view.bodies.prepare(every_layer) {
-            let nodes = self.view.bodies.tree.node_bounds();
-            tree.extend(nodes.map(|(it, depth)| TreeBox { min: it.min, max: it.max, depth }));
-        }
         Scene {
             tick: self.world.tick,
             run: Packed(run),

@@ -141,6 +141,12 @@ impl Column {
         value.write(&mut self.bytes[row * T::SIZE..]);
     }
 
+    /// Writes one field of a record.
+    #[inline]
+    pub fn write_at<T: State>(&mut self, row: usize, offset: usize, field: &T) {
+        field.write(&mut self.record_mut(row)[offset..]);
+    }
+
     /// Replaces part of an entity's record, if it has one that long.
     pub fn overwrite(&mut self, entity: Entity, offset: usize, bytes: &[u8]) {
         if let Some(row) = self.row_of(entity).filter(|_| offset + bytes.len() <= self.stride) {

@@ -2,8 +2,8 @@
 
 use super::plains::Plains;
 use crate::{Clearance, Mobility, NavGrid, NavMesh, Outline, Outlines, Terrain, Walls};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// A class's radius falls this far short of its largest member's, since a mesh for one exactly as
 /// wide as a corridor would have no room in it.
@@ -13,7 +13,7 @@ const SQUEEZE: f32 = 1.0 / 128.0;
 /// each mobility and class of radius: eighths of a tile up to 1, quarters up to 4, then whole tiles.
 pub struct Level {
     terrain: Terrain,
-    walls: Walls,
+    walls: Arc<Walls>,
     pub(super) outlines: Outlines,
     pub(super) plains: Plains,
     classes: Vec<Class>,
@@ -36,7 +36,7 @@ impl Level {
     pub fn new(terrain: Terrain) -> Self {
         static EDITIONS: AtomicU64 = AtomicU64::new(0);
         Self {
-            walls: Walls::new(&terrain),
+            walls: Arc::new(Walls::new(&terrain)),
             outlines: Outlines {
                 walking: Outline::of_terrain(&terrain, Mobility::Walking),
                 flying: Outline::of_terrain(&terrain, Mobility::Flying),
@@ -56,6 +56,11 @@ impl Level {
     /// What bodies collide with.
     pub fn walls(&self) -> &Walls {
         &self.walls
+    }
+
+    /// The same, for use while the level is lent to [`Traffic::steer`](crate::Traffic::steer).
+    pub fn shared_walls(&self) -> Arc<Walls> {
+        self.walls.clone()
     }
 
     /// Changes the terrain, as when a door opens, and derives everything afresh. Follow it with

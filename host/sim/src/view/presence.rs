@@ -1,0 +1,115 @@
+//! One body, as queries and collisions see it.
+
+use crate::definitions::{DefIndex, Definitions};
+use crate::world::{generation_of, slot_of};
+use emberkeep_api::{Body, Entity, Filter, Kind, Layers, Mobility, Team, Vec2};
+use emberkeep_spatial::{self as spatial, Aabb, AgentId, Collider, Shape, WallHit};
+
+/// The most corners that an outline can have.
+const MAX_CORNERS: usize = 8;
+/// A larger body is taken to have this radius, in tiles.
+const MAX_RADIUS: f32 = 256.0;
+
+#[derive(Clone, Copy)]
+pub struct Presence {
+    pub entity: Entity,
+    /// Its row in the core columns.
+    pub row: u32,
+    pub def: DefIndex,
+    pub kind: Kind,
+    /// Its `previous` is where this tick's move began.
+    pub body: Body,
+    /// The wall that ended this tick's move.
+    pub wall: Option<WallHit>,
+}
+
+impl Presence {
+    /// Lends its shape at `position`.
+    #[inline]
+    pub fn with_collider<R>(
+        &self,
+        defs: &Definitions,
+        position: Vec2,
+        lend: impl FnOnce(&Collider) -> R,
+    ) -> R {
+        let def = &defs[self.def];
+        if def.outline.is_empty() {
+            return lend(&Collider::circle(position, self.body.radius));
+        }
+        let mut corners = [Vec2::ZERO; MAX_CORNERS];
+        let scale = self.body.radius / def.body.0.radius;
+        for (corner, original) in corners.iter_mut().zip(&def.outline) {
+            *corner = *original * scale;
+        }
+        let shape = Shape::Polygon(&corners[..def.outline.len().min(MAX_CORNERS)]);
+        lend(&Collider { shape, position, angle: self.body.angle })
+    }
+
+    #[inline]
+    pub fn travel(&self) -> Vec2 {
+        self.body.position - self.body.previous
+    }
+}
+
+/// The body before a move in a room of this size. A mod can teleport it anywhere.
+#[inline]
+pub fn at_rest(mut body: Body, room: Vec2) -> Body {
+    // `max` and `min` also remove a NaN.
+    body.position = body.position.max(Vec2::ZERO).min(room);
+    body.previous = body.position;
+    body.radius = body.radius.min(MAX_RADIUS);
+    body
+}
+
+/// All that it covered on its move. The radius of a body with an outline reaches its corners.
+#[inline]
+pub fn swept_bounds(&Body { position, previous, radius, .. }: &Body) -> Aabb {
+    Aabb { min: position.min(previous) - radius, max: position.max(previous) + radius }
+}
+
+/// The same bits as `Vec2::length`, whose square root is a call into `libm`.
+#[inline]
+pub fn length(vector: Vec2) -> f32 {
+    vector.length_squared().sqrt()
+}
+
+/// The BVH has 32 layers: the API's eight, once for each team.
+#[inline]
+pub fn layer_bits(layers: Layers, team: Team) -> u32 {
+    u32::from(layers.0) << (8 * team as u32)
+}
+
+#[inline]
+pub fn mask_of(filter: &Filter) -> u32 {
+    // The first product moves the bit of each team to the bottom of a byte of its own.
+    ((u32::from(filter.teams & 0xf) * 0x0020_4081) & 0x0101_0101) * u32::from(filter.layers.0)
+}
+
+#[inline]
+pub fn mobility(mobility: Mobility) -> spatial::Mobility {
+    match mobility {
+        Mobility::Flying => spatial::Mobility::Flying,
+        Mobility::Phasing => spatial::Mobility::Phasing,
+        _ => spatial::Mobility::Walking,
+    }
+}
+
+#[inline]
+pub fn agent_id(entity: Entity) -> AgentId {
+    AgentId { slot: slot_of(entity) as u32, generation: generation_of(entity) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mask_meets_the_bodies_of_its_teams_and_layers() {
+        let teams = [Team::Neutral, Team::Heroes, Team::Monsters, Team::Wild];
+        for (seeker, found) in teams.into_iter().flat_map(|a| teams.map(|b| (a, b))) {
+            let bits = layer_bits(Layers::ALL, found);
+            assert_eq!(mask_of(&Filter::hostile_to(seeker)) & bits != 0, seeker.opposes(found));
+            assert_eq!(mask_of(&Filter::team(seeker).on(Layers::ALL)) == bits, seeker == found);
+        }
+    }
+}
