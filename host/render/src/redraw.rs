@@ -20,7 +20,7 @@ impl Redraw {
     pub const ALL: [Self; 3] = [Self::Full, Self::Changed, Self::Merged];
 
     /// The mode's name in settings and on the command line.
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Full => "full",
             Self::Changed => "changed",

@@ -3,7 +3,7 @@
 use crate::gpu::{Graphics, Window};
 use crate::panels::PanelState;
 use crate::plan::Work;
-use crate::{Fit, Panels, Preparer, Redraw, RenderError};
+use crate::{Panels, Preparer, Redraw, RenderError};
 use emberkeep_draw::{DrawList, Image, ImageId};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -112,15 +112,6 @@ impl Renderer {
     /// Has the next frame presented even if nothing changed, as when the window was uncovered.
     pub fn invalidate(&mut self) {
         self.frame.is_exposed = true;
-    }
-
-    /// The point of the latest view that is under a physical pixel of the window.
-    pub fn window_to_view(&self, point: [f32; 2]) -> [f32; 2] {
-        let Frame { preparer, window_size, panels, .. } = &self.frame;
-        if window_size.contains(&0) {
-            return point;
-        }
-        Fit::beside(panels.margin, preparer.scene.size, *window_size).window_to_view(point)
     }
 
     /// Draws a frame with no panels. After an error the renderer is still good for other lists.

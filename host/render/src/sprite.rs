@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use emberkeep_draw::{ImageId, Quad};
 use glam::{Vec4, Vec4Swizzles};
 use std::f32::consts::{PI, TAU};
+use std::hint::cold_path;
 
 /// A quad with a longer side is not drawn.
 const LONGEST_SIDE: f32 = 65_536.0;
@@ -41,12 +42,13 @@ impl Sprite {
         if angle == 0.0 {
             // The corner and the size are rounded apart, so a sprite keeps its size as it moves.
             reach = round_to_even(shape).zwzw() * Vec4::new(0.5, 0.5, 0.0, 0.0);
-            shape = snap(shape - reach) + reach;
+            shape = snap(shape - reach, reach - lens.camera);
         } else {
+            cold_path();
             reach = Vec4::new(0.5, 0.5, 0.0, 0.0) * (width + height);
             angle = wrap(angle)?;
+            shape -= lens.camera;
         }
-        shape -= lens.camera;
         // Each comparison is false for NaN.
         if !(shape.cmpgt(lens.least - reach) & shape.cmplt(lens.most + reach)).all() {
             return None;
@@ -55,6 +57,7 @@ impl Sprite {
         let [x, y, w, h] = if quad.image == ImageId::WHITE { [0, 0, 1, 1] } else { quad.source };
         let (w, h) = (w.min(width.saturating_sub(x)), h.min(height.saturating_sub(y)));
         if w == 0 || h == 0 {
+            cold_path();
             return None;
         }
         let source = [left + x, top + y, w, h];
@@ -152,11 +155,12 @@ fn round_to_even(value: Vec4) -> Vec4 {
     (value + SHIFT) - SHIFT
 }
 
-/// Rounds a corner and a size. A corner's halves go upwards, or a sprite of odd size would move
-/// in steps of two.
+/// Rounds a corner and a size, and adds `shift`. A corner's halves go upwards, or a sprite of odd
+/// size would move in steps of two.
 #[inline(always)]
-fn snap(corner_and_size: Vec4) -> Vec4 {
+fn snap(corner_and_size: Vec4, shift: Vec4) -> Vec4 {
     let even = round_to_even(corner_and_size);
     let went_down = (corner_and_size - even).cmpeq(Vec4::splat(0.5));
-    even + Vec4::select(went_down, Vec4::new(1.0, 1.0, 0.0, 0.0), Vec4::ZERO)
+    // The sums are exact in any order, and in this one the first need not wait for the comparison.
+    even + shift + Vec4::select(went_down, Vec4::new(1.0, 1.0, 0.0, 0.0), Vec4::ZERO)
 }

@@ -77,17 +77,25 @@ impl Enlarger {
             pass.set_viewport(x, y, width, height, 0.0, 1.0);
             return pass.draw(0..4, 0..1);
         };
-        if let Some(widened) = &canvas.widened {
-            let mut pass = begin(widened, None);
-            let whole = is_new.then(|| Rect::of_size(size_of_view(picture)));
-            for mut region in changed.filter(|_| !is_new).chain(whole) {
-                region.min[0] *= canvas.scale as i32;
-                region.max[0] *= canvas.scale as i32;
-                clip(&mut pass, region);
+        let mut pass = canvas.widened.as_ref().map(|widened| begin(widened, None));
+        let whole = is_new.then(|| Rect::of_size(size_of_view(picture)));
+        let mut stale = Rect::EMPTY;
+        for mut region in changed.filter(|_| !is_new).chain(whole) {
+            region.min[0] *= canvas.scale as i32;
+            region.max[0] *= canvas.scale as i32;
+            stale = stale.union(region);
+            if let Some(pass) = &mut pass {
+                clip(pass, region);
                 pass.draw(0..4, 0..1);
             }
         }
-        canvas.copy(encoder, canvas.widened.as_ref().unwrap_or(picture), fit.origin, window);
+        drop(pass);
+        if !stale.is_empty() {
+            let widened = canvas.widened.as_ref().unwrap_or(picture);
+            canvas.repeat_rows(encoder, widened, stale, fit.origin);
+        }
+        let to = window.texture().as_image_copy();
+        encoder.copy_buffer_to_texture(canvas.rows(0, canvas.stride), to, extent(window_size));
     }
 
     fn set_up(
@@ -131,27 +139,28 @@ impl Canvas {
         Some(Self { scale, widened, pixels, stride })
     }
 
-    fn copy(
+    /// Brings a part of the widened picture into `pixels`, where the picture starts at `origin`.
+    fn repeat_rows(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         widened: &wgpu::TextureView,
-        [left, top]: [u32; 2],
-        window: &wgpu::TextureView,
+        part: Rect,
+        origin: [u32; 2],
     ) {
-        let rows = |offset: u32, stride| wgpu::TexelCopyBufferInfo {
-            buffer: &self.pixels,
-            layout: wgpu::TexelCopyBufferLayout {
-                offset: offset.into(),
-                bytes_per_row: Some(stride),
-                rows_per_image: None,
-            },
-        };
-        let widened = widened.texture();
+        let [x, y] = part.min.map(|n| n as u32);
+        let corner = wgpu::Origin3d { x, y, z: 0 };
+        let from =
+            wgpu::TexelCopyTextureInfo { origin: corner, ..widened.texture().as_image_copy() };
+        let (left, top) = (origin[0] + x, origin[1] + y * self.scale);
         for row in top..top + self.scale {
-            let spaced = rows(row * self.stride + left * 4, self.stride * self.scale);
-            encoder.copy_texture_to_buffer(widened.as_image_copy(), spaced, widened.size());
+            let spaced = self.rows(row * self.stride + left * 4, self.stride * self.scale);
+            encoder.copy_texture_to_buffer(from, spaced, extent(part.size()));
         }
-        let (to, size) = (window.texture().as_image_copy(), extent(size_of_view(window)));
-        encoder.copy_buffer_to_texture(rows(0, self.stride), to, size);
+    }
+
+    fn rows(&self, offset: u32, stride: u32) -> wgpu::TexelCopyBufferInfo<'_> {
+        let (offset, bytes_per_row) = (offset.into(), Some(stride));
+        let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image: None };
+        wgpu::TexelCopyBufferInfo { buffer: &self.pixels, layout }
     }
 }

@@ -4,7 +4,7 @@ use crate::scenes::{BLACK, renderer, room};
 use crate::survival::rerun;
 use emberkeep_draw::{DrawList, Image};
 use emberkeep_render::egui::{self, Color32};
-use emberkeep_render::{Panels, Redraw, Renderer};
+use emberkeep_render::{Fit, Panels, Redraw, Renderer};
 use fastrand::Rng;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -142,7 +142,7 @@ fn the_picture_arrives_unchanged_at_every_size() {
                 stage.expect_picture(origin, scale);
             }
             assert!(!stage.draw());
-            let corner = stage.renderer.window_to_view(origin.map(|n| (n + scale) as f32));
+            let corner = Fit::new(VIEW, size).window_to_view(origin.map(|n| (n + scale) as f32));
             assert_eq!(corner, [1.0; 2]);
         }
 
