@@ -5,9 +5,12 @@
 
 mod aabb;
 mod bvh;
+mod dice;
+mod float;
 mod nav;
 mod orca;
 mod shape;
+mod tally;
 mod terrain;
 mod traffic;
 mod walls;

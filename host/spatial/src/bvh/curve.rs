@@ -3,8 +3,9 @@
 //! One counting sort puts them into a grid of about as many cells as boxes. Each crowded cell is
 //! then sorted on a grid of its own, so clusters and far outliers cost a pass, not the tree's shape.
 
-use super::node::{LANES, greater, greatest, least, lesser};
+use super::node::{LANES, greatest, least};
 use crate::Aabb;
+use crate::float::{greater, lesser};
 use std::ops::Range;
 
 /// The order within a cell that holds no more than this is not worth another pass.

@@ -2,6 +2,7 @@
 
 use super::Proxy;
 use crate::Aabb;
+use crate::float::{greater, lesser};
 use glam::Vec2;
 
 pub const LANES: usize = 8;
@@ -47,18 +48,6 @@ impl Node {
     pub fn all_layers(&self) -> u32 {
         self.layers.iter().fold(0, |all, layers| all | layers)
     }
-}
-
-/// The lesser, or `b` if either is NaN. Unlike `f32::min`, this is one instruction.
-#[inline(always)]
-pub fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-/// The greater, or `b` if either is NaN.
-#[inline(always)]
-pub fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 /// The least value, passing over NaN so that one bad box cannot hide its neighbours.

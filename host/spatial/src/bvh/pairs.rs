@@ -8,6 +8,7 @@ use super::node::{LANES, LaneSet, Node};
 use super::simd::{Kernel, with_kernel};
 use super::{Bvh, Checks, Pair, Probe, Proxy, Simd, Tree};
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Fewer probes than this go down one at a time, which saves sorting them.
 const MIN_PROBES_FOR_PACKETS: usize = 48;
@@ -35,31 +36,50 @@ impl Bvh {
     /// Replaces `out` with every probe and item that overlap and share a layer. The order depends
     /// on the boxes alone, not on the threads or instructions used.
     pub fn pairs(&mut self, probes: &[Probe], out: &mut Vec<Pair>) -> Checks {
-        out.clear();
-        let brute_force = probes.len() as u64 * self.tree.items.len() as u64;
-        let bvh = if probes.len() < MIN_PROBES_FOR_PACKETS || self.tree.levels.len() < 2 {
-            self.pairs_singly(probes, out)
-        } else {
-            self.pairs_in_packets(probes, out)
-        };
-        Checks { bvh, brute_force }
+        self.pairs_up_to(usize::MAX, probes, out).expect("no list is longer")
     }
 
-    fn pairs_singly(&self, probes: &[Probe], out: &mut Vec<Pair>) -> u64 {
+    /// As [`pairs`](Self::pairs), but gives up soon after finding more than `most`, and leaves
+    /// `out` empty. A heap of boxes on one spot has more pairs than memory can hold.
+    pub fn pairs_up_to(
+        &mut self,
+        most: usize,
+        probes: &[Probe],
+        out: &mut Vec<Pair>,
+    ) -> Option<Checks> {
+        out.clear();
+        let quota = Quota { most, found: AtomicUsize::new(0) };
+        let brute_force = probes.len() as u64 * self.tree.items.len() as u64;
+        let bvh = if probes.len() < MIN_PROBES_FOR_PACKETS || self.tree.levels.len() < 2 {
+            self.pairs_singly(probes, most, out)
+        } else {
+            self.pairs_in_packets(probes, &quota, out)
+        };
+        if out.len().max(quota.found.into_inner()) > most {
+            out.clear();
+            return None;
+        }
+        Some(Checks { bvh, brute_force })
+    }
+
+    fn pairs_singly(&self, probes: &[Probe], most: usize, out: &mut Vec<Pair>) -> u64 {
         let mut checks = 0;
         with_kernel!(self.simd, |kernel| {
             for (probe, &query) in (0..).zip(probes) {
                 let found = |item| out.push(Pair { probe, item });
                 checks += self.tree.overlapping(kernel, as_query(query), found);
+                if out.len() > most {
+                    break;
+                }
             }
         });
         checks
     }
 
-    fn pairs_in_packets(&mut self, probes: &[Probe], out: &mut Vec<Pair>) -> u64 {
+    fn pairs_in_packets(&mut self, probes: &[Probe], quota: &Quota, out: &mut Vec<Pair>) -> u64 {
         let PairBuffers { order, tasks } = &mut self.buffers;
         with_kernel!(self.simd, |_kernel| self.sorter.sort(probes, |probe| probe.bounds, order));
-        let job = Job { tree: &self.tree, simd: self.simd, probes };
+        let job = Job { tree: &self.tree, simd: self.simd, probes, quota };
         let shared = probes.len() >= MIN_PROBES_FOR_THREADS && rayon::current_num_threads() > 1;
         let task_count = if shared { probes.len().div_ceil(PROBES_PER_TASK) } else { 1 };
         if tasks.len() < task_count {
@@ -92,6 +112,21 @@ struct Job<'a> {
     tree: &'a Tree,
     simd: Simd,
     probes: &'a [Probe],
+    quota: &'a Quota,
+}
+
+/// The pairs that all threads may find between them.
+struct Quota {
+    most: usize,
+    found: AtomicUsize,
+}
+
+impl Quota {
+    /// Counts `pairs` more, and says whether there is room for them.
+    #[inline]
+    fn admits(&self, pairs: usize) -> bool {
+        self.found.fetch_add(pairs, Relaxed) + pairs <= self.most
+    }
 }
 
 #[derive(Default)]
@@ -113,7 +148,7 @@ impl Pipeline {
         with_kernel!(job.simd, |kernel| {
             for batch in order.chunks(PACKETS_PER_BATCH * LANES) {
                 self.load(kernel, job.probes, batch);
-                checks += self.drain(kernel, job.tree, batch, out);
+                checks += self.drain(kernel, job, batch, out);
             }
         });
         checks
@@ -137,7 +172,7 @@ impl Pipeline {
     fn drain(
         &mut self,
         kernel: impl Kernel,
-        tree: &Tree,
+        Job { tree, quota, .. }: Job,
         batch: &[u32],
         out: &mut Vec<Pair>,
     ) -> u64 {
@@ -183,6 +218,10 @@ impl Pipeline {
                     },
                 );
                 let found = std::mem::take(&mut to.waiting);
+                if !quota.admits(found.len()) {
+                    queues.iter_mut().for_each(|queue| queue.waiting = 0..0);
+                    break;
+                }
                 let found = to.queries[found.clone()].iter().zip(&to.targets[found]);
                 out.extend(found.map(|(&probe, &item)| Pair {
                     probe: batch[probe as usize],

@@ -1,9 +1,10 @@
 //! Questions about one box, point or path.
 
-use super::node::{LANES, LaneSet, Node, greater, lesser};
+use super::node::{LANES, LaneSet, Node};
 use super::simd::{Kernel, with_kernel};
 use super::{Bvh, MAX_LEVELS, Proxy, Tree};
 use crate::Aabb;
+use crate::float::{greater, lesser};
 use glam::Vec2;
 
 /// Boxes count as this much nearer, relative to the coordinates, so that a caller's exact answer

@@ -1,6 +1,7 @@
 //! Finding a way across a [`Terrain`](crate::Terrain): on a mesh, on the tile grid, or down a flow
 //! field. docs/navigation.md gives the guarantees.
 
+mod clearing;
 mod convex;
 mod grid;
 mod ground;

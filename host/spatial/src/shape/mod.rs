@@ -72,12 +72,6 @@ impl Collider<'_> {
         Aabb { min: min.as_vec2(), max: max.as_vec2() }
     }
 
-    /// How far `point` is from the outline; zero inside.
-    #[inline]
-    pub fn distance_to(&self, point: Vec2) -> f32 {
-        Placed::new(self).distance_to(point.as_dvec2()) as f32
-    }
-
     #[inline]
     pub(crate) fn is_finite(&self) -> bool {
         self.position.is_finite() && self.angle.is_finite() && self.shape.reach().is_finite()

@@ -79,16 +79,6 @@ impl<'a> Placed<'a> {
         (self.position + DVec2::new(left, top), self.position + DVec2::new(right, bottom))
     }
 
-    #[inline]
-    pub fn distance_to(&self, point: DVec2) -> f64 {
-        let point = self.to_local(point - self.position);
-        match self.shape {
-            Shape::Circle { radius } => (point.length() - f64::from(radius.abs())).max(0.0),
-            shape => circle::overlap(point, f64::INFINITY, shape)
-                .map_or(f64::INFINITY, |(_, distance)| distance.max(0.0)),
-        }
-    }
-
     /// How this shape, grown by `margin`, overlaps `other`.
     #[inline(always)]
     pub fn overlap(&self, other: &Self, margin: f64) -> Option<Overlap> {

@@ -1,11 +1,16 @@
 //! What [`Traffic`](super::Traffic) is told each tick, and what it answers.
 
+use crate::dice::Dice;
 use crate::{Clearance, Mobility};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// Velocities are in tiles a second, and last for one tick.
 pub(super) const TICKS_PER_SECOND: u32 = 60;
+
+pub(super) fn ticks(seconds: f32) -> u32 {
+    (seconds * TICKS_PER_SECOND as f32) as u32
+}
 
 /// No real agent's numbers add up to this, and products of smaller ones stay finite.
 const ABSURD: f32 = 1e7;
@@ -201,30 +206,5 @@ impl Clock {
     pub(super) fn dice(self, id: AgentId) -> Dice {
         let keys = [self.tick, u64::from(id.generation) << 32 | u64::from(id.slot)];
         Dice(keys.iter().fold(self.seed, |state, key| Dice(state).bits() ^ key))
-    }
-}
-
-/// SplitMix64.
-pub(super) struct Dice(u64);
-
-impl Dice {
-    pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * ((self.bits() >> 40) as f32 / (1 << 24) as f32)
-    }
-
-    /// Some seconds between the two, in ticks.
-    pub fn ticks(&mut self, low: f32, high: f32) -> u32 {
-        (self.between(low, high) * TICKS_PER_SECOND as f32) as u32
-    }
-
-    pub fn direction(&mut self) -> Vec2 {
-        Vec2::from_angle(self.between(0.0, std::f32::consts::TAU))
     }
 }

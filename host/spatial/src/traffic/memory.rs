@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use std::hash::{Hash, Hasher};
 
 /// Everything in a [`Traffic`](super::Traffic) that can affect a later result.
+///
+/// Saves hold its fields, and those of its parts, by name: rename none, and give a new one a default.
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct TrafficMemory {
     generations: BySlot<u32>,

@@ -266,6 +266,8 @@ impl Traffic {
         out.clear();
         out.extend(agents.iter().zip(&*wishes).zip(&*velocities).enumerate().map(
             |(index, ((agent, &wish), &velocity))| {
+                // Avoidance divides by zero for two whose distance is too small to square.
+                let velocity = if velocity.is_finite() { velocity } else { Vec2::ZERO };
                 let in_dispute = memory.claim(agent.id).is_some();
                 let pace = memory.paces.entry(agent.id);
                 let just_stuck = pace.note(clock, agent, wish, velocity);

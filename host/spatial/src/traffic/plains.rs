@@ -1,5 +1,6 @@
 //! Tells in constant time when a straight line is surely the best way.
 
+use crate::tally::{Tally, cells_under};
 use crate::{Aabb, Terrain, Tile};
 use glam::{UVec2, Vec2};
 
@@ -8,9 +9,8 @@ const SHORT_WAY: f32 = 2.0;
 
 /// Knows which rectangles hold nothing but ordinary ground.
 pub struct Plains {
-    size: UVec2,
-    /// For each corner of the grid, how many other tiles lie above and to the left of it.
-    rough_before: Vec<u32>,
+    /// The other tiles.
+    rough: Tally,
     /// The whole of the ordinary ground if that is one rectangle, as in an empty room.
     floor: Option<Aabb>,
     has_encouraged_path: bool,
@@ -27,26 +27,17 @@ impl Plains {
             }
         }
 
-        let stride = size.x as usize + 1;
-        let mut rough_before = vec![0; stride * (size.y as usize + 1)];
         let (mut first, mut end) = (size, UVec2::ZERO);
-        for (row, y) in rough.chunks(size.x.max(1) as usize).zip(0..size.y) {
-            let mut in_row = 0;
-            for (&is_rough, x) in row.iter().zip(0..) {
-                in_row += u32::from(is_rough);
-                let above = y as usize * stride + x as usize + 1;
-                rough_before[above + stride] = rough_before[above] + in_row;
-                if !is_rough {
-                    (first, end) = (first.min(UVec2::new(x, y)), end.max(UVec2::new(x, y) + 1));
-                }
+        for (row, y) in rough.chunks(size.x.max(1) as usize).zip(0..) {
+            for (_, x) in row.iter().zip(0..).filter(|(is_rough, _)| !**is_rough) {
+                (first, end) = (first.min(UVec2::new(x, y)), end.max(UVec2::new(x, y) + 1));
             }
         }
+        let rough = Tally::new(size, &rough);
         let has_encouraged_path = terrain.tiles.iter().any(|tile| tile.impedance < 1.0);
-        let mut plains = Self { size, rough_before, floor: None, has_encouraged_path };
-        if first.cmplt(end).all() && plains.is_plain(first, end) && !has_encouraged_path {
-            plains.floor = Some(Aabb { min: first.as_vec2(), max: end.as_vec2() });
-        }
-        plains
+        let is_floor = first.cmplt(end).all() && rough.is_empty(first, end) && !has_encouraged_path;
+        let floor = is_floor.then(|| Aabb { min: first.as_vec2(), max: end.as_vec2() });
+        Self { rough, floor, has_encouraged_path }
     }
 
     /// True only if a disc of `radius` does best to go straight from `from` to `to`.
@@ -58,24 +49,9 @@ impl Plains {
         }
         // A disc that touches a wall is still clear of it.
         let margin = radius * 0.9;
-        let (first, end) = cells_under(Aabb { min: min - margin, max: max + margin }, self.size);
         min.min_element() >= 0.0
-            && max.cmple(self.size.as_vec2()).all()
-            && self.is_plain(first, end)
+            && max.cmple(self.rough.size.as_vec2()).all()
+            && self.rough.is_empty_under(Aabb { min: min - margin, max: max + margin })
             && (!self.has_encouraged_path || from.distance_squared(to) < SHORT_WAY * SHORT_WAY)
     }
-
-    #[inline]
-    fn is_plain(&self, first: UVec2, end: UVec2) -> bool {
-        let before = |x: u32, y: u32| self.rough_before[(y * (self.size.x + 1) + x) as usize];
-        before(end.x, end.y) - before(first.x, end.y)
-            == before(end.x, first.y) - before(first.x, first.y)
-    }
-}
-
-/// The first cell under `area` and the one after the last, within a map of `size`.
-#[inline]
-fn cells_under(area: Aabb, size: UVec2) -> (UVec2, UVec2) {
-    let first = area.min.as_uvec2().min(size);
-    (first, (area.max + 1.0).as_uvec2().clamp(first, size))
 }

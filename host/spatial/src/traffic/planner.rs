@@ -111,6 +111,7 @@ impl Planner {
                 && agent.velocity.length_squared() < STANDING_SPEED * STANDING_SPEED
                 && agent.mobility != Mobility::Phasing
                 && memory.claim(agent.id).is_none()
+                && agent.is_sane()
         };
         self.standing.clear();
         let standing = agents.iter().zip(0..).filter(|(agent, _)| is_standing(agent));

@@ -1,6 +1,6 @@
 //! Strolls in straight lines, which need no search.
 
-use super::agent::TICKS_PER_SECOND;
+use super::agent::ticks;
 use super::memory::Exact;
 use super::{Agent, Clock, Progress, Steering};
 use crate::{Collider, Walls};
@@ -54,7 +54,7 @@ impl Stroll {
             }
         }
         let seconds = (longest.length() / agent.max_speed).min(LONGEST_SECONDS);
-        let ticks = (seconds * TICKS_PER_SECOND as f32) as u32 + dice.ticks(PAUSE.0, PAUSE.1);
-        Self { end: Exact(agent.position + longest), until: clock.now().saturating_add(ticks) }
+        let allowed = ticks(seconds) + ticks(dice.between(PAUSE.0, PAUSE.1));
+        Self { end: Exact(agent.position + longest), until: clock.now().saturating_add(allowed) }
     }
 }

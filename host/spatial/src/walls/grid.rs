@@ -179,9 +179,13 @@ impl Grid {
         let clearance = &self.clearance[mobility as usize];
         let mut last_solid = None;
         for y in cells.first.y..cells.end.y {
-            for x in cells.first.x..cells.end.x {
-                let cell = UVec2::new(x, y);
-                if clearance[self.index(cell)] > 0 || done.holds(cell) {
+            let mut next = cells.first.x;
+            while next < cells.end.x {
+                let (x, cell) = (next, UVec2::new(next, y));
+                let clear = clearance[self.index(cell)];
+                // Leaping spares a giant from looking at every cell under it.
+                next += u32::from(clear.max(1));
+                if clear > 0 || done.holds(cell) {
                     continue;
                 }
                 if self.tile_stops(cell, mobility) {

@@ -4,23 +4,27 @@ use super::grid::Cells;
 use super::{GRAZE, SKIN, Walls};
 use crate::shape::{Overlap, Placed};
 use crate::{Collider, Mobility, Shape};
-use glam::{DVec2, I64Vec2, Vec2};
+use glam::{DVec2, I64Vec2, UVec2, Vec2};
 
 /// Pushes that leave a skin. As many again leave none, for a gap that fits exactly.
 const PUSHES: usize = 4;
 /// How many cells away a slide looks for room for a body that is buried in a wall.
 const RESCUE_RANGE: i64 = 2;
+/// A search for room gives up after this many cells that looked roomy.
+const MOST_TRIES: u32 = 1 << 16;
+/// For a giant, it tries only this many cells to the radius along each axis.
+const TRIES_PER_RADIUS: f32 = 8.0;
 
 impl Walls {
     /// A place near `point` where a disc of `radius` is clear: `point` itself if it is, and
-    /// otherwise the nearest to within a cell. `None` if there is no room on the whole map, or the
-    /// disc is not finite.
+    /// otherwise the nearest to within a cell, or an eighth of the radius. `None` if no room is
+    /// found, or the disc is not finite.
     pub fn nearest_open(&self, point: Vec2, radius: f32, mobility: Mobility) -> Option<Vec2> {
         let disc = Collider::circle(point, radius);
         if self.is_clear(&disc, mobility) {
             return Some(point);
         }
-        if !disc.is_finite() || 2.0 * radius > self.grid.size.min_element() as f32 {
+        if !disc.is_finite() || 2.0 * radius.abs() > self.grid.size.min_element() as f32 {
             return None;
         }
         let range = self.grid.size.max_element().into();
@@ -80,10 +84,13 @@ impl Walls {
         let size = self.grid.size.as_i64vec2();
         let origin = body.position.min(size.as_dvec2()).max(DVec2::ZERO);
         let home = origin.as_i64vec2();
-        let radius = if let Shape::Circle { radius } = body.shape { radius } else { 0.0 };
+        let radius = if let Shape::Circle { radius } = body.shape { radius.abs() } else { 0.0 };
+        let (stride, mut tries) = (((radius / TRIES_PER_RADIUS) as u32).max(1), 0);
         let mut best: Option<(f64, DVec2)> = None;
         for ring in 0..=range {
-            if best.is_some_and(|(distance, _)| distance <= (ring - 1) as f64) {
+            if tries >= MOST_TRIES
+                || best.is_some_and(|(distance, _)| distance <= (ring - 1) as f64)
+            {
                 break;
             }
             for cell in ring_cells(home, ring, size).map(|cell| cell.as_uvec2()) {
@@ -91,9 +98,13 @@ impl Walls {
                 let room = self.grid.room(cell, mobility);
                 let is_cramped =
                     room < 254 && radius > (room + 2) as f32 * std::f32::consts::SQRT_2;
-                if is_cramped || self.grid.tile_stops(cell, mobility) {
+                if is_cramped
+                    || self.grid.tile_stops(cell, mobility)
+                    || cell % stride != UVec2::ZERO
+                {
                     continue;
                 }
+                tries += 1;
                 let corner = cell.as_dvec2();
                 for position in [origin.clamp(corner + SKIN, corner + 1.0 - SKIN), corner + 0.5] {
                     let Some(place) = self.pushed_out(&Placed { position, ..*body }, mobility)

@@ -168,6 +168,25 @@ fn pairs_and_counts_depend_on_neither_threads_nor_history() {
 }
 
 #[test]
+fn a_search_gives_up_exactly_when_it_passes_its_limit() {
+    for (items, probes) in [(5, 100), (300, 10), (300, 300), (2000, 9000)] {
+        let (mut bvh, probes) =
+            (built(Simd::default(), &field(items, 0.0)), as_probes(&field(probes, 0.3)));
+        let ((all, checks), mut pairs) = (pairs_of(&mut bvh, &probes), Vec::new());
+        assert_eq!(bvh.pairs_up_to(all.len() - 1, &probes, &mut pairs), None);
+        assert_eq!(pairs, []);
+        assert_eq!(bvh.pairs_up_to(all.len(), &probes, &mut pairs), Some(checks));
+        assert_eq!(pairs, all);
+    }
+    let (heap, mut pairs) = (field(1, 0.0).repeat(100_000), Vec::new());
+    assert_eq!(
+        built(Simd::default(), &heap).pairs_up_to(1000, &as_probes(&heap), &mut pairs),
+        None
+    );
+    assert!(pairs.capacity() <= 2000);
+}
+
+#[test]
 fn far_outliers_do_not_spoil_the_tree() {
     let mut items = field(10_000, 0.0);
     for (item, far) in items.iter_mut().zip([1e6, -1e12, 3e38, -3e38, f32::INFINITY, f32::NAN]) {

@@ -65,15 +65,12 @@ proptest! {
     }
 
     #[test]
-    fn bounds_and_distances_are_exact(body in body(5.0), at in point(5.0)) {
+    fn bounds_are_exact(body in body(5.0)) {
         let (corners, radius) = body.core();
         let corners: Vec<_> = corners.iter().map(|corner| corner.as_vec2()).collect();
         let (expected, bounds) = (Aabb::of_points(&corners), body.collider().bounds());
         prop_assert!(bounds.min.abs_diff_eq(expected.min - radius as f32, 1e-5));
         prop_assert!(bounds.max.abs_diff_eq(expected.max + radius as f32, 1e-5));
-        let dot = Body::upright(crate::oracle::Outline::Circle(0.0), at);
-        let gap = Difference::new(&dot, &body).gap(DVec2::ZERO).max(0.0);
-        prop_assert!((f64::from(body.collider().distance_to(at)) - gap).abs() < 1e-5);
     }
 
     #[test]

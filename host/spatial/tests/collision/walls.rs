@@ -355,6 +355,19 @@ fn senseless_input_has_a_defined_answer() {
 }
 
 #[test]
+fn a_giant_finds_room_or_learns_that_there_is_none() {
+    let mut terrain = Terrain::open(512, 512);
+    terrain.tiles[256 * 512 + 256] = Tile::WALL;
+    let (walls, middle) = (Walls::new(&terrain), Vec2::splat(256.0));
+    let place = walls.nearest_open(middle, 120.0, Mobility::Walking).unwrap();
+    assert!(walls.is_clear(&Collider::circle(place, 120.0), Mobility::Walking));
+    assert!(place.distance(middle) < 121.0, "{place}");
+    for radius in [160.0, -160.0, -1e6] {
+        assert_eq!(walls.nearest_open(middle, radius, Mobility::Walking), None);
+    }
+}
+
+#[test]
 fn a_ray_along_a_grid_line_stops_at_the_wall_and_not_before() {
     let walls = Walls::new(&Terrain::from_text(&"......#...\n".repeat(4)));
     let ray = Collider::circle(Vec2::new(2.0, 2.0), 0.0);

@@ -179,6 +179,25 @@ fn absurd_numbers_get_finite_answers() {
 }
 
 #[test]
+fn two_that_all_but_coincide_get_finite_answers() {
+    let mut world = World::new(Terrain::open(9, 9));
+    for x in [0.0, 1e-30] {
+        world.add(vec2(x, 4.0), Goal::Steer(Vec2::X));
+    }
+    world.step();
+    assert!(world.steering.iter().all(|steering| steering.velocity.is_finite()));
+}
+
+#[test]
+fn a_route_does_not_go_round_an_agent_with_absurd_numbers() {
+    let mut world = World::new(divided(20, 20, 10, &[4, 7]));
+    let id = world.add(tile(4, 4), Goal::GoTo(tile(16, 4))).id;
+    world.add(tile(10, 4), Goal::Stand).max_speed = f32::NAN;
+    world.step();
+    assert_eq!(world.traffic.route(id), [tile(16, 4)]);
+}
+
+#[test]
 fn a_heap_of_agents_on_one_spot_spreads_out() {
     let mut world = World::new(Terrain::open(30, 30));
     for _ in 0..100 {

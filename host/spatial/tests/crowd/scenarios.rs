@@ -276,8 +276,11 @@ fn two_blocks_of_agents_pass_through_each_other() {
     let mut overlap = 0f32;
     let seconds = world.run_until(60, |world| {
         overlap = overlap.max(world.deepest_overlap());
-        world.agents.retain(|agent| !matches!(agent.goal, Goal::GoTo(end) if (end.x - agent.position.x).abs() < 3.0));
-world.agents.is_empty()
+        world.agents.retain(|agent| match agent.goal {
+            Goal::GoTo(end) => (end.x - agent.position.x).abs() >= 3.0,
+            _ => true,
+        });
+        world.agents.is_empty()
     });
     assert!(seconds.is_some() && overlap < RADIUS / 2.0, "{seconds:?}, {overlap}");
 }

@@ -95,6 +95,19 @@ fn the_field_grows_only_as_needed_and_growing_changes_no_heading() {
 }
 
 #[test]
+fn a_long_way_over_the_dearest_ground_is_covered() {
+    let mut terrain = Terrain::open(4000, 1);
+    terrain.tiles.iter_mut().for_each(|tile| tile.impedance = 1000.0);
+    terrain.tiles[0].impedance = 0.01;
+    let (grid, far) = (NavGrid::build(&terrain, walker(0.3)), Vec2::new(3999.5, 0.5));
+    let mut field = FlowField::default();
+    field.aim(&grid, Vec2::splat(0.5));
+    assert_eq!(field.cover(&grid, far), 4000);
+    assert_eq!(field.cost(&grid, far), Some(3_999_000.0));
+    assert_eq!(field.direction(&grid, far), Some(Vec2::NEG_X));
+}
+
+#[test]
 fn followers_go_round_a_door_and_get_nowhere_without_a_way() {
     let terrain = scene("..D..#.\n..#..#.\n..#..#.\n.....#.");
     let grid = NavGrid::build(&terrain, walker(0.3));

@@ -2,7 +2,7 @@
 
 use crate::brute_force::{Walls, dijkstra, weighted_length};
 use crate::terrains::{Dice, turned_box};
-use crate::{Finder, seeds, walker};
+use crate::{Finder, Route, seeds, walker};
 use emberkeep_spatial::{Aabb, Barrier, NavMesh, Obstacle, Terrain};
 use glam::{IVec2, Vec2};
 
@@ -76,7 +76,6 @@ fn open_crowded_doors(terrain: &mut Terrain) {
 }
 
 /// Too large for the visibility graph, so paths are held against each other.
-
 #[test]
 fn whatever_is_connected_has_a_path_and_the_same_cost_both_ways() {
     let mut found = 0;
@@ -209,6 +208,38 @@ fn obstacles_that_touch_leave_no_crack_even_for_a_point() {
         for finder in Finder::both(&terrain, walker(0.0)) {
             assert!(finder.route((5.5, 0.5), (5.5, 9.5)).is_none(), "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn a_giant_gets_the_one_clearing_in_a_wide_forest() {
+    let (mut dice, middle) = (Dice::new(1), Vec2::splat(150.0));
+    let mut terrain = dice.clutter(300, 300, 0.1);
+    dice.add_obstacles(&mut terrain, 300, Barrier::Wall);
+    terrain.obstacles.retain(|obstacle| obstacle.outline[0].distance(middle) > 55.0);
+    for (index, tile) in terrain.tiles.iter_mut().enumerate() {
+        if Vec2::new((index % 300) as f32, (index / 300) as f32).distance(middle) < 60.0 {
+            tile.barrier = None;
+        }
+    }
+    let walls = Walls::of(&terrain);
+    for finder in Finder::both(&terrain, walker(40.0)) {
+        let mut found = 0;
+        for _ in 0..200 {
+            let to = (middle + (dice.point(&terrain) - middle) / 6.0).floor() + 0.5;
+            let route = finder.route(middle, to);
+            let has_room = walls.keep(to.as_dvec2(), to.as_dvec2(), generous(40.0));
+            assert!(route.is_some() || !has_room, "no way to {to}");
+            let Some(Route { points, .. }) = route else { continue };
+            // On the grid, an end may lie off the cells that the agent fits.
+            let ends = usize::from(matches!(finder, Finder::Grid(_)));
+            assert!(walls.allow(&points[ends..points.len() - ends], 39.99), "{points:?}");
+            found += 1;
+        }
+        assert!(found > 20, "{found}");
+    }
+    for finder in Finder::both(&terrain, walker(140.0)) {
+        assert!(finder.route(middle, middle).is_none());
     }
 }
 

@@ -50,9 +50,16 @@ impl FlowField {
         if self.costs.len() != grid.cells.len() {
             self.begin(grid, source);
         }
-        let mut work = 0;
+        let (mut work, mut idle_bands) = (0, 0);
         while !self.is_final(cell) && self.queued > 0 {
-            work += self.spread_band(grid);
+            let spread = self.spread_band(grid);
+            work += spread;
+            idle_bands = if spread == 0 { idle_bands + 1 } else { 0 };
+            // One step on the dearest ground can span 200,000 bands.
+            if idle_bands == SLOTS {
+                let bands = self.slots.iter().flatten().map(|&(_, cost)| self.band_of(cost));
+                self.band = bands.min().unwrap_or(self.band);
+            }
         }
         work
     }

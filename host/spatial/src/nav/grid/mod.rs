@@ -8,6 +8,7 @@ mod search;
 pub use flow::FlowField;
 pub(super) use search::GridSearch;
 
+use super::clearing::clear_centres;
 use super::convex::Convex;
 use super::ground::{Clearance, DOOR_COST, Ground, Solid};
 use crate::Terrain;
@@ -74,7 +75,9 @@ impl NavGrid {
             least_impedance: impedances.iter().copied().fold(f32::INFINITY, f32::min),
             ..Self::default()
         };
-        let mut fits = grid.cells_clear_of_tiles();
+        let open = impedances.iter().map(|impedance| impedance.is_finite());
+        let is_near = |gap: Vec2| gap.length() < grid.radius;
+        let mut fits = clear_centres(open.collect(), ground.width as usize, is_near);
         let mut cut = vec![0; fits.len()];
         let solids = ground.solids();
         let is_usual =
@@ -88,32 +91,9 @@ impl NavGrid {
         grid
     }
 
-    /// The memory that its cells hold.
-    pub fn memory_bytes(&self) -> usize {
-        size_of_val(&self.cells[..]) + size_of_val(&self.islands[..])
-    }
-
     /// Whether a path leads from `a` to `b`, through closed doors if need be.
     pub fn connected(&self, a: Vec2, b: Vec2) -> bool {
         self.entries(a, b).is_some()
-    }
-
-    fn cells_clear_of_tiles(&self) -> Vec<bool> {
-        let mut fits: Vec<_> = self.cells.iter().map(|cell| cell.impedance.is_finite()).collect();
-        if self.radius <= 0.5 {
-            return fits;
-        }
-        let is_wall = |cell| self.index(cell).is_none_or(|i| self.cells[i].impedance.is_infinite());
-        let reach = IVec2::splat((self.radius + 0.5) as i32);
-        for wall in cells_between(IVec2::NEG_ONE, self.size) {
-            if is_wall(wall) && STEPS[..4].iter().any(|&step| !is_wall(wall + step)) {
-                for cell in self.cells_within(wall - reach, wall + reach) {
-                    let gap = ((cell - wall).abs().as_vec2() - 0.5).max(Vec2::ZERO);
-                    fits[self.index_inside(cell)] &= gap.length() >= self.radius;
-                }
-            }
-        }
-        fits
     }
 
     fn add_solid(&mut self, Solid { shape, is_door }: Solid, fits: &mut [bool], cut: &mut [u8]) {
@@ -122,6 +102,9 @@ impl NavGrid {
         let (first, last) = ((grown.min - 1.0).as_ivec2(), (grown.max + 1.0).as_ivec2());
         for cell in self.cells_within(first, last) {
             let (index, from) = (self.index_inside(cell), centre(cell).as_dvec2());
+            if !fits[index] {
+                continue;
+            }
             let touched = (0..8).filter(|&i| grown.cuts(from, from + STEPS[i].as_dvec2()));
             let touched = touched.fold(0, |mask, step| mask | 1 << step);
             if is_door {

@@ -6,6 +6,7 @@
 use super::NavMesh;
 use super::locate::Spot;
 use super::search::MeshSearch;
+use crate::float::greater;
 use crate::nav::convex::length;
 
 const COUNT: usize = 8;
@@ -95,12 +96,6 @@ impl Landmarks {
     pub fn memory_bytes(&self) -> usize {
         size_of_val(&self.0[..])
     }
-}
-
-/// `known` if `maybe` is NaN. Unlike `f32::max`, this is a single instruction.
-#[inline]
-fn greater(maybe: f32, known: f32) -> f32 {
-    if maybe > known { maybe } else { known }
 }
 
 fn largest_island(mesh: &NavMesh) -> Vec<u32> {

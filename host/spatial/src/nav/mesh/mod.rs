@@ -1,6 +1,8 @@
 //! The nav mesh: convex polygons that cover wherever an agent's centre may be.
 
 mod assemble;
+mod explorer;
+mod exposure;
 mod landmarks;
 mod locate;
 mod outline;

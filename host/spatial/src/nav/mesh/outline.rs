@@ -1,6 +1,7 @@
 //! The lines that the mesh must follow, and what lies between them.
 
 use super::Surface;
+use super::exposure::Exposure;
 use crate::nav::ground::{Ground, Solid};
 use glam::{DVec2, IVec2};
 use std::f64::consts::SQRT_2;
@@ -28,6 +29,7 @@ pub(super) struct Outline {
     radius: f64,
     /// ...and are twice this long.
     bevel: f64,
+    exposure: Option<Exposure>,
 }
 
 impl Outline {
@@ -36,7 +38,9 @@ impl Outline {
         if ground.radius < 0.5 {
             radius = radius.min(0.5 - GRAIN);
         }
-        let mut solids = ground.solids();
+        let (tiles, mut solids) = (ground.impedances(), ground.solids());
+        let size = IVec2::new(ground.width, ground.height);
+        let exposure = Exposure::for_giant(radius as f32, size, &tiles, &solids);
         for Solid { shape, is_door } in &mut solids {
             // The margin outlasts rounding: shapes that touch still overlap afterwards.
             let margin = 2.0 * GRAIN;
@@ -51,8 +55,7 @@ impl Outline {
             }
         }
         let bevel = (radius * (SQRT_2 - 1.0) / GRAIN).ceil() * GRAIN;
-        let size = IVec2::new(ground.width, ground.height);
-        Self { tiles: ground.impedances(), size, solids, radius, bevel }
+        Self { tiles, size, solids, radius, bevel, exposure }
     }
 
     /// Segments, which may cross and overlap, between which [`Self::surface_at`] is constant.
@@ -80,6 +83,9 @@ impl Outline {
                 let at = |piece: u32| snap(a + (b - a) * (f64::from(piece) / pieces));
                 segments.extend((0..pieces as u32).map(|piece| [at(piece), at(piece + 1)]));
             }
+        }
+        if let Some(exposure) = &self.exposure {
+            segments.retain(|&[a, b]| exposure.touches(a, b));
         }
         segments
     }
@@ -140,12 +146,16 @@ impl Outline {
     pub fn surface_at(&self, point: DVec2) -> Option<Surface> {
         let first = (point - self.radius).floor().as_ivec2();
         let last = (point + self.radius).floor().as_ivec2();
+        if first.min_element() < 0 || last.cmpge(self.size).any() {
+            return None;
+        }
         for y in first.y..=last.y {
-            for cell in (first.x..=last.x).map(|x| IVec2::new(x, y)) {
-                let gap = ((point - cell.as_dvec2() - 0.5).abs() - 0.5).max(DVec2::ZERO);
-                if self.is_wall(cell) && gap.element_sum() <= self.radius + self.bevel {
-                    return None;
-                }
+            let gap = ((point.y - f64::from(y) - 0.5).abs() - 0.5).max(0.0);
+            let reach = (self.radius + self.bevel - gap).min(self.radius);
+            let row = &self.tiles[(y * self.size.x) as usize..];
+            if row[(point.x - reach) as usize..=(point.x + reach) as usize].contains(&f32::INFINITY)
+            {
+                return None;
             }
         }
         let mut is_door = false;

@@ -2,6 +2,7 @@
 
 use super::NavMesh;
 use super::locate::Spot;
+use crate::dice::Dice;
 use crate::nav::convex::{length, nearest_on_segment};
 use glam::{DVec2, Vec2};
 
@@ -25,23 +26,23 @@ impl NavMesh {
         let start = self.locate(from)?;
         let reach = self.usable_distance(max_distance);
         let room = self.polygon(start.polygon).room;
-        let mut state = random;
+        let mut dice = Dice(random);
         for _ in 0..RANDOM_TRIES {
-            let point = (start.point + in_unit_disc(&mut state) * reach).as_vec2();
+            let point = (start.point + dice.in_unit_disc() * reach).as_vec2();
             let polygon = self.polygon_around(point.as_dvec2());
             if polygon.is_some_and(|polygon| self.polygon(polygon).room == room) {
                 return Some(point);
             }
         }
         // A cramped place, such as a corridor: head for a corner of this polygon or the next.
-        let pick = |state: &mut u64, polygon| {
+        let mut pick = |polygon| {
             let edges = self.edges_of(polygon);
-            &edges[split_mix(state) as usize % edges.len()]
+            &edges[dice.bits() as usize % edges.len()]
         };
-        let beyond = self.across(pick(&mut state, start.polygon));
+        let beyond = self.across(pick(start.polygon));
         let polygon = beyond.filter(|&p| self.polygon(p).room == room).unwrap_or(start.polygon);
-        let aim = (pick(&mut state, polygon).end + self.middle_of(polygon)) * 0.5;
-        let step = (aim - start.point).clamp_length_max(reach * in_unit_disc(&mut state).length());
+        let aim = (pick(polygon).end + self.middle_of(polygon)) * 0.5;
+        let step = (aim - start.point).clamp_length_max(reach * dice.in_unit_disc().length());
         Some(self.short_of_walls(start, step).as_vec2())
     }
 
@@ -105,22 +106,4 @@ impl NavMesh {
 
 fn distance_to_leg(a: DVec2, b: DVec2, point: DVec2) -> f64 {
     length(point - if a == b { a } else { nearest_on_segment(a, b, point) })
-}
-
-fn split_mix(state: &mut u64) -> u64 {
-    *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let mixed = (*state ^ *state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    mixed ^ mixed >> 31
-}
-
-fn in_unit_disc(state: &mut u64) -> DVec2 {
-    loop {
-        let bits = split_mix(state);
-        let point = DVec2::new((bits as i32).into(), ((bits >> 32) as i32).into());
-        let point = point / f64::from(i32::MAX);
-        if point.length_squared() < 1.0 {
-            return point;
-        }
-    }
 }

@@ -5,16 +5,19 @@
 //! until there is. The dispute spreads: those in the way of anyone who is moving in it yield too,
 //! and those who follow the winner pass too. Where two disputes meet, the older prevails.
 
-use super::agent::TICKS_PER_SECOND;
+mod claim;
+mod room;
+
+pub use claim::Claim;
+
+use super::agent::{TICKS_PER_SECOND, ticks};
 use super::memory::{Exact, TrafficMemory};
 use super::pace::Pace;
 use super::{Agent, Clock, Steering, Traffic};
-use crate::{Aabb, Collider, Crowd, Mobility, Walls};
+use crate::{Aabb, Crowd, Mobility, Walls};
+use claim::{Dispute, Part};
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
-/// Ticks between an agent's looks around while it is in a dispute.
-const REVIEW: u32 = 6;
 /// How long a part in a dispute lasts once nothing calls for it.
 const LINGER: u32 = TICKS_PER_SECOND / 2;
 /// Where there is room to get round, avoidance is given this many stalls to manage it.
@@ -23,8 +26,6 @@ const HOPELESS_STALLS: u8 = 6;
 const TRAPPED_STALLS: u8 = 4;
 /// The least and most seconds before a dispute is dropped, so that the other side gets a turn.
 const DURATION: (f32, f32) = (15.0, 25.0);
-/// The least and most tiles to back up at a time.
-const RETREAT: (f32, f32) = (1.5, 3.5);
 /// Gaps between bodies, in tiles: within which one blocks another, is asked to yield, and is
 /// waited for.
 const BLOCKING_GAP: f32 = 0.5;
@@ -42,57 +43,6 @@ const CREEPING: f32 = 0.05;
 const HEAVIER: f32 = 1.5;
 /// The most agents to consider in one look, which bounds its cost in a heap.
 const MOST_SEEN: usize = 256;
-
-/// Names a dispute. The lesser prevails.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-struct Dispute {
-    began: u32,
-    ends: u32,
-    toss: u32,
-}
-
-impl Dispute {
-    /// One that prevails over this.
-    fn overruled(self) -> Self {
-        Self { began: self.began.saturating_sub(1), ..self }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
-enum Part {
-    Passing,
-    /// Goes to `spot` and waits there for those who are heading along `stream`.
-    Yielding {
-        spot: Exact,
-        stream: Exact,
-    },
-}
-
-/// An agent's part in a dispute.
-#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
-pub struct Claim {
-    dispute: Dispute,
-    part: Part,
-    until: u32,
-}
-
-impl Claim {
-    pub fn has_lapsed(&self, clock: Clock) -> bool {
-        clock.now() >= self.until.min(self.dispute.ends)
-    }
-
-    pub fn is_due(clock: Clock, agent: &Agent) -> bool {
-        clock.is_turn_of(agent.id, REVIEW)
-    }
-
-    /// Where the agent should be for now, in place of following its goal.
-    pub fn refuge(&self) -> Option<Vec2> {
-        match self.part {
-            Part::Passing => None,
-            Part::Yielding { spot, .. } => Some(spot.0),
-        }
-    }
-}
 
 /// One tick's view of the agents, after avoidance. What is decided takes effect next tick.
 pub struct Referee<'a> {
@@ -113,7 +63,7 @@ impl Referee<'_> {
 
         let (blocker, mut dice) = (&self.agents[other], self.clock.dice(agent.id));
         let began = self.clock.now();
-        let ends = began.saturating_add(dice.ticks(DURATION.0, DURATION.1));
+        let ends = began.saturating_add(ticks(dice.between(DURATION.0, DURATION.1)));
         let dispute = Dispute { began, ends, toss: dice.bits() as u32 };
         let wins = self.may_move(agent, blocker)
             && (self.heading(other) == Vec2::ZERO
@@ -270,44 +220,6 @@ impl Referee<'_> {
         }
     }
 
-    /// A place a few tiles further from `mover`, round a bend if need be. `None` in a dead end.
-    fn retreat(&self, mover: &Agent, stream: Vec2, agent: &Agent) -> Option<Vec2> {
-        let length = self.clock.dice(agent.id).between(RETREAT.0, RETREAT.1);
-        let body = Collider::circle(agent.position, agent.radius);
-        let gain =
-            |place: Vec2| place.distance(mover.position) - agent.position.distance(mover.position);
-        let away = (agent.position - mover.position).normalize_or_zero();
-        let ways = [stream, stream.perp(), -stream.perp(), away].into_iter();
-        let places = ways.map(|way| self.walls.slide(&body, way * length, agent.mobility).position);
-        let worthwhile = places.filter(|&place| gain(place) > MARGIN);
-        worthwhile.max_by(|&a, &b| gain(a).total_cmp(&gain(b)))
-    }
-
-    /// Places close to `agent`, best first, where `mover` could get by it along `stream`.
-    fn sidings(&self, mover: &Agent, stream: Vec2, agent: &Agent) -> impl Iterator<Item = Vec2> {
-        let aside = move |place: Vec2| (place - mover.position).dot(stream.perp());
-        let (needed, now) = (mover.radius + agent.radius, aside(agent.position));
-        let side = (needed + MARGIN).copysign(now);
-        let beside = [0.0, 0.5].into_iter().flat_map(move |ahead| {
-            [side, -side].map(|side| agent.position + stream.perp() * (side - now) + stream * ahead)
-        });
-        // A bay may be too small to hit except by aiming for the middle of its tile.
-        beside.flat_map(|spot| [spot, spot.floor() + 0.5]).filter(move |&spot| {
-            (spot - agent.position).dot(stream) > -MARGIN
-                && aside(spot).abs() >= needed
-                && self.fits(agent, spot)
-                && self.can_see(agent, spot)
-        })
-    }
-
-    fn has_way_round(&self, agent: &Agent, heading: Vec2, blocker: &Agent) -> bool {
-        let aside = heading.perp() * (agent.radius + blocker.radius);
-        [aside, -aside].into_iter().any(|aside| {
-            self.fits(agent, blocker.position + aside)
-                && self.can_see(blocker, blocker.position + aside)
-        })
-    }
-
     fn assign(&self, memory: &mut TrafficMemory, index: usize, dispute: Dispute, part: Part) {
         let until = self.clock.now().saturating_add(LINGER);
         *memory.claims.entry(self.agents[index].id) = Some(Claim { dispute, part, until });
@@ -316,22 +228,13 @@ impl Referee<'_> {
     fn heading(&self, index: usize) -> Vec2 {
         let velocity = self.wishes[index].velocity;
         let is_creeping = velocity.length() <= self.agents[index].max_speed * CREEPING;
-        if is_creeping { Vec2::ZERO } else { velocity.normalize() }
+        if is_creeping { Vec2::ZERO } else { velocity.normalize_or_zero() }
     }
 
     fn may_move(&self, agent: &Agent, blocker: &Agent) -> bool {
         blocker.can_give_way()
             && agent.ignores != Some(blocker.id)
             && blocker.mass < agent.mass * Traffic::AVOIDANCE.right_of_way_ratio
-    }
-
-    fn fits(&self, agent: &Agent, place: Vec2) -> bool {
-        self.walls.is_clear(&Collider::circle(place, agent.radius), agent.mobility)
-    }
-
-    fn can_see(&self, agent: &Agent, place: Vec2) -> bool {
-        let eye = Collider::circle(agent.position, 0.0);
-        self.walls.sweep(&eye, place - agent.position, agent.mobility).is_none()
     }
 
     /// The others whose bodies come within `gap` of the agent at `index`.
@@ -350,7 +253,9 @@ impl Referee<'_> {
     fn around(&self, index: usize, area: Aabb) -> impl Iterator<Item = usize> {
         let phases = |index: usize| self.agents[index].mobility == Mobility::Phasing;
         let others = self.crowd.around(area).take(MOST_SEEN);
-        others.filter(move |&other| other != index && phases(other) == phases(index))
+        others.filter(move |&other| {
+            other != index && phases(other) == phases(index) && self.agents[other].is_sane()
+        })
     }
 }
 
