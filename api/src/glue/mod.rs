@@ -123,7 +123,10 @@ fn found<T: Named>(place: Place, role: &str) -> Option<*mut u8> {
 #[inline]
 #[track_caller]
 pub fn expect_one_type(is_same: bool, name: &str) {
-    assert!(is_same, "two types are called `{name}`: rename one, since the host knows them by name");
+    assert!(
+        is_same,
+        "two types are called `{name}`: rename one, since the host knows them by name"
+    );
 }
 
 #[inline]

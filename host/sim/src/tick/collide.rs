@@ -85,10 +85,10 @@ impl Stage {
         for among_shots in [false, true] {
             let group = if among_shots { &mut self.view.shots } else { &mut self.view.bodies };
             if group.prepare(seekers.wanted) {
-                let made = group.tree.pairs(&seekers.probes, &mut buffers.pairs);
-                checks.bvh += made.bvh;
-                checks.brute_force += made.brute_force;
-                if buffers.pairs.len() <= MAX_PAIRS {
+                let made = group.tree.pairs_up_to(MAX_PAIRS, &seekers.probes, &mut buffers.pairs);
+                if let Some(made) = made {
+                    checks.bvh += made.bvh;
+                    checks.brute_force += made.brute_force;
                     self.narrow(among_shots, seekers, buffers);
                 } else {
                     let message = format!(

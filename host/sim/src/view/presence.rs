@@ -57,7 +57,7 @@ pub fn at_rest(mut body: Body, room: Vec2) -> Body {
     // `max` and `min` also remove a NaN.
     body.position = body.position.max(Vec2::ZERO).min(room);
     body.previous = body.position;
-    body.radius = body.radius.min(MAX_RADIUS);
+    body.radius = if body.radius > 0.0 { body.radius.min(MAX_RADIUS) } else { 0.0 };
     body
 }
 
