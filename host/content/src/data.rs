@@ -19,12 +19,25 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 /// The largest sound file, in bytes.
 const MAX_SOUND: u64 = 32 << 20;
+/// Of the text files under one of a mod's folders together. Parsed, they are many times larger.
+const MAX_TEXTS: usize = 16 << 20;
+/// Of a mod's sprites, sounds and maps together, in memory. A small file can hold a vast picture.
+const MAX_ASSETS: usize = 1 << 30;
 
 /// A map, and what it means to the game.
 #[derive(Debug)]
 pub(crate) struct Room {
     pub map: Arc<Map>,
     pub plan: Arc<RoomPlan>,
+}
+
+impl Room {
+    /// Roughly what it takes in memory.
+    fn bytes(&self) -> usize {
+        let Map { backdrop, terrain, .. } = &*self.map;
+        let pictures: usize = backdrop.images.iter().map(|it| it.rgba.len()).sum();
+        pictures + size_of_val(&backdrop.quads[..]) + 2 * size_of_val(&terrain.tiles[..])
+    }
 }
 
 /// A snapshot of a mod's files, which can stand in while they hold a mistake.
@@ -48,7 +61,7 @@ pub struct FileCache {
     layouts: HashMap<PathBuf, Option<String>>,
     sounds: Cache<Vec<u8>>,
     rooms: Cache<Room>,
-    texts: Texts,
+    pub(crate) texts: Texts,
 }
 
 impl FileCache {
@@ -104,6 +117,8 @@ struct Reader<'a> {
     data: ModData,
     version: Xxh3Default,
     problems: Vec<Problem>,
+    asset_bytes: usize,
+    max_assets: usize,
 }
 
 impl ModData {
@@ -117,8 +132,16 @@ impl ModData {
     /// A mistake that leaves the rest of a data file readable is kept in [`problems`](Self::problems),
     /// so that [`assemble`](crate::assemble()) can report it together with those that it finds.
     pub fn read(folder: &ModFolder, cache: &mut FileCache) -> Result<Self, Vec<Problem>> {
-        let mut reader = Reader::new(cache);
-        let root = &folder.path;
+        Self::read_within(folder, cache, MAX_ASSETS)
+    }
+
+    /// The same, with another limit on the bytes that its sprites, sounds and maps take together.
+    pub fn read_within(
+        folder: &ModFolder,
+        cache: &mut FileCache,
+        max_assets: usize,
+    ) -> Result<Self, Vec<Problem>> {
+        let mut reader = Reader { max_assets, ..Reader::new(cache) };
         match ScriptFiles::parse(&folder.id, reader.texts(folder, "scripts", &["ember"])) {
             Ok(scripts) => reader.data.scripts = scripts,
             Err(problems) => reader.problems.extend(problems),
@@ -134,10 +157,8 @@ impl ModData {
                 None => reader.problems.extend(problems),
             }
         }
-        reader.add_assets(folder);
-        for map in reader.maps_named() {
-            reader.add_room(asset_name(&map), &root.join(map), &Folder::confined_to(root));
-        }
+        let outcome = reader.add_assets(folder);
+        reader.problems.extend(outcome.err());
         reader.finish().map_err(|all| all.into_iter().map(|it| it.of_mod(&folder.id)).collect())
     }
 
@@ -146,7 +167,7 @@ impl ModData {
         let mut reader = Reader::new(cache);
         let source = Source::new(None, path, "[room.room]\nmap = \"map\"".into());
         reader.data.tables.add_file(Self::COMMAND_LINE, &Node::parse(&source)?);
-        reader.add_room("map".into(), path, &Folder::anywhere());
+        reader.add_room("map".into(), path, &Folder::anywhere())?;
         reader.finish()
     }
 
@@ -183,7 +204,8 @@ impl ModData {
 
 impl<'a> Reader<'a> {
     fn new(cache: &'a mut FileCache) -> Self {
-        Self { cache, data: ModData::default(), version: Xxh3Default::new(), problems: Vec::new() }
+        let (data, version) = (ModData::default(), Xxh3Default::new());
+        Self { cache, data, version, problems: Vec::new(), asset_bytes: 0, max_assets: MAX_ASSETS }
     }
 
     fn finish(self) -> Result<ModData, Vec<Problem>> {
@@ -207,12 +229,18 @@ impl<'a> Reader<'a> {
             self.list(&owner.path, folder, extensions).into_iter().collect();
         let within = files::child(&owner.path, folder).unwrap_or_else(|| owner.path.join(folder));
         paths.extend(self.cache.texts.missed_in(&within, &paths));
-        let mut sources = Vec::new();
+        let (mut sources, mut length) = (Vec::new(), 0);
         for path in paths {
-            match self.cache.texts.read(&path, &owner.id) {
-                Ok(source) => sources.extend(source),
-                Err(problem) => self.problems.push(problem),
+            let source = self.cache.texts.read(&path, Some(&owner.id));
+            let Ok(Some(source)) = source.map_err(|it| self.problems.push(it)) else { continue };
+            length += source.text.len();
+            if length > MAX_TEXTS {
+                let limit = MAX_TEXTS >> 20;
+                let message = format!("the files here are over the limit of {limit} MiB together");
+                self.problems.push(Problem::new(message).in_file(within));
+                return Vec::new();
             }
+            sources.push(source);
         }
         sources
     }
@@ -229,27 +257,50 @@ impl<'a> Reader<'a> {
         rooms.chain(patches).filter_map(own_map).collect()
     }
 
-    fn add_assets(&mut self, owner: &ModFolder) {
+    /// Counts an asset that has been read.
+    fn spend(&mut self, bytes: usize, path: &Path) -> Result<(), Problem> {
+        self.asset_bytes += bytes;
+        if self.asset_bytes <= self.max_assets {
+            return Ok(());
+        }
+        let limit = self.max_assets >> 20;
+        let message = format!("a mod's sprites, sounds and maps can take {limit} MiB at most");
+        let help = "use fewer or smaller ones: a picture takes 4 bytes a pixel";
+        Err(Problem::new(message).in_file(path).advise(help))
+    }
+
+    /// Fails only once there are too many to read on.
+    fn add_assets(&mut self, owner: &ModFolder) -> Result<(), Problem> {
         let root = &owner.path;
         let name =
             |path: &Path| asset_name(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
         for path in self.list(root, "sprites", &["png"]) {
             match self.sheet(&path, &owner.id) {
-                Ok(sheet) => drop(self.data.sheets.insert(name(&path), sheet)),
+                Ok(sheet) => {
+                    self.spend(sheet.image.rgba.len(), &path)?;
+                    self.data.sheets.insert(name(&path), sheet);
+                }
                 Err(problems) => self.problems.extend(problems),
             }
         }
         for path in self.list(root, "sounds", &["wav", "ogg"]) {
             let read = || Ok((files::read(&path, MAX_SOUND)?, vec![path.clone()]));
             match self.cache.sounds.get(&path, &mut self.version, read) {
-                Ok(sound) => drop(self.data.sounds.insert(name(&path), sound)),
+                Ok(sound) => {
+                    self.spend(sound.len(), &path)?;
+                    self.data.sounds.insert(name(&path), sound);
+                }
                 Err(problems) => self.problems.extend(problems),
             }
         }
+        for map in self.maps_named() {
+            self.add_room(asset_name(&map), &root.join(map), &Folder::confined_to(root))?;
+        }
+        Ok(())
     }
 
     fn sheet(&mut self, path: &Path, mod_id: &str) -> Result<Arc<Sheet>, Vec<Problem>> {
-        let layout = self.cache.texts.read(&Sheet::layout_path(path), mod_id)?;
+        let layout = self.cache.texts.read(&Sheet::layout_path(path), Some(mod_id))?;
         let text = layout.as_ref().map(|it| it.text.clone());
         text.hash(&mut self.version);
         if self.cache.layouts.insert(path.into(), text.clone()) != Some(text) {
@@ -259,18 +310,22 @@ impl<'a> Reader<'a> {
         self.cache.sheets.get(path, &mut self.version, read)
     }
 
-    fn add_room(&mut self, name: String, path: &Path, files: &Folder) {
+    fn add_room(&mut self, name: String, path: &Path, files: &Folder) -> Result<(), Problem> {
         let read = || {
             let map = emberkeep_maps::load(path, files).map_err(Problem::from)?;
             let (plan, sources) = (Arc::new(plan_of(&map)), map.sources.clone());
             Ok((Room { map: Arc::new(map), plan }, sources))
         };
         match self.cache.rooms.get(path, &mut self.version, read) {
-            Ok(room) => drop(self.data.rooms.insert(name, room)),
+            Ok(room) => {
+                self.spend(room.bytes(), path)?;
+                self.data.rooms.insert(name, room);
+            }
             // Rooms share tilesets, and one mistake in one is enough to hear of.
             Err(problems) if problems.iter().all(|it| self.problems.contains(it)) => {}
             Err(problems) => self.problems.extend(problems),
         }
+        Ok(())
     }
 }
 

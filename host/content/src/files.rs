@@ -4,6 +4,7 @@ use crate::Problem;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 /// How deep a mod's folders can go.
@@ -56,9 +57,10 @@ pub fn child(folder: &Path, name: &str) -> Option<PathBuf> {
 pub fn list(root: &Path, folder: &str, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
     let mut found = Vec::new();
     let mut folders: Vec<_> = child(root, folder).map(|folder| (folder, 0)).into_iter().collect();
+    folders.iter().try_for_each(|(folder, _)| check_link(folder, root))?;
     let mut seen = 0;
     while let Some((folder, depth)) = folders.pop() {
-        let unreadable = |error| unreadable(&folder, &error);
+        let unreadable = |error| unreadable(&folder, error);
         for entry in fs::read_dir(&folder).map_err(unreadable)? {
             let path = entry.map_err(unreadable)?.path();
             seen += 1;
@@ -71,10 +73,7 @@ pub fn list(root: &Path, folder: &str, extensions: &[&str]) -> Result<Vec<PathBu
             if is_litter(&path) {
                 continue;
             }
-            if path.is_symlink() && !path.canonicalize().is_ok_and(|real| real.starts_with(root)) {
-                let problem = Problem::new("this link leads out of the mod's folder").in_file(path);
-                return Err(problem.advise("put the file itself here"));
-            }
+            check_link(&path, root)?;
             if path.is_dir() {
                 folders.push((path, depth + 1));
             } else if has_extension(&path, extensions) {
@@ -86,6 +85,14 @@ pub fn list(root: &Path, folder: &str, extensions: &[&str]) -> Result<Vec<PathBu
     Ok(found)
 }
 
+fn check_link(path: &Path, root: &Path) -> Result<(), Problem> {
+    if path.is_symlink() && !path.canonicalize().is_ok_and(|real| real.starts_with(root)) {
+        let problem = Problem::new("this link leads out of the mod's folder").in_file(path);
+        return Err(problem.advise("put the file itself here"));
+    }
+    Ok(())
+}
+
 /// Reads a file of up to `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     if path.exists() && !path.is_file() {
@@ -94,7 +101,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| unreadable(path, &error))?;
+        .map_err(|error| unreadable(path, error))?;
     if bytes.len() as u64 > limit {
         let message = format!("this file is over the limit of {} MiB", limit >> 20);
         return Err(Problem::new(message).in_file(path).advise("split it, or make it smaller"));
@@ -102,27 +109,36 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     Ok(bytes)
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Problem {
+/// The problem that a file or a folder cannot be read.
+pub fn unreadable(path: &Path, error: io::Error) -> Problem {
     Problem::new(format!("cannot read this: {error}")).in_file(path)
 }
 
 /// Writes a file whole or not at all: by a temporary name, a sync and a rename.
+///
+/// A link stays a link, and a pipe or a device is written to rather than replaced.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let temporary = path.with_file_name(format!(".{name}.{}.tmp", std::process::id()));
+    static WRITES: AtomicU64 = AtomicU64::new(0);
+    let failed = |error| Problem::new(format!("cannot write this file: {error}")).in_file(path);
+    if path.metadata().is_ok_and(|it| !it.is_file()) {
+        return fs::write(path, bytes).map_err(failed);
+    }
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let serial = WRITES.fetch_add(1, Ordering::Relaxed);
+    let temporary = real.with_file_name(format!(".{}-{serial}.tmp", std::process::id()));
     let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        real.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = File::create(&temporary)?;
         // Tells `sweep_temporaries` that it is in use. Not every file system has locks.
         let _ = file.try_lock();
         file.write_all(bytes)?;
         file.sync_all()?;
-        fs::rename(&temporary, path)
+        fs::rename(&temporary, &real)
     };
-    write().map_err(|error: io::Error| {
+    write().map_err(|error| {
         // It may never have been made, and the first error is the one to report.
         let _ = fs::remove_file(&temporary);
-        Problem::new(format!("cannot write this file: {error}")).in_file(path)
+        failed(error)
     })
 }
 

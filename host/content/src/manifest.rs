@@ -1,8 +1,8 @@
 //! `mod.toml`.
 
-use crate::source::Source;
+use crate::order::unfit_game;
 use crate::tree::Node;
-use crate::{Problem, files, leaves_folder};
+use crate::{FileCache, Problem, files, leaves_folder};
 use emberkeep_draw::Image;
 use emberkeep_maps::{Files, Folder};
 use semver::{Version, VersionReq};
@@ -74,16 +74,32 @@ impl ModFolder {
 
     /// Reads the manifest in `folder`.
     pub fn open(folder: &Path) -> Result<Self, Vec<Problem>> {
+        Self::reopen(folder, &mut FileCache::default())
+    }
+
+    /// The same, but a manifest that is caught in the middle of being saved is as it was before.
+    pub fn reopen(folder: &Path, cache: &mut FileCache) -> Result<Self, Vec<Problem>> {
         let unusable = |message: String| Problem::new(message).in_file(folder);
         let path =
             folder.canonicalize().map_err(|error| unusable(format!("no mod here: {error}")))?;
-        let manifest = files::child(&path, Self::MANIFEST).ok_or_else(|| {
+        let manifest = files::child(&path, Self::MANIFEST).unwrap_or(path.join(Self::MANIFEST));
+        let source = cache.texts.read(&manifest, None)?.ok_or_else(|| {
             let problem = unusable(format!("no mod here: there is no {}", Self::MANIFEST));
             problem.advise("give a mod's own folder, or make one with `emberkeep new NAME`")
         })?;
-        let tree = Node::parse(&Source::read(&manifest, None)?)?;
-        let Manifest { about, dependencies, optional_dependencies, conflicts } =
-            tree.read(Self::MANIFEST)?;
+        let tree = Node::parse(&source)?;
+        if tree.get("mod").is_none() && (tree.get("id").is_some() || tree.table()?.is_empty()) {
+            let help = "start it with the lines `[mod]`, `id = \"NAME\"` and `version = \"1.0.0\"`";
+            return Err(tree.origin.problem("there is no `[mod]` table", help.to_owned()).into());
+        }
+        let Manifest { about, dependencies, optional_dependencies, conflicts } = tree
+            .read(Self::MANIFEST)
+            .map_err(|problems| needs_newer_game(&tree).map_or(problems, Vec::from))?;
+        for list in ["dependencies", "optional-dependencies", "conflicts"] {
+            for (id, node) in tree.get(list).and_then(Node::as_table).into_iter().flatten() {
+                check_name(id).map_err(|it| node.key.problem(it.message, it.help))?;
+            }
+        }
         let About { id, version, name, description, authors, icon } = about;
         let at = |field| &tree.at("mod").at(field).origin;
         check_mod_id(&id).map_err(|it| at("id").problem(it.message, it.help))?;
@@ -98,7 +114,7 @@ impl ModFolder {
             path,
             id,
             version,
-            name,
+            name: name.filter(|it| !it.trim().is_empty()),
             description,
             authors,
             icon,
@@ -106,6 +122,13 @@ impl ModFolder {
             optional_dependencies,
             conflicts,
         })
+    }
+
+    /// Whether `folder` has a manifest, or had one a moment ago that may be about to come back.
+    pub fn is_in(folder: &Path, cache: &mut FileCache) -> bool {
+        let was_there =
+            |it: PathBuf| matches!(cache.texts.read(&it.join(Self::MANIFEST), None), Ok(Some(_)));
+        files::child(folder, Self::MANIFEST).is_some() || folder.canonicalize().is_ok_and(was_there)
     }
 
     /// Its picture, if it has one that can be shown.
@@ -137,8 +160,19 @@ impl ModFolder {
 
     /// A problem with the manifest as a whole.
     pub fn problem(&self, message: impl std::fmt::Display) -> Problem {
-        Problem::new(message).of_mod(&self.id).in_file(self.path.join(Self::MANIFEST))
+        self.blame(Problem::new(message))
     }
+
+    pub(crate) fn blame(&self, problem: Problem) -> Problem {
+        problem.of_mod(&self.id).in_file(self.path.join(Self::MANIFEST))
+    }
+}
+
+/// A manifest that asks for a later game may have fields that this one takes for mistakes.
+fn needs_newer_game(tree: &Node) -> Option<Problem> {
+    let range = tree.get("dependencies")?.get(GAME)?.read("").ok()?;
+    let id: String = tree.get("mod")?.get("id")?.read("").ok()?;
+    Some(unfit_game(&id, &range)?.in_file(&tree.origin.source.path))
 }
 
 /// Checks that `id` can name a mod. An id is also used as a file name and a crate name.

@@ -28,7 +28,7 @@ pub fn load_order_beside<'a>(
     let all: Vec<_> = sorter.mods.values().copied().collect();
     for it in &all {
         let lacks = it.dependencies.iter().filter_map(|(id, range)| match sorter.mods.get(&**id) {
-            _ if id == GAME => unfit_game(it, range),
+            _ if id == GAME => unfit_game(&it.id, range).map(|problem| it.blame(problem)),
             None if is_left_out(id) => Some(needs_left_out(it, id)),
             found => unfit(it, id, range, found.map(|it| &it.version)),
         });
@@ -78,7 +78,7 @@ impl<'a> Sorter<'a> {
         let unfit = optional.filter_map(|(id, range)| unfit(it, id, range, Some(version_of(id)?)));
         let rivals = it.conflicts.iter();
         let rivals =
-            rivals.filter(|(id, range)| version_of(id).is_some_and(|it| range.matches(it)));
+            rivals.filter(|(id, range)| version_of(id).is_some_and(|it| accepts(range, it)));
         let conflict = |(id, _)| it.problem(format!("Disable {id} or {}: they conflict", it.id));
         unfit.chain(rivals.map(conflict)).collect()
     }
@@ -88,13 +88,15 @@ impl<'a> Sorter<'a> {
         self.waiting.remove(id);
         self.ready.remove(id);
         let followers = self.followers.remove(id).unwrap_or_default();
-        for follower in &followers {
-            let awaited = self.waiting.get_mut(follower.id.as_str());
-            if awaited.is_some_and(|it| it.remove(id) && it.is_empty()) {
-                self.ready.insert(&follower.id);
-            }
-        }
+        followers.iter().for_each(|follower| self.stop_waiting(follower, id));
         followers
+    }
+
+    fn stop_waiting(&mut self, follower: &'a ModFolder, id: &str) {
+        let awaited = self.waiting.get_mut(follower.id.as_str());
+        if awaited.is_some_and(|it| it.remove(id) && it.is_empty()) {
+            self.ready.insert(&follower.id);
+        }
     }
 
     /// If there are any `problems`, leaves a mod out, with all that need it.
@@ -130,6 +132,9 @@ impl<'a> Sorter<'a> {
             }
             let Some(&stuck) = self.waiting.keys().next() else { return (order, self.problems) };
             let cycle = self.cycle_from(stuck);
+            if self.loosen(&cycle) {
+                continue;
+            }
             let mut names: Vec<_> = cycle.iter().take(MAX_NAMED).map(|it| &*it.id).collect();
             names.extend((cycle.len() > MAX_NAMED).then_some("…"));
             names.push(&cycle[0].id);
@@ -140,6 +145,15 @@ impl<'a> Sorter<'a> {
             self.problems.extend(cycle.iter().map(|it| it.problem(&message)));
             self.take_out_together(cycle);
         }
+    }
+
+    /// Drops one optional dependency from a cycle, if it has any: two mods may each patch the other.
+    fn loosen(&mut self, cycle: &[&'a ModFolder]) -> bool {
+        let links = cycle.iter().zip(cycle.iter().cycle().skip(1));
+        let optional = links.filter(|(it, next)| !it.dependencies.contains_key(&next.id));
+        let Some((it, next)) = optional.min_by_key(|(it, _)| &it.id) else { return false };
+        self.stop_waiting(it, &next.id);
+        true
     }
 
     /// Every waiting mod awaits another, so following them must come round.
@@ -172,10 +186,16 @@ fn accepts(range: &VersionReq, version: &Version) -> bool {
     range.comparators.is_empty() || range.matches(version)
 }
 
-fn unfit_game(it: &ModFolder, range: &VersionReq) -> Option<Problem> {
+/// What works in one game works in all later ones, so `^` and `~` ask only for a least version.
+pub(crate) fn unfit_game(mod_id: &str, range: &VersionReq) -> Option<Problem> {
+    let open_ended = |it: &Comparator| match it.op {
+        Op::Caret | Op::Tilde | Op::Wildcard => Comparator { op: Op::GreaterEq, ..it.clone() },
+        _ => it.clone(),
+    };
+    let range = &VersionReq::from_iter(range.comparators.iter().map(open_ended));
     let game: Version = env!("CARGO_PKG_VERSION").parse().expect("cargo has checked it");
-    let message = format!("Get Emberkeep{}: {} needs it", in_words(range, Some(&game)), it.id);
-    (!accepts(range, &game)).then(|| it.problem(message).advise(format!("this is {game}")))
+    let message = format!("Get Emberkeep{}: {mod_id} needs it", in_words(range, Some(&game)));
+    (!accepts(range, &game)).then(|| Problem::new(message).advise(format!("this is {game}")))
 }
 
 /// A range as a player would say it, after a space. Its upper end is told only if `found` is past it.

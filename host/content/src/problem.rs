@@ -115,7 +115,7 @@ impl fmt::Display for Problem {
 impl std::error::Error for Problem {}
 
 impl From<MapError> for Problem {
-    fn from(MapError { file, line, message, help, .. }: MapError) -> Self {
+    fn from(MapError { file, line, message, help }: MapError) -> Self {
         Self { message, file: Some(file), line, help, ..Self::default() }
     }
 }
@@ -144,8 +144,11 @@ pub fn printable(text: &str) -> String {
 
 /// "did you mean …?", if one of `known` is close to `typed`.
 pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let typed = typed.get(..200).unwrap_or(typed).to_lowercase();
+    // A comparison takes time and memory by the product of the two lengths.
+    let typed = Some(typed).filter(|it| it.len() <= 256)?.to_lowercase();
+    let (length, most) = (typed.chars().count(), (typed.len() / 3).clamp(1, 3));
+    let near = known.into_iter().filter(|name| name.chars().count().abs_diff(length) <= most);
     let distance = |name: &str| strsim::damerau_levenshtein(&typed, &name.to_lowercase());
-    let (distance, closest) = known.into_iter().map(|name| (distance(name), name)).min()?;
-    (distance <= (typed.len() / 3).clamp(1, 3)).then(|| format!("did you mean `{closest}`?"))
+    let (distance, closest) = near.map(|name| (distance(name), name)).min()?;
+    (distance <= most).then(|| format!("did you mean `{closest}`?"))
 }

@@ -38,8 +38,12 @@ enum Look {
 
 impl Texts {
     /// The file's text, or its last text while it looks half-saved. `None` once it is gone.
-    pub fn read(&mut self, path: &Path, mod_id: &str) -> Result<Option<Arc<Source>>, Problem> {
-        let source = match Source::read(path, Some(mod_id)) {
+    pub fn read(
+        &mut self,
+        path: &Path,
+        mod_id: Option<&str>,
+    ) -> Result<Option<Arc<Source>>, Problem> {
+        let source = match Source::read(path, mod_id) {
             Err(_) if path.symlink_metadata().is_err() => None,
             read => Some(read?),
         };
@@ -57,7 +61,10 @@ impl Texts {
             let refuse = |message, help| Err(Problem::new(message).in_file(path).advise(help));
             match look {
                 Look::Empty => {
-                    let help = "to do without what it held, delete it or leave a comment in it";
+                    let help = match mod_id {
+                        Some(_) => "to do without what it held, delete it or leave a comment in it",
+                        None => "save it again",
+                    };
                     return refuse("this file is empty, as if a save had failed", help);
                 }
                 Look::Cut => {

@@ -106,6 +106,10 @@ impl Layout {
             return Err(tree.at("frame").origin.problem("a frame must fit in the picture", help));
         }
         for (name, clip) in &self.clips {
+            if clip.fps < 0.0 {
+                let fps = tree.at("clips").at(name).at("fps");
+                return Err(fps.origin.problem("`fps` must be at least 0", None));
+            }
             if !(1..=width / frame[0]).contains(&clip.frames) || clip.row >= height / frame[1] {
                 let message = format!("the frames of `{name}` are not in the picture");
                 return Err(tree.at("clips").at(name).origin.problem(message, help));

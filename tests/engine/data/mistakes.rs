@@ -72,6 +72,10 @@ fn a_mistake_in_a_table_says_what_was_meant() {
         ("[patch.enemy.'*']\nhelth = 1", "did you mean `health`?"),
         ("[patch.enemy.'*']\nhealth = 'base * -1'", "must be at least"),
         ("[patch.enemy.'*']\nhealth = 'base / 0'", "zero"),
+        ("[patch.enemy.'@monster']", "did you mean `monsters`?"),
+        ("[patch.upgrade.'@hostile']", "has a team"),
+        ("[patch.enemy.'bats:bat #beast']", "`bats:bat` is not a condition"),
+        ("[patch.enemy.'!bast:*']", "did you mean `bats`?"),
         ("[enemy.big]\nextends = 'bats:bta'", "did you mean `bats:bat`?"),
         ("[enemy.big]\nextends = 'big'", "a:big → a:big"),
         ("[setting.power]\nmax = 3\nvalue = 4", "must be at most 3"),
@@ -116,6 +120,8 @@ fn a_patch_that_does_nothing_is_a_warning() {
         text.contains("did you mean `beast`?") && text.contains("did you mean `cave`?"),
         "{text}"
     );
+    let spared = content(&[("a", "[patch.enemy.'!#baest']\nmass = 2")], &[]);
+    assert!(shown(&spared.warnings).contains("did you mean `beast`?"));
 }
 
 #[test]

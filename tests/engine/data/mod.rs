@@ -3,6 +3,7 @@
 mod formulas;
 mod manual;
 mod mistakes;
+mod names;
 mod patches;
 mod saving;
 

@@ -93,12 +93,49 @@ fn a_patch_to_many_reaches_later_mods_and_passes_over_what_lacks_the_field() {
 }
 
 #[test]
+fn a_patch_to_many_reaches_what_meets_all_of_its_conditions() {
+    let others = "[enemy.fox]\nteam = 'heroes'\ntags = ['beast']\n[enemy.boar]\nteam = 'wild'\n\
+                  [enemy.monk]\nteam = 'neutral'";
+    for (target, expected) in [
+        ("@hostile", "bat rat statue boar"),
+        ("@monsters", "bat rat statue"),
+        ("@heroes", "fox"),
+        ("#beast @hostile", "bat"),
+        ("!#beast  !bats:*", "boar monk"),
+        ("z:* !@neutral !absent:*", "boar fox"),
+        ("absent:* #ghoul", ""),
+    ] {
+        let patch = format!("[patch.enemy.'{target}']\nmass = 7");
+        let content = content(&[("a", &patch), ("z", others)], &[]);
+        let heavy = content.tunables().into_iter().filter(|it| it.value == Datum::Number(7.0));
+        let names: Vec<_> = heavy.map(|it| it.id.split_once(':').unwrap().1.to_owned()).collect();
+        assert_eq!((&*names.join(" "), &content.warnings[..]), (expected, &[][..]), "{target}");
+    }
+    let content = content(&[("z", others)], &["enemy.@hostile.mass=7"]);
+    assert_values(&content, &["enemy.boar.mass = 7", "enemy.fox.mass = 1"]);
+    let misspelt = "enemy.bast:*.mass=7".parse().unwrap();
+    let problems = assemble_in(&Scratch::default(), &[], &[misspelt]).unwrap_err();
+    assert_eq!(problems[0].help.as_deref(), Some("did you mean `bats`?"));
+}
+
+#[test]
+fn a_patch_to_many_boxes_leaves_round_bodies_as_they_are() {
+    let patch = "[enemy.ball]\nradius = 3\n[patch.enemy.'*']\nbox = ['base * 2', 'base * 2']";
+    let content = content(&[("a", patch)], &[]);
+    assert_values(&content, &["enemy.rat.box.0 = 2", "enemy.ball.radius = 3"]);
+}
+
+#[test]
 fn a_patch_to_many_is_held_within_the_range_of_one_that_it_strains() {
     let lucky = "[enemy.cat]\nstats.luck = 9";
     let content =
         content(&[("a", "[patch.enemy.'*']\nstats.luck = 'base * 2'"), ("z", lucky)], &[]);
     assert_values(&content, &["enemy.cat.stats.luck = 10", "enemy.bat.stats.luck = 4"]);
     assert!(shown(&content.warnings).contains("at most 10, but this gives 18 for z:cat"));
+
+    let narrow = "[setting.low]\nvalue = 1\nmax = 2\n[setting.free]\nvalue = 1";
+    let content = super::content(&[("a", narrow)], &["setting.*.value=5"]);
+    assert_values(&content, &["setting.low.value = 2", "setting.free.value = 5"]);
 }
 
 #[test]

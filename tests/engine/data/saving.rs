@@ -47,6 +47,25 @@ fn no_moment_of_a_save_changes_anything_but_its_end() {
 }
 
 #[test]
+fn no_moment_of_saving_a_manifest_changes_the_mod() {
+    let Watched { scratch, mut cache, .. } = Watched::new();
+    let saved = "[mod]\nid = 'tough'\nversion = '1.0.0'\n[dependencies]\nogre = '1'\n";
+    let (folder, path) = (scratch.path("tough"), scratch.write("tough/mod.toml", saved));
+    let first = ModFolder::reopen(&folder, &mut cache).unwrap();
+    std::fs::remove_file(&path).unwrap();
+    assert!(!ModFolder::is_in(&folder, &mut FileCache::default()));
+    let edited = saved.replace("1.0.0", "1.1.0");
+    for length in 0..edited.len() {
+        assert!(ModFolder::is_in(&folder, &mut cache));
+        assert_eq!(ModFolder::reopen(&folder, &mut cache).as_ref(), Ok(&first), "{length}");
+        assert!(cache.look_again_in().is_some());
+        std::fs::write(&path, &edited[..length]).unwrap();
+    }
+    std::fs::write(&path, edited).unwrap();
+    assert_eq!(ModFolder::reopen(&folder, &mut cache).unwrap().version.minor, 1);
+}
+
+#[test]
 fn a_renamed_file_never_counts_twice() {
     let mut watched = Watched::new();
     watched.put(None);

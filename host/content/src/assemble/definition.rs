@@ -38,14 +38,13 @@ impl<'a> Builder<'a> {
             self.pack(values, schema, &mut tuning, 0);
         }
         self.require(cell, cell, fields, &declared.ancestor);
-        let tags = cell.get("tags").map_or(&[][..], Cell::items).iter().filter_map(Cell::text);
         Def {
             name: id.clone(),
             kind,
             title: text("name").map_or_else(|| declared.name.replace(['_', '-'], " "), Into::into),
             description: text("description").unwrap_or_default().into(),
             sprite: text("sprite").map(id_of),
-            tags: tags.map(|tag| self.intern(tag)).collect(),
+            tags: cell.tags().map(|tag| self.intern(tag)).collect(),
             pools: self.numbers(self.set("pools"), Target::Pool),
             stats: self.numbers(built_in.chain(self.set("stats")).chain(defaults), Target::Stat),
             add: self.numbers(self.set("add"), Target::Add),
@@ -176,9 +175,11 @@ impl<'a> Builder<'a> {
                 (None, shape) if field.required => {
                     let Some(origin) = cell.unwrap_or(written).origin() else { continue };
                     let (name, what) = (&field.name, shape.describe());
-                    let help = format!("add `{name} = …`, {what}. {}", field.description);
+                    let is_hidden = table.writes.is_empty() && self.entry.fields.hides(name);
+                    let key = if is_hidden { format!("{TUNING}.{name}") } else { name.clone() };
+                    let help = format!("add `{key} = …`, {what}. {}", field.description);
                     let problem =
-                        origin.problem(format!("{id} needs `{name}`"), help.trim().to_owned());
+                        origin.problem(format!("{id} needs `{key}`"), help.trim().to_owned());
                     self.report.add(problem);
                 }
                 (None, _) => {}

@@ -27,7 +27,7 @@ pub const EVERY: &str = "*";
 pub enum Role {
     Definition,
     Patch,
-    /// A patch to all of a kind, of a mod or with a tag.
+    /// A patch to all that meet some conditions.
     Broad,
 }
 
@@ -50,24 +50,50 @@ pub struct Layer<'a> {
 impl Layer<'_> {
     /// Lays the fields of a whole definition, stat, setting or variable.
     pub fn entry(&mut self, cell: &mut Cell, node: &Node, fields: &Arc<Fields>) {
-        // Any one of these takes the place of the others.
-        let shapes =
-            SHAPES.iter().filter(|it| fields.named(it).is_some() && node.get(it).is_some());
-        let outlined = SHAPES[1..].iter().any(|it| cell.get(it).is_some());
-        match Vec::from_iter(shapes)[..] {
-            [] => {}
-            [&"radius"] if self.role == Role::Broad && outlined => {
-                self.table(cell, node, fields, true);
-                cell.table_mut().remove("radius");
-                return;
+        // A number suits either field, and one that has no value so far is seldom the one meant.
+        let is_doubtful = |name: &str| {
+            let is_number = |it: &Fields| it.named(name).is_some_and(|it| it.shape.is_number());
+            let suits_both = is_number(fields) && fields.tuning().is_some_and(|it| is_number(it));
+            suits_both && !cell.writes.is_empty() && cell.get(name).is_none()
+        };
+        let hiding = node.as_table().into_iter().flatten().filter(|(name, _)| {
+            let has_both = node.get(TUNING).is_some_and(|it| it.get(name).is_some());
+            self.role != Role::Broad && fields.hides(name) && !has_both
+        });
+        let hiding: Vec<_> = hiding.map(|(name, it)| (name, it, is_doubtful(name))).collect();
+        let known_problems = self.report.problems.len();
+        self.table(cell, node, fields, true);
+        self.keep_one_shape(cell, node, fields);
+        for (name, value, is_doubtful) in hiding {
+            let id = self.subject.id;
+            let message = format!("this is the game's `{name}`, not the one in the tuning of {id}");
+            let help = format!("for that one, write `{TUNING}.{name}`");
+            let line = Some(value.key.line());
+            if self.report.problems[known_problems..].iter().any(|it| it.line == line) {
+                self.report.add(value.key.problem(message, help));
+            } else if is_doubtful {
+                self.report.warn(&value.key, message, help);
             }
-            [kept] => cell.table_mut().retain(|it, _| it == kept || !SHAPES.contains(&&**it)),
+        }
+    }
+
+    /// A shape that `node` has given a body takes the place of its others.
+    fn keep_one_shape(&mut self, cell: &mut Cell, node: &Node, fields: &Fields) {
+        let is_written = |it: &&str| fields.named(it).is_some() && node.get(it).is_some();
+        let is_outlined = SHAPES[1..].iter().any(|it| cell.get(it).is_some());
+        match Vec::from_iter(SHAPES.into_iter().filter(is_written))[..] {
+            ["radius"] if self.role == Role::Broad && is_outlined => {
+                cell.table_mut().remove("radius");
+            }
+            [kept] if cell.get(kept).is_some() => {
+                cell.table_mut().retain(|it, _| it == kept || !SHAPES.contains(&&**it));
+            }
+            [] | [_] => {}
             _ => {
                 let message = "give only one of `radius`, `box` and `outline`";
                 self.report.add(node.key.problem(message, None));
             }
         }
-        self.table(cell, node, fields, true);
     }
 
     /// The mod whose names and settings a value means: on the command line, the subject's.

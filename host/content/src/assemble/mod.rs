@@ -12,6 +12,7 @@ mod overrides;
 mod patches;
 mod report;
 mod scope;
+mod selector;
 mod tuning;
 
 pub use overrides::Override;
@@ -23,7 +24,7 @@ pub(crate) use {
     scope::check_variable_name,
 };
 
-use crate::values::{Cell, Entry, Values};
+use crate::values::Values;
 use crate::{ModData, ModFolder, Problem, Sheet};
 use definition::Builder;
 use definitions::Definitions;
@@ -140,7 +141,7 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
         }
         catalog.definitions.push(def);
     }
-    patches.review(&entries.iter().flat_map(tags_of).collect(), &mut report);
+    patches.review(&entries.iter().flat_map(|it| it.cell.tags()).collect(), &mut report);
     content.warnings = with_flaws(mods, report.finish())?;
     texts.extend(catalog.scripts.iter().flat_map(|it| &it.names).cloned());
     catalog.names = texts.into_iter().collect();
@@ -148,10 +149,6 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     content.values = Arc::new(Values { entries, common: definitions.common, replaced });
     content.catalog = Arc::new(catalog);
     Ok(content)
-}
-
-fn tags_of(entry: &Entry) -> impl Iterator<Item = &str> {
-    entry.cell.get("tags").map_or(&[][..], Cell::items).iter().filter_map(Cell::text)
 }
 
 /// Adds the mistakes that were found as files were read, and drops what may only follow from them.

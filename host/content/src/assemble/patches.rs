@@ -1,14 +1,15 @@
 //! Which patches reach what, and in what order.
 
-use super::layer::{EVERY, Layer, Role, Subject};
+use super::layer::{Layer, Role, Subject};
 use super::names::{Names, find_table, find_typed};
 use super::report::Report;
 use super::scope::Scope;
+use super::selector::Selector;
 use super::{ModInput, Override};
 use crate::tables::{Patch, SETTING};
 use crate::tree::Node;
 use crate::values::{Cell, Fields};
-use crate::{Problem, suggest};
+use crate::{ModData, Problem, suggest};
 use emberkeep_api::Kind;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -19,9 +20,7 @@ pub type Ids<'a> = BTreeMap<&'static str, Vec<&'a str>>;
 
 enum Reach {
     One(String),
-    Every,
-    OfMod(String),
-    Tagged(String),
+    Many(Selector),
 }
 
 struct Job<'a> {
@@ -69,8 +68,11 @@ impl<'a> Patches<'a> {
         }
         for it in overrides {
             let (table, id, node) = it.as_patch();
-            match reach_of_override(table, id, &node, ids) {
-                Ok((table, reach)) => patches.add(table, Cow::Owned(node), reach, it.optional),
+            match reach_of_override(table, id, &node, ids, names) {
+                Ok((table, Some(reach))) => {
+                    patches.add(table, Cow::Owned(node), reach, it.optional)
+                }
+                Ok((_, None)) => {}
                 Err(_) if it.optional => {}
                 Err(problem) => report.add(problem),
             }
@@ -81,29 +83,32 @@ impl<'a> Patches<'a> {
     fn add(&mut self, table: &'static str, node: Cow<'a, Node>, reach: Reach, is_optional: bool) {
         let list = match &reach {
             Reach::One(id) => self.named.entry(table).or_default().entry(id.clone()).or_default(),
-            _ => self.broad.entry(table).or_default(),
+            Reach::Many(_) => self.broad.entry(table).or_default(),
         };
         list.push(self.jobs.len());
         self.jobs.push(Job { node, reach, is_optional, has_reached: false.into() });
     }
 
-    /// Warns of each patch to a tag that nothing has.
+    /// Warns of each patch to a tag that reaches nothing, or that spares a misspelt one.
     pub fn review(&self, tags: &BTreeSet<&str>, report: &mut Report) {
-        for job in self.jobs.iter().filter(|job| !job.has_reached.get()) {
-            if let Reach::Tagged(tag) = &job.reach {
-                let help = suggest(tag, tags.iter().copied().filter(|it| it != tag));
-                let message = format!("this patch reaches nothing with the tag `{tag}`");
-                report.warn(&job.node.key, message, help);
+        for job in &self.jobs {
+            let Reach::Many(selector) = &job.reach else { continue };
+            let mut named: Vec<_> = selector.tags().collect();
+            // A place gets one warning, so a tag that nothing has comes first.
+            named.sort_by_key(|(tag, _)| tags.contains(tag));
+            for (tag, is_negated) in named {
+                let help = (!tags.contains(tag)).then(|| suggest(tag, tags.iter().copied()));
+                let message = match (is_negated, &help) {
+                    (true, Some(Some(_))) => format!("nothing has the tag `{tag}`"),
+                    (false, _) if !job.has_reached.get() => {
+                        format!("this patch reaches nothing with the tag `{tag}`")
+                    }
+                    _ => continue,
+                };
+                report.warn(&job.node.key, message, help.flatten());
             }
         }
     }
-}
-
-fn broad(target: &str) -> Option<Reach> {
-    let of_mod = target.split_once(':').filter(|(_, name)| *name == EVERY);
-    let of_mod = of_mod.map(|(mod_id, _)| Reach::OfMod(mod_id.into()));
-    let tagged = target.strip_prefix('#').map(|tag| Reach::Tagged(tag.into()));
-    (target == EVERY).then_some(Reach::Every).or(of_mod).or(tagged)
 }
 
 /// `None` for a patch to an optional dependency that is not enabled.
@@ -114,11 +119,11 @@ fn reach_of_patch(
     names: &Names<'_>,
 ) -> Result<Option<Reach>, Problem> {
     let Patch { table, target, node } = patch;
-    if !target.starts_with('#') && names.is_excused(target, &node.key, writer)? {
-        return Ok(None);
+    if Selector::is_meant_by(target) {
+        return Ok(Selector::parse(target, table, &node.key, writer, names)?.map(Reach::Many));
     }
-    if let Some(reach) = broad(target) {
-        return Ok(Some(reach));
+    if names.is_excused(target, &node.key, writer)? {
+        return Ok(None);
     }
     if let Some(&kind) = Kind::ALL.iter().find(|kind| kind.table() == *table) {
         return Ok(Some(Reach::One(names.definition(target, &node.key, writer, kind)?)));
@@ -141,14 +146,16 @@ fn reach_of_override(
     id: &str,
     node: &Node,
     ids: &Ids<'_>,
-) -> Result<(&'static str, Reach), Problem> {
+    names: &Names<'_>,
+) -> Result<(&'static str, Option<Reach>), Problem> {
     let table = find_table(table)?;
     node.table()?;
-    let known = ids.get(table).map_or(&[][..], Vec::as_slice);
-    match broad(id) {
-        Some(reach) => Ok((table, reach)),
-        None => Ok((table, Reach::One(known[find_typed(id, table, known)?].into()))),
+    if Selector::is_meant_by(id) {
+        let selector = Selector::parse(id, table, &node.key, ModData::COMMAND_LINE, names)?;
+        return Ok((table, selector.map(Reach::Many)));
     }
+    let known = ids.get(table).map_or(&[][..], Vec::as_slice);
+    Ok((table, Some(Reach::One(known[find_typed(id, table, known)?].into()))))
 }
 
 impl Desk<'_> {
@@ -178,12 +185,10 @@ impl Desk<'_> {
         let mut order: Vec<_> = named.into_iter().chain(broad).flatten().collect();
         order.sort();
         for job in order.into_iter().map(|&index| &jobs[index]) {
-            let mut tags = cell.get("tags").map_or(&[][..], Cell::items).iter();
             let role = match &job.reach {
                 Reach::One(_) => Role::Patch,
-                Reach::OfMod(mod_id) if mod_id != subject.owner => continue,
-                Reach::Tagged(tag) if !tags.any(|it| it.text() == Some(tag)) => continue,
-                _ => Role::Broad,
+                Reach::Many(it) if it.reaches(subject.owner, cell, fields) => Role::Broad,
+                Reach::Many(_) => continue,
             };
             job.has_reached.set(true);
             let before = job.is_optional.then(|| (cell.clone(), self.report.problems.len()));

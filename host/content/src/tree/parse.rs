@@ -113,6 +113,8 @@ fn syntax_help(origin: &Origin) -> Option<String> {
     let is_spaced = |it: char| it.is_whitespace() && !it.is_ascii() || it == '\u{200b}';
     let help = if line.contains(['“', '”', '‘', '’', '„']) {
         "use plain quotes: \""
+    } else if line.starts_with("```") {
+        "this is from the page that the text was copied from: delete the line"
     } else if line.contains(is_spaced) {
         "this line has a space that is not a plain one: type it again"
     } else if value.contains(['−', '–']) {

@@ -84,6 +84,11 @@ impl Cell {
         if let Held::List(items) = &self.value { items } else { &[] }
     }
 
+    /// The tags of a definition.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.get("tags").map_or(&[][..], Self::items).iter().filter_map(Self::text)
+    }
+
     pub fn number(&self) -> Option<f64> {
         match self.value {
             Held::Number(value) => Some(value),

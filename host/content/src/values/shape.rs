@@ -92,6 +92,11 @@ impl Shape {
         Self::Table(Arc::new(fields))
     }
 
+    /// Whether a formula can give it.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Time(_))
+    }
+
     /// What to write, in a designer's words.
     pub fn describe(&self) -> &'static str {
         match self {
@@ -151,6 +156,11 @@ impl Fields {
             Shape::Table(fields) => Some(fields),
             _ => None,
         }
+    }
+
+    /// Whether the tuning has a field of this name that one of these hides.
+    pub fn hides(&self, name: &str) -> bool {
+        self.named(name).is_some() && self.tuning().is_some_and(|it| it.named(name).is_some())
     }
 
     /// Every name that can be written here.

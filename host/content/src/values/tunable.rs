@@ -115,8 +115,7 @@ impl<'a> Spot<'a> {
         match self.shape {
             Shape::Table(fields) => Some(parts_of(fields, self.current())),
             Shape::List(list)
-                if matches!(form(&list.item), None | Some(Form::List))
-                    || has_numbers(&list.item) =>
+                if matches!(form(&list.item), None | Some(Form::List)) || list.item.is_number() =>
             {
                 let items = self.current().map_or(&[][..], Cell::items).iter().enumerate();
                 let part =
@@ -135,10 +134,6 @@ impl<'a> Spot<'a> {
             path.pop();
         }
     }
-}
-
-fn has_numbers(item: &Shape) -> bool {
-    matches!(item, Shape::Number(_) | Shape::Time(_))
 }
 
 fn parts_of<'a>(fields: &'a Fields, table: Option<&'a Cell>) -> Vec<(String, Spot<'a>)> {
@@ -223,12 +218,22 @@ impl Entry {
     }
 
     fn explain(&self, typed: &[&str]) -> Result<Vec<Tunable>, Problem> {
-        let mut path: Vec<String> = typed.iter().map(|&key| key.to_owned()).collect();
         let Some(&first) = typed.first() else { return Ok(self.tunables()) };
-        let in_tuning = self.fields.tuning().is_some_and(|it| it.named(first).is_some());
-        if in_tuning && self.fields.named(first).is_none() {
-            path.insert(0, TUNING.into());
+        let in_tuning = [&[TUNING], typed].concat();
+        if self.fields.hides(first) {
+            // The name is of two fields, and either may be meant. The game's own comes first.
+            return match (self.values_at(typed, typed), self.values_at(&in_tuning, typed)) {
+                (Ok(own), Ok(tuned)) => Ok([own, tuned].concat()),
+                (own, tuned) => own.or(tuned),
+            };
         }
+        let is_tuning = self.fields.tuning().is_some_and(|it| it.named(first).is_some());
+        self.values_at(if is_tuning { &in_tuning } else { typed }, typed)
+    }
+
+    /// All within the field that has these keys in full.
+    fn values_at(&self, keys: &[&str], typed: &[&str]) -> Result<Vec<Tunable>, Problem> {
+        let mut path: Vec<String> = keys.iter().map(|&key| key.to_owned()).collect();
         let root = Shape::Table(self.fields.clone());
         let mut spot =
             Spot { shape: &root, description: "", cell: Some(&self.cell), default: None };
@@ -263,8 +268,9 @@ impl Content {
     }
 
     /// The value at `kind.id.field`; or for `kind.id`, or a field that is a table, all within it.
+    /// A field of the tuning that the game's own field hides comes after that.
     pub fn explain(&self, key: &str) -> Result<Vec<Tunable>, Problem> {
-        let keys: Vec<_> = key.split('.').map(str::trim).collect();
+        let keys: Vec<_> = key.split('.').map(|it| it.trim_matches([' ', '"'])).collect();
         let [kind, id, field @ ..] = &keys[..] else {
             let problem = Problem::new(format!("`{key}` is not a key"));
             return Err(problem.advise("write kind.id.field, such as enemy.NAME.health"));

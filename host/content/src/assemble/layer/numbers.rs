@@ -30,7 +30,11 @@ impl Layer<'_> {
                     return wrong("expected a whole number");
                 }
                 Ok(value) => Held::Number(value),
-                Err(nearest) => return Err(out_of_range(node, value, nearest, about, "")),
+                Err(nearest) => {
+                    // A patch to many goes on from the limit, as it does for a formula.
+                    self.set(cell, node, Held::Number(nearest), None);
+                    return Err(out_of_range(node, value, nearest, about, ""));
+                }
             },
             _ => return Err(node.expected(shape.describe())),
         };
