@@ -39,10 +39,10 @@ impl Bundle {
     /// The same, with other limits.
     pub fn read_within(path: &Path, limits: Limits) -> Result<Self, Vec<Problem>> {
         let mut budget = Budget::new(limits);
-        let tree = match path.metadata().map_err(|error| folder::unreadable(path, error))? {
+        let tree = match path.metadata().map_err(|error| files::unreadable(path, error))? {
             it if it.is_dir() => folder::read(path, &folder::is_passed_over, &mut budget),
             it if it.is_file() => File::open(path)
-                .map_err(|error| folder::unreadable(path, error))
+                .map_err(|error| files::unreadable(path, error))
                 .and_then(|file| read::unzip(BufReader::new(file), &mut budget)),
             _ => Err(Problem::new("this is neither a file nor a folder")),
         };
@@ -139,7 +139,9 @@ impl Bundle {
         tree.extend(self.pack.iter().map(|pack| (PACK.into(), pack.write(&self.packages))));
         // What is written must be fit to install.
         let mut budget = Budget::new(Limits::default());
-        let counted = tree.iter().try_for_each(|(name, it)| budget.spend(name, it.len() as u64));
+        let counted = tree.iter().try_for_each(|(name, bytes)| {
+            names::tidy(name).and_then(|name| budget.spend(&name, bytes.len() as u64))
+        });
         counted.map_err(|it| it.in_file(path))?;
         let failed = |error| Problem::new(format!("cannot make this zip: {error}")).in_file(path);
         files::write_atomically(path, &write::zip(&tree).map_err(failed)?)

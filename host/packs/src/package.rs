@@ -17,7 +17,7 @@ const CRATE: &str = "Cargo.toml";
 const LIBRARIES: &str = "lib/";
 /// The newest `package.toml` and `pack.toml` that this game reads, and the ones that it writes.
 pub(crate) const FORMAT: u32 = 1;
-/// The longest `package.toml`, in bytes.
+/// The longest `package.toml` or `pack.toml`, in bytes.
 const MAX_LISTING: u64 = 8 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -259,6 +259,10 @@ pub(crate) fn read_toml<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result
         Problem::new(format!("its {name} is damaged: {}", error.message()))
             .advise("download it again")
     };
+    if bytes.len() as u64 > MAX_LISTING {
+        let limit = MAX_LISTING >> 20;
+        return Err(Problem::new(format!("its {name} is larger than the limit of {limit} MiB")));
+    }
     let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches('\u{feff}');
     match toml::from_str(text).map_err(damaged)? {

@@ -2,10 +2,10 @@
 
 use super::{Budget, Limits, Tree, add, names};
 use crate::ContentHash;
-use emberkeep_content::{ModFolder, Problem, files};
+use emberkeep_content::files::{self, unreadable};
+use emberkeep_content::{ModFolder, Problem};
 use std::fmt::Write;
 use std::fs::{self, File, Metadata};
-use std::io;
 use std::path::{Path, PathBuf};
 
 /// Says whether to leave out the entry of a folder that has this name.
@@ -98,8 +98,4 @@ pub fn stamp(path: &Path, skip: Skip<'_>) -> Result<ContentHash, Problem> {
         _ => list(path, skip)?.iter().for_each(|entry| note(&entry.name, &entry.metadata)),
     }
     Ok(ContentHash::of_file(text.as_bytes()))
-}
-
-pub fn unreadable(path: &Path, error: io::Error) -> Problem {
-    Problem::new(format!("cannot read this: {error}")).in_file(path)
 }

@@ -6,7 +6,7 @@ use super::install::Placed;
 use super::state::{Dropped, State};
 use crate::archive::{folder, names};
 use crate::{Bundle, ContentHash, GAME_VERSION, is_archive};
-use emberkeep_content::Problem;
+use emberkeep_content::{Problem, files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -18,15 +18,18 @@ impl Library {
         let mut changed = Vec::new();
         for (name, path) in &entries {
             let stamp = stamp_of(path);
-            if self.state.dropped.get(name).is_some_and(|it| it.stamp == stamp) {
+            // A later game may read what this one refused.
+            let refused = ContentHash::of_file(format!("{GAME_VERSION} {stamp}").as_bytes());
+            if self.state.dropped.get(name).is_some_and(|it| [stamp, refused].contains(&it.stamp)) {
                 continue;
             }
-            let (placed, problems) = match Bundle::read(path) {
-                Ok(bundle) => (Some(self.place(&bundle, path)?), Vec::new()),
-                Err(problems) => (None, problems),
+            let (stamp, placed, problems) = match Bundle::read(path) {
+                Ok(bundle) => (stamp, Some(self.place(&bundle, path)?), Vec::new()),
+                Err(problems) => (refused, None, problems),
             };
             let mods = placed.iter().flat_map(|it| &it.mods).map(|(hash, _)| *hash).collect();
-            changed.push((name.clone(), Dropped { stamp, mods, problems }, placed));
+            let pack = placed.as_ref().and_then(Placed::pack_hash);
+            changed.push((name.clone(), Dropped { stamp, mods, pack, problems }, placed));
         }
         let restamped = self.fresh_stamps();
         let any_gone = self.state.dropped.keys().any(|name| !entries.contains_key(name));
@@ -99,12 +102,14 @@ fn commit(
     });
     let mut pack = None;
     for (name, mut dropped, placed) in changed {
-        let before = state.dropped.remove(&name).map(|it| it.mods).unwrap_or_default();
+        let before = state.dropped.remove(&name).map(|it| (it.mods, it.pack)).unwrap_or_default();
+        let is_as_installed = (&before.0, before.1) == (&dropped.mods, dropped.pack)
+            && dropped.mods.iter().all(|hash| state.installed.contains_key(hash));
         match placed {
             // An update that is refused, or is still being copied, leaves the last one installed.
-            None => dropped.mods = before,
-            // A file that has only been touched must not take the player back to its profile.
-            Some(placed) if !before.is_empty() && placed.is_already_in(state) => {}
+            None => (dropped.mods, dropped.pack) = before,
+            // A file that has only been touched must not undo what the player has chosen since.
+            Some(_) if is_as_installed => {}
             Some(placed) => pack = placed.register(state, profile, false).or(pack),
         }
         state.dropped.insert(name, dropped);
@@ -117,7 +122,7 @@ fn commit(
 fn entries_of(mods_folder: &Path) -> Result<BTreeMap<String, PathBuf>, Problem> {
     let entries = match std::fs::read_dir(mods_folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(BTreeMap::new()),
-        entries => entries.map_err(|error| folder::unreadable(mods_folder, error))?,
+        entries => entries.map_err(|error| files::unreadable(mods_folder, error))?,
     };
     let named =
         entries.flatten().map(|it| (it.file_name().to_string_lossy().into_owned(), it.path()));
@@ -127,9 +132,7 @@ fn entries_of(mods_folder: &Path) -> Result<BTreeMap<String, PathBuf>, Problem> 
     Ok(named.filter(is_wanted).collect())
 }
 
-/// With the game's version in it, since a later game may read what this one refused.
 fn stamp_of(path: &Path) -> ContentHash {
-    let stamp =
-        folder::stamp(path, &folder::is_passed_over).map_or_else(|it| it.message, String::from);
-    ContentHash::of_file(format!("{GAME_VERSION} {stamp}").as_bytes())
+    folder::stamp(path, &folder::is_passed_over)
+        .unwrap_or_else(|problem| ContentHash::of_file(problem.message.as_bytes()))
 }

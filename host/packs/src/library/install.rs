@@ -27,13 +27,8 @@ pub(super) struct Placed {
 }
 
 impl Placed {
-    /// Whether its mods are installed, and any pack's settings are those of its profile.
-    pub fn is_already_in(&self, state: &State) -> bool {
-        let has_pack = |(name, pack): &(String, Pack)| {
-            state.profiles.get(name).is_some_and(|it| it.settings == pack.settings)
-        };
-        self.mods.iter().all(|(hash, _)| state.installed.contains_key(hash))
-            && self.pack.as_ref().is_none_or(has_pack)
+    pub fn pack_hash(&self) -> Option<ContentHash> {
+        self.pack.as_ref().map(|(_, pack)| ContentHash::of_file(&pack.write(&[])))
     }
 
     /// Adds the mods to the state and to a profile. A pack gets its own profile, which is returned.

@@ -2,6 +2,8 @@
 
 use super::Library;
 use super::state::{DEFAULT_PROFILE, Profile, State};
+use crate::ContentHash;
+use crate::archive::names;
 use emberkeep_content::{Problem, check_mod_id, suggest};
 use std::path::PathBuf;
 
@@ -121,9 +123,17 @@ fn expect_profile(state: &State, name: &str) -> Result<(), Problem> {
 pub(super) fn name_from(text: &str) -> String {
     let is_copy = |(_, it): &(&str, &str)| it.trim_end_matches(')').parse::<u32>().is_ok();
     let text = text.rsplit_once(" (").filter(is_copy).map_or(text, |(it, _)| it).to_lowercase();
+    let text = names::composed(&text);
     let words = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
     let mut name = words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("-");
+    let has_lost_letters = name.len() > MAX_PACK_NAME
+        || text.contains(|it: char| it.is_alphanumeric() && !it.is_ascii());
     name.truncate(MAX_PACK_NAME);
+    // Or two packs whose names differ only in those would take each other's profile.
+    if has_lost_letters {
+        let hash = ContentHash::of_file(text.as_bytes());
+        name = format!("{name}-{hash:.6}").trim_start_matches('-').into();
+    }
     if check_mod_id(&name).is_ok() {
         name
     } else {

@@ -58,6 +58,9 @@ pub struct Choice {
 pub struct Dropped {
     pub stamp: ContentHash,
     pub mods: BTreeSet<ContentHash>,
+    /// Names what it says as a mod pack, if it is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pack: Option<ContentHash>,
     /// Why it was refused.
     pub problems: Vec<Problem>,
 }

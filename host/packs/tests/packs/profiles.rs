@@ -61,6 +61,41 @@ fn a_mod_pack_brings_its_profile_and_leaves_the_players_own_alone() {
 }
 
 #[test]
+fn a_pack_in_the_mods_folder_replaces_its_profile_only_when_it_says_something_new() {
+    let (author, player) = (Place::new(), Place::new());
+    let (mut original, pack) =
+        (author.install(&data_mod("rats", "1.0.0", "")), player.path("home/mods/race.zip"));
+    original.export().unwrap().write(&pack).unwrap();
+    let mut library = player.library();
+    library.set_setting("rats", "speed", Some("9")).unwrap();
+    library.switch_profile("default").unwrap();
+
+    // The same pack, zipped anew.
+    player.zip("home/mods/race.zip", &unzipped(&pack));
+    let mut library = player.library();
+    assert_eq!(library.profile(), "default");
+    library.view_profile("race").unwrap();
+    assert_eq!(library.setting("rats", "speed"), Some("9"));
+
+    original.disable("ogre").unwrap();
+    original.export().unwrap().write(&pack).unwrap();
+    let library = player.library();
+    assert!(library.profile() == "race" && !library.find("ogre").unwrap().enabled);
+}
+
+#[test]
+fn packs_whose_names_have_no_latin_letters_keep_their_own_profiles() {
+    let place = Place::new();
+    let mut library = place.install(&data_mod("rats", "1.0.0", ""));
+    let pack = library.export().unwrap();
+    let [one, again, other] = ["крысы.zip", "Крысы (1).zip", "鼠.zip"].map(|name| {
+        pack.write(&place.path(name)).unwrap();
+        library.install(&place.path(name)).unwrap().profile.unwrap()
+    });
+    assert!(one == again && one != other, "{one} {again} {other}");
+}
+
+#[test]
 fn a_profile_that_cannot_load_is_not_exported() {
     let place = Place::new();
     let library = place.install(&data_mod("rats", "1.0.0", "[dependencies]\ncheese = '*'"));

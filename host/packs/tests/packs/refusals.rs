@@ -75,6 +75,8 @@ fn a_wrong_hash_and_files_added_or_taken_away() {
     assert_refused(&zipped(&with(packed.clone(), "build.rs", "")), "`build.rs` has no hash");
     assert_refused(&zipped(&packed[1..].to_vec()), "`data/rats.toml` has a hash but is missing");
     assert_refused(&zipped(&with(packed.clone(), "package.toml", "?")), "package.toml is damaged");
+    let vast = with(packed.clone(), "package.toml", vec![b' '; (8 << 20) + 1]);
+    assert_refused(&zipped(&vast), "limit of 8 MiB");
     assert_refused(&zipped(&with(packed, "package.toml", "format = 2")), "a newer Emberkeep");
 }
 
