@@ -1,7 +1,7 @@
 //! Getting a mod's library: from its folder, from the last build, or from cargo.
 
 use crate::Sdk;
-use crate::cargo::{self, Flavour, Package, Progress};
+use crate::cargo::{self, Compiled, Flavour, Output, Package, Progress};
 use crate::rustc::Recipe;
 use emberkeep_content::files::{self, Stamp};
 use emberkeep_content::{ModFolder, Problem};
@@ -31,7 +31,7 @@ impl CodeSource {
     /// Looks in a mod's folder.
     pub fn of(folder: &ModFolder) -> Self {
         use std::env::consts::{ARCH, OS};
-        match files::child(&folder.path, "lib") {
+        match files::child(&folder.path, "lib").filter(|it| it.is_dir()) {
             _ if folder.path.join("Cargo.toml").is_file() => Self::Crate,
             Some(libraries) => Self::Prebuilt(libraries.join(format!("{OS}-{ARCH}"))),
             None => Self::None,
@@ -81,9 +81,6 @@ struct Record {
     hash: u64,
     sources: Sources,
 }
-
-/// A library and the list of its inputs, or the errors.
-type Compiled = Result<[PathBuf; 2], Vec<Problem>>;
 
 /// Builds mods into the target folder that they share. Any number of games can use it at once.
 pub struct Builder {
@@ -205,9 +202,7 @@ impl Builder {
         progress: Progress<'_>,
     ) -> (Vec<Compiled>, Option<Recipe>) {
         packages.iter().for_each(|package| self.claim_name(workspace, package, flavour));
-        let (libraries, recipe) = cargo::build(&self.sdk, workspace, packages, flavour, progress);
-        let with_listing = |library: PathBuf| [library.clone(), library.with_extension("d")];
-        (libraries.into_iter().map(|it| it.map(with_listing)).collect(), recipe)
+        cargo::build(&self.sdk, workspace, packages, flavour, progress)
     }
 
     /// Skips cargo if nothing but the mod's own `src/` has changed since cargo last built it.
@@ -308,7 +303,7 @@ impl Builder {
     fn keep(
         &self,
         folder: &ModFolder,
-        [built, listing]: &[PathBuf; 2],
+        Output { library: built, listing }: &Output,
         flavour: Flavour,
         mut sources: Sources,
         started: SystemTime,

@@ -30,6 +30,15 @@ pub struct Package {
     pub folder: PathBuf,
 }
 
+/// What the compiler has made of a mod.
+pub struct Output {
+    pub library: PathBuf,
+    /// Lists the files that it read.
+    pub listing: PathBuf,
+}
+
+pub type Compiled = Result<Output, Vec<Problem>>;
+
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
 enum Message {
@@ -111,7 +120,7 @@ pub fn build(
     packages: &[&Package],
     flavour: Flavour,
     progress: Progress<'_>,
-) -> (Vec<Result<PathBuf, Vec<Problem>>>, Option<Recipe>) {
+) -> (Vec<Compiled>, Option<Recipe>) {
     let mut command = build_command(sdk, workspace, packages, flavour);
     command.args(["-vv", "--message-format", "json"]);
     let mut child = match command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() {
@@ -155,7 +164,7 @@ pub fn build(
         packages.iter().map(|it| plain(&it.folder.join("Cargo.toml"))).collect();
     let outcome = |manifest: &PathBuf| {
         if let Some(Some(library)) = libraries.get(manifest) {
-            return Ok(library.clone());
+            return Ok(Output { library: library.clone(), listing: library.with_extension("d") });
         }
         // An error in a crate that is no mod is in a helper, and stops whoever is left unbuilt.
         let own = errors.iter().filter(|(at, _)| at == manifest || !manifests.contains(at));

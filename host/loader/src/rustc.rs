@@ -1,9 +1,8 @@
 //! Running again the compiler command that cargo last ran for a mod. Cargo takes longer to find
 //! that nothing else has changed than the compiler takes over a small edit.
 
-use crate::cargo::{Diagnostic, MAX_ERRORS, is_library};
-use emberkeep_content::Problem;
-use std::path::{Path, PathBuf};
+use crate::cargo::{Compiled, Diagnostic, MAX_ERRORS, Output, is_library};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// One compiler command.
@@ -36,9 +35,8 @@ impl Recipe {
         self.arguments.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1].as_str())
     }
 
-    /// Compiles into a new folder `out`, giving the library and its list of inputs, or the
-    /// compiler's errors. `None` if it takes cargo to find out what is wrong.
-    pub fn run(&self, workspace: &Path, out: &Path) -> Option<Result<[PathBuf; 2], Vec<Problem>>> {
+    /// Compiles into a new folder `out`. `None` if it takes cargo to find out what is wrong.
+    pub fn run(&self, workspace: &Path, out: &Path) -> Option<Compiled> {
         let mut dependencies = self.values_of("--extern").filter_map(|it| it.split_once('='));
         dependencies.all(|(_, file)| Path::new(file).exists()).then_some(())?;
         std::fs::create_dir(out).ok()?;
@@ -53,7 +51,7 @@ impl Recipe {
                 std::fs::read_dir(out).ok()?.flatten().map(|it| it.path()).collect();
             let library = files.iter().find(|it| is_library(it))?;
             let listing = files.iter().find(|it| it.extension().is_some_and(|it| it == "d"))?;
-            return Some(Ok([library.clone(), listing.clone()]));
+            return Some(Ok(Output { library: library.clone(), listing: listing.clone() }));
         }
         let lines = output.stderr.split(|&byte| byte == b'\n');
         let diagnostics = lines.filter_map(|line| serde_json::from_slice::<Diagnostic>(line).ok());

@@ -1,6 +1,6 @@
 //! Noticing that something was saved.
 
-use emberkeep_content::{Problem, files};
+use emberkeep_content::{ModFolder, Problem, files};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -63,12 +63,14 @@ impl Watcher {
 fn add_tree(folder: &Path, depth: usize, folders: &mut BTreeSet<PathBuf>) {
     folders.insert(folder.to_owned());
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        let (path, is_folder) = (entry.path(), entry.file_type().is_ok_and(|it| it.is_dir()));
-        if is_folder
-            && depth < MAX_DEPTH
-            && !files::is_litter(&path)
-            && entry.file_name() != "target"
-        {
+        let path = entry.path();
+        // A link within a mod leads nowhere new, but a folder of mods may hold links to mods.
+        let is_linked_mod = || depth == 0 && files::child(&path, ModFolder::MANIFEST).is_some();
+        let is_folder =
+            entry.file_type().is_ok_and(|it| it.is_dir() || (it.is_symlink() && is_linked_mod()));
+        let is_output =
+            entry.file_name() == "target" && (depth == 0 || folder.join("Cargo.toml").exists());
+        if is_folder && depth < MAX_DEPTH && !files::is_litter(&path) && !is_output {
             add_tree(&path, depth + 1, folders);
         }
     }

@@ -51,9 +51,8 @@ pub fn check(map: &Map, is_known_enemy: &dyn Fn(&str) -> bool) -> Vec<MapError> 
             }
         }
         if kind == class::SPAWN
-            && let Some(enemy) = marker.property("enemy").map(ToString::to_string)
-            && !enemy.trim().is_empty()
-            && !is_known_enemy(enemy.trim())
+            && let Some(enemy) = marker.enemy()
+            && !is_known_enemy(&enemy)
         {
             let help = "check the spelling, and that the mod which defines it is enabled";
             report(&format!("names the unknown enemy `{}`", excerpt(&enemy)), help);

@@ -16,8 +16,6 @@ pub struct MapError {
     pub message: String,
     /// What to do.
     pub help: Option<String>,
-    /// Every file read or sought so far. A change to any of them may mend the map.
-    pub sources: Vec<PathBuf>,
 }
 
 impl MapError {

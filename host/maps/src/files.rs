@@ -84,36 +84,28 @@ fn folded(name: &OsStr) -> String {
 /// The files on disk. Relative paths start from the working directory.
 #[derive(Clone, Debug)]
 pub struct Folder {
-    /// With links resolved; `None` allows everything.
-    roots: Option<Vec<PathBuf>>,
+    /// `None` allows everything.
+    root: Option<PathBuf>,
 }
 
 impl Folder {
     /// Reads any file.
     pub fn anywhere() -> Self {
-        Self { roots: None }
+        Self { root: None }
     }
 
     /// Refuses the paths and links that lead out of `root`.
     pub fn confined_to(root: impl AsRef<Path>) -> Self {
-        Self { roots: Some(Vec::new()) }.allowing(root)
-    }
-
-    /// Also reads what is within `root`.
-    #[must_use]
-    pub fn allowing(mut self, root: impl AsRef<Path>) -> Self {
-        if let Some(roots) = &mut self.roots {
-            roots.extend(or_here(root.as_ref()).canonicalize());
-        }
-        self
+        let root = or_here(root.as_ref());
+        Self { root: Some(root.canonicalize().unwrap_or_else(|_| root.into())) }
     }
 
     /// The path to open for `path`, if that is allowed.
     fn admit(&self, path: &Path) -> io::Result<PathBuf> {
-        let Some(roots) = &self.roots else { return Ok(or_here(path).into()) };
+        let Some(root) = &self.root else { return Ok(or_here(path).into()) };
         // A missing file is judged by its folder, so that the answer says nothing of what is outside.
         let nearest = path.ancestors().find_map(|ancestor| or_here(ancestor).canonicalize().ok());
-        if nearest.is_some_and(|real| roots.iter().any(|root| real.starts_with(root))) {
+        if nearest.is_some_and(|real| real.starts_with(root)) {
             or_here(path).canonicalize()
         } else {
             Err(io::Error::new(ErrorKind::PermissionDenied, "it is outside the mod's folder"))

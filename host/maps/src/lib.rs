@@ -53,6 +53,6 @@ pub fn load(path: &Path, files: &dyn Files) -> Result<Map, MapError> {
     sources.dedup();
     match outcome {
         Ok(map) => Ok(Map { path, sources, ..map }),
-        Err(error) => Err(MapError { sources, ..error.in_file(&path) }),
+        Err(error) => Err(error.in_file(&path)),
     }
 }

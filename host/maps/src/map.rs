@@ -84,8 +84,8 @@ impl Marker {
     }
 
     /// The enemy that a spawn names, if it names one.
-    pub fn enemy(&self) -> Option<&str> {
-        self.property("enemy")?.as_text().map(str::trim).filter(|enemy| !enemy.is_empty())
+    pub fn enemy(&self) -> Option<String> {
+        Some(self.property("enemy")?.to_string().trim().to_owned()).filter(|it| !it.is_empty())
     }
 }
 

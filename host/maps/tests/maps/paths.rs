@@ -55,15 +55,15 @@ fn the_exact_name_wins_and_a_toss_up_is_refused() {
 }
 
 #[test]
-fn a_confined_folder_keeps_to_its_roots() {
+fn a_confined_folder_keeps_to_its_root() {
     let top = tempfile::tempdir().unwrap();
     let at = |path: &str| top.path().join(path);
-    for file in ["mod/own.png", "mod-two/other.png", "shared/common.png"] {
+    for file in ["mod/own.png", "mod-two/other.png"] {
         write(&at(file), file);
     }
-    let files = Folder::confined_to(at("mod")).allowing(at("shared"));
+    let files = Folder::confined_to(at("mod"));
     assert!(files.find(&at("mod/own.png")).is_ok());
-    assert!(files.find(&at("mod/../shared/Common.png")).is_ok());
+    assert!(files.find(&at("mod/../mod/Own.png")).is_ok());
     assert_eq!(files.find(&at("mod/none.png")).unwrap_err().kind(), ErrorKind::NotFound);
     let mut outside = vec!["mod/../mod-two/other.png", "mod/..\\mod-two\\other.png", "none.png"];
     #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! The Tiled project that we ship offers what the loader understands.
 
 use crate::support::*;
-use emberkeep_maps::{Map, class};
+use emberkeep_maps::{Map, Marker, class};
 use serde_json::{Value, json};
 
 fn classes() -> Vec<Value> {
@@ -39,7 +39,7 @@ fn each_member_has_an_effect_and_the_loaders_default() {
     for class in classes() {
         let effect = |properties| {
             let map = using(&class, properties);
-            let enemy = map.markers.first().and_then(|marker| marker.enemy().map(String::from));
+            let enemy = map.markers.first().and_then(Marker::enemy);
             (map.terrain, enemy)
         };
         for member in class["members"].as_array().unwrap() {

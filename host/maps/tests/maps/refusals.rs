@@ -88,14 +88,13 @@ fn tile_ids_out_of_range() {
 }
 
 #[test]
-fn missing_files_are_named_and_watched() {
+fn missing_files_are_named() {
     let map = tmx([1, 1], 2, "", r#"<tileset firstgid="1" source="kit/set.tsx"/>"#);
     refused(&*map, 2, "the tileset `kit/set.tsx` is missing");
     refused(small([1, 1], "", &objects(r#"<object template="a.tx"/>"#)), 3, "`a.tx` is missing");
     let tileset = b"<tileset>\n\n<image source=\"../gone.png\"/></tileset>";
     let error = try_open(map, &[("kit/set.tsx", tileset)]).unwrap_err();
     assert_says(&error, "kit/set.tsx:3", "the image `gone.png` is missing");
-    assert_eq!(error.sources, ["gone.png", "kit/set.tsx", "room.tmx"].map(std::path::Path::new));
 }
 
 #[test]
