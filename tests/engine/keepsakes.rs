@@ -5,14 +5,15 @@ use emberkeep_api::__private::Entry;
 use emberkeep_api::prelude::*;
 use emberkeep_loader::Sdk;
 use emberkeep_session::{Event, Options, Recording, RunRequest, Session};
-use emberkeep_tests::{Plan, Scratch};
+use emberkeep_sim::{Command, catalog::id_of};
+use emberkeep_tests::{Plan, Scratch, fixture};
 
 /// A game in which waves are empty, so that the bot beats four a second.
-fn curses(scratch: &Scratch, options: Options) -> (Session, Events) {
+fn curses(scratch: &Scratch, mut options: Options) -> (Session, Events) {
     let values = ["threat=0", "threat_per_wave=0", "calm=0.2", "waves_per_depth=100"];
-    let overrides = values.map(|it| format!("rules.curses.{it}").parse().unwrap()).into();
-    let mods = vec![Sdk::locate().unwrap().example_mods().join("curses")];
-    open(scratch, Options { mods, overrides, ..options })
+    options.overrides.extend(values.map(|it| format!("rules.curses.{it}").parse().unwrap()));
+    options.mods.push(Sdk::locate().unwrap().example_mods().join("curses"));
+    open(scratch, options)
 }
 
 fn in_earnest() -> Options {
@@ -45,6 +46,22 @@ fn an_unlock_outlasts_the_game_and_an_older_save_does_not_undo_it() {
     session.resume(&early).unwrap();
     session.advance(30);
     session.end();
+    play(&mut session, 1);
+    assert_eq!(best_wave(&session), best);
+}
+
+#[test]
+fn an_unlock_outlasts_a_fault_later_in_the_same_batch_of_ticks() {
+    let scratch = Scratch::default();
+    let values = ["team=\"neutral\"", "fault=panic", "at=50"];
+    let overrides = values.map(|it| format!("enemy.faulty.{it}").parse().unwrap()).into();
+    let options = Options { mods: vec![fixture("faulty")], overrides, ..in_earnest() };
+    let (mut session, _) = curses(&scratch, options);
+    play(&mut session, 0);
+    session.command(Command::Spawn(id_of("faulty:faulty"), 1));
+    session.advance(51);
+    let best = best_wave(&session);
+    assert!(session.has_faulted() && best > 0);
     play(&mut session, 1);
     assert_eq!(best_wave(&session), best);
 }

@@ -121,8 +121,8 @@ fn signal(session: &Session, name: &str) {
 #[test]
 fn a_death_that_is_no_mods_fault_blames_none_and_repeated_ends_in_safe_mode_then_a_save() {
     let scratch = Scratch::default();
-    let mods = vec![scratch.data_mod("extra", "")];
-    let (mut session, events) = open(&scratch, Options { mods, ..Options::default() });
+    let (mods, record) = (vec![scratch.data_mod("extra", "")], Some(scratch.path("run.replay")));
+    let (mut session, events) = open(&scratch, Options { mods, record, ..Options::default() });
     session.begin(&fight()).unwrap();
     play_to(&mut session, 450);
     let before = hash(&mut session);
@@ -135,6 +135,7 @@ fn a_death_that_is_no_mods_fault_blames_none_and_repeated_ends_in_safe_mode_then
     session.advance(1);
     assert!(!session.is_running() && session.has_failed() && !session.has_faulted());
     assert_eq!(std::fs::read_dir(scratch.path("home/saves")).unwrap().count(), 1);
+    assert!(Recording::read(&scratch.path("run.replay")).is_ok());
     let events = format!("{:?}", events.lock().unwrap());
     assert!(
         events.contains("safe mode")

@@ -7,12 +7,28 @@ use emberkeep_sim::observe::{Answer, Entry, Question, Timing};
 use emberkeep_sim::{Command, Digest, Fault, Keyframe, Notice, Setup, Status};
 use ipc_channel::ipc::{IpcReceiver, IpcSender, IpcSharedMemory};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use serde_bytes::ByteBuf;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::sync::Arc;
 
 /// The first argument of a process that is to be the server, and of one that is to try a library.
 pub const SERVE: &str = "--internal-serve";
 pub const PROBE: &str = "--internal-probe";
+
+/// The command that starts `program` as a server or a probe.
+pub fn command_for(program: &Path, role: &str) -> std::process::Command {
+    #[cfg(windows)]
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    let mut command = std::process::Command::new(program);
+    command.arg(role).stdin(Stdio::null());
+    // In a group of its own, Ctrl-C does not reach it and look like a crash.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
+    command
+}
 
 /// What the server sends first.
 pub type Channels = (IpcSender<Request>, IpcReceiver<Reply>);
@@ -24,8 +40,28 @@ pub struct LibraryFile {
     pub hash: u64,
     #[serde(with = "native_path")]
     pub path: PathBuf,
-    /// Whether it has been put in the staging folder too.
-    pub staged: bool,
+    /// Whether it is an edit to a mod in play, which goes through hot-lib-reloader.
+    pub is_rebuilt: bool,
+}
+
+/// A catalog that crosses as plain bytes, so that no tick waits while it is encoded or decoded.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EncodedCatalog(Arc<ByteBuf>);
+
+impl EncodedCatalog {
+    pub fn new(catalog: &Catalog) -> Self {
+        Self(Arc::new(postcard::to_stdvec(catalog).expect("plain data always encodes").into()))
+    }
+
+    pub fn decode(&self) -> Arc<Catalog> {
+        postcard::from_bytes(&self.0).expect("a catalog of our own making")
+    }
+}
+
+impl Default for EncodedCatalog {
+    fn default() -> Self {
+        Self::new(&Catalog::default())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +69,7 @@ pub enum Request {
     /// Starts opening these mods beside the tick, for a later `Swap`. It has no reply.
     Load {
         libraries: Vec<LibraryFile>,
-        catalog: Arc<Catalog>,
+        catalog: EncodedCatalog,
     },
     /// Makes what was loaded the mods in play, migrating the run if there is one.
     Swap {

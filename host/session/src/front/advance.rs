@@ -87,10 +87,7 @@ impl Session {
 
         let Some(run) = &mut self.run else { return Ok(Default::default()) };
         (run.tick, run.head, run.over) = (done.tick, done.tick, done.over);
-        if let Some(keepsakes) = &run.keepsakes {
-            keepsakes.keep(done.keepsakes.clone());
-        }
-        run.kept.append(&mut done.keepsakes);
+        run.keep(std::mem::take(&mut done.keepsakes));
         done.nanos.drain(..).for_each(|nanos| run.times.add(nanos));
         if let Some(segment) = run.recording.as_mut().and_then(|segments| segments.last_mut()) {
             segment.extend(run.history.commands(start..done.tick), &done.digests);

@@ -14,9 +14,11 @@ use std::time::{Duration, Instant};
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// How far behind the clock the game tries to catch up. Beyond it, the game slows down instead.
 const MAX_LAG: Duration = Duration::from_millis(100);
-/// With no tick to run, how often a swap in progress, or else news of a build, is looked for.
+/// Between ticks, how often a swap in progress, or else news of a build, is looked for.
 const SWAP_POLL: Duration = Duration::from_millis(2);
 const IDLE_POLL: Duration = Duration::from_millis(100);
+/// A swap is not begun this soon before a tick, but follows it.
+const SWAP_TIME: Duration = Duration::from_millis(4);
 const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
 
 pub struct Driver {
@@ -64,30 +66,28 @@ impl Driver {
         self.publish_autosave();
         'session: while !self.session.options.stop.load(Relaxed) {
             self.forward_events();
-            let wait = match self.is_ticking() {
-                true => self.due.saturating_duration_since(Instant::now()).min(IDLE_POLL),
-                false if self.session.is_reloading() => SWAP_POLL,
-                false => IDLE_POLL,
-            };
             let was_ticking = self.is_ticking();
+            let mut wait = if self.session.is_reloading() { SWAP_POLL } else { IDLE_POLL };
+            if was_ticking {
+                wait = wait.min(self.due.saturating_duration_since(Instant::now()));
+            }
             for control in inbox.recv_timeout(wait).into_iter().chain(inbox.try_iter()).flatten() {
                 if !self.obey(control) {
                     break 'session;
                 }
             }
-            if self.session.refresh() {
-                self.publish_content();
-                if !self.is_ticking() {
-                    self.advance(0);
-                }
-            }
+            self.session.start_loading();
             let now = Instant::now();
             if !was_ticking {
                 self.due = now;
             }
-            if self.is_ticking() && self.due <= now {
+            let is_due = self.is_ticking() && self.due <= now;
+            if is_due {
                 self.advance(1);
                 self.due = (self.due + self.period).max(now.checked_sub(MAX_LAG).unwrap_or(now));
+            }
+            if is_due || !self.is_ticking() || now + SWAP_TIME <= self.due {
+                self.take_up_edits();
             }
             self.report_status(now);
         }
@@ -100,6 +100,15 @@ impl Driver {
     fn is_ticking(&self) -> bool {
         let waits = self.awaits_choice && self.pressed.choice.is_none();
         self.session.is_running() && !self.paused && !waits
+    }
+
+    fn take_up_edits(&mut self) {
+        if self.session.refresh() {
+            self.publish_content();
+            if !self.is_ticking() {
+                self.advance(0);
+            }
+        }
     }
 
     /// Returns whether to go on.

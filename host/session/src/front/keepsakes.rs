@@ -19,6 +19,11 @@ impl Session {
         self.command(Command::Keepsakes(kept));
     }
 
+    /// Keeps later runs away from the player's save, and from what mods keep in the profile.
+    pub fn stop_saving(&mut self) {
+        self.options.autosave = false;
+    }
+
     /// Ties a run that is played in earnest to the profile, which may be newer than a save.
     pub(super) fn open_keepsakes(&mut self) {
         let profile = self.profile_folder();
@@ -28,7 +33,7 @@ impl Session {
                 run.keepsakes = Some(keepsakes);
                 self.hand_over(kept);
             }
-            Err(problem) => self.tell(Event::Problem(problem.note("unlocks are not being kept"))),
+            Err(problem) => self.tell(Event::Problem(problem.note(Keepsakes::NOT_KEPT))),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 impl Session {
     /// A view of the installed mods, under this session's profile. Changes that are made through
-    /// it reach the session by [`use_mods`](Self::use_mods).
+    /// it reach the session by [`Control::UseMods`](crate::Control::UseMods).
     pub fn library(&self) -> Library {
         self.workshop.library(&self.options.home)
     }
@@ -25,23 +25,6 @@ impl Session {
     /// The folder for the profile's saves and scores, and for what its mods keep between runs.
     pub fn profile_folder(&self) -> PathBuf {
         self.workshop.profile().1
-    }
-
-    /// Takes up the library as it is now, under this profile, and waits until its mods are in
-    /// play. A run goes on under them, as after any reload.
-    pub fn use_mods(&mut self, profile: &str) -> Result<(), Problem> {
-        self.workshop.use_profile(profile)?;
-        self.catch_up();
-        Ok(())
-    }
-
-    /// Waits until the workshop's newest loadout is in play, or has been refused.
-    pub(super) fn catch_up(&mut self) {
-        while self.is_reloading() || self.workshop.loadout().serial > self.offered {
-            if !self.refresh() {
-                std::thread::sleep(std::time::Duration::from_millis(1));
-            }
-        }
     }
 
     /// Loads the first loadout. An installed library is tried only once, so one that has begun to

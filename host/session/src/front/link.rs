@@ -1,12 +1,12 @@
 //! The line to the server, in another process or on another thread.
 
 use crate::marker::Marker;
-use crate::protocol::{Channels, Reply, Request, SERVE};
+use crate::protocol::{Channels, Reply, Request, SERVE, command_for};
 use emberkeep_api::Name;
 use ipc_channel::ipc::{self, IpcOneShotServer, IpcReceiver, IpcSender};
 use std::error::Error;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::path::Path;
+use std::process::Child;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -16,16 +16,12 @@ use tempfile::TempDir;
 /// These endings come from the user or the system, whatever happened to be running. The last is
 /// Windows' for a console that was closed.
 const FROM_OUTSIDE: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "0xc000013a"];
-#[cfg(windows)]
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 pub struct Link {
     requests: IpcSender<Request>,
     replies: IpcReceiver<Reply>,
     marker: Arc<Marker>,
     process: Option<Child>,
-    /// Where rebuilt libraries go for this server to notice.
-    pub staging: PathBuf,
     /// Each server has its own, since Windows keeps the files of the last one locked for a while.
     _folder: TempDir,
 }
@@ -58,23 +54,21 @@ impl Link {
         let own = tempfile::Builder::new().prefix("server-").tempdir_in(folder)?;
         let folder = own.path();
         let marker = Arc::new(Marker::create(&folder.join("marker"))?);
-        let staging = folder.join("staging");
-        std::fs::create_dir_all(&staging)?;
         let (process, (requests, replies)) = match program {
             Some(program) => {
                 spawn(program, folder, threads).map(|(it, channels)| (Some(it), channels))?
             }
             None => {
                 let ((requests, inbox), (outbox, replies)) = (ipc::channel()?, ipc::channel()?);
-                let (marker, staging) = (marker.clone(), staging.clone());
+                let (marker, folder) = (marker.clone(), folder.to_owned());
                 std::thread::Builder::new().name("server".into()).spawn(move || {
                     let requests = std::iter::from_fn(move || inbox.recv().ok());
-                    crate::server::serve(requests, outbox, marker, staging, threads);
+                    crate::server::serve(requests, outbox, marker, &folder, threads);
                 })?;
                 (None, (requests, replies))
             }
         };
-        Ok(Self { requests, replies, marker, process, staging, _folder: own })
+        Ok(Self { requests, replies, marker, process, _folder: own })
     }
 
     /// Sends a request that has no reply. A dead server is noticed at the next [`ask`](Self::ask).
@@ -118,16 +112,10 @@ fn spawn(
     threads: usize,
 ) -> Result<(Child, Channels), Box<dyn Error>> {
     let (listener, address) = IpcOneShotServer::<Channels>::new()?;
-    let mut command = Command::new(program);
-    command.arg(SERVE).arg(folder).args([&address, &threads.to_string()]);
+    let mut command = command_for(program, SERVE);
+    command.arg(folder).args([&address, &threads.to_string()]);
     // Whatever a mod prints must stay out of the JSON on standard output.
-    command.stdin(Stdio::null()).stdout(std::io::stderr());
-    // In a group of its own, Ctrl-C does not reach it and look like a crash.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
-    let mut process = command.spawn()?;
+    let mut process = command.stdout(std::io::stderr()).spawn()?;
 
     // Accepting blocks for good if the process dies first.
     let (accepted, acceptance) = channel();

@@ -18,7 +18,6 @@ mod retrace;
 mod rewind;
 mod run;
 mod showcase;
-mod tuning;
 mod watch;
 
 pub use advance::Frame;
@@ -241,6 +240,12 @@ impl Session {
 
     /// The run as it stands, to write to a file.
     pub fn save(&mut self) -> Option<Save> {
+        let run = self.run.as_ref()?;
+        let latest = run.history.keyframe_for(run.head);
+        // An autosave tends to fall on a tick that has just had its keyframe.
+        if (latest.tick, run.head) == (run.tick, run.tick) {
+            return Some(self.save_of(latest.clone()));
+        }
         let Reply::Ready { keyframe, .. } = self.ask_surely(|| Request::Keyframe)? else {
             return None;
         };
@@ -257,13 +262,17 @@ impl Session {
     pub fn conclude(&mut self) {
         let Some(run) = self.run.as_mut().filter(|run| !run.concluded) else { return };
         run.concluded = true;
-        if let Some((path, segments)) = self.options.record.clone().zip(run.recording.clone()) {
-            let written =
-                Recording { conditions: self.options.conditions(), segments }.write(&path);
-            written.unwrap_or_else(|problem| self.fail(problem));
-        }
+        self.write_recording();
         if let Some(summary) = self.summary() {
             self.tell(Event::Summary(summary));
+        }
+    }
+
+    fn write_recording(&mut self) {
+        let segments = self.run.as_ref().and_then(|run| run.recording.clone());
+        if let Some((path, segments)) = self.options.record.as_ref().zip(segments) {
+            let written = Recording { conditions: self.options.conditions(), segments }.write(path);
+            written.unwrap_or_else(|problem| self.fail(problem));
         }
     }
 

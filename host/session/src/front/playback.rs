@@ -5,7 +5,7 @@ use super::recovery::Failure;
 use crate::event::Event;
 use crate::protocol::Request;
 use crate::stored::{ModInfo, Recording, Segment, Verifier};
-use emberkeep_content::Problem;
+use emberkeep_content::{Override, Problem};
 use emberkeep_sim::{Command, Digest, commands_in};
 use std::ops::Range;
 use std::sync::Arc;
@@ -53,6 +53,14 @@ impl Session {
                 Some(Script::Replay { recording, index: 0, verifier: Some(Verifier::default()) });
         }
         Ok(())
+    }
+
+    /// Takes on the values that a stretch of a replay was played with.
+    fn retune(&mut self, values: &[Override]) -> Result<(), Failure> {
+        match self.workshop.tune(values.into()) {
+            true => self.install(self.workshop.loadout()),
+            false => Ok(()),
+        }
     }
 
     fn tell_differences(&self, segment: &Segment) {

@@ -161,6 +161,7 @@ impl Session {
         run.host_failures = (count, tick);
         if count >= 2 * HOST_FAILURES {
             self.fail(problem.note(&self.save_halted_run()));
+            self.write_recording();
             self.run = None;
             return None;
         }
@@ -205,7 +206,7 @@ impl Session {
         Ok(())
     }
 
-    /// Brings the server to `tick` from the history. The outputs of those ticks are dropped.
+    /// Brings the server to `tick` from the history. What mods say on the way is dropped.
     pub(super) fn rebuild(&mut self, tick: u32) -> Result<(), Failure> {
         let Some(run) = &self.run else { return Ok(()) };
         let keyframe = run.history.keyframe_for(tick);
@@ -227,6 +228,8 @@ impl Session {
         self.observer.note_rebuilt(&mut done);
         if let Some(run) = &mut self.run {
             (run.tick, run.over) = (done.tick, done.over);
+            // Those of a batch that faulted were lost with it.
+            run.keep(done.keepsakes);
             let segment = run.recording.as_mut().and_then(|it| it.last_mut());
             if let Some((segment, end)) = segment.zip(unrecorded.filter(|&end| end < done.tick)) {
                 let digests = done.digests.get((end - from) as usize..).unwrap_or_default();

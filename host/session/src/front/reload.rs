@@ -3,12 +3,12 @@
 use super::Session;
 use super::recovery::Failure;
 use crate::event::{Changed, Event};
-use crate::protocol::{LibraryFile, Reply, Request};
+use crate::protocol::{Reply, Request};
 use crate::workshop::{Loadout, Member};
 use emberkeep_api::Kind;
 use emberkeep_content::{ModData, Problem};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// One patch to a whole kind can change thousands of values.
 const MOST_CHANGES_TOLD: usize = 100;
@@ -16,10 +16,7 @@ const MOST_CHANGES_TOLD: usize = 100;
 impl Session {
     /// Swaps in whatever has been edited, if it is ready. Returns whether anything was swapped.
     pub fn refresh(&mut self) -> bool {
-        let newest = self.workshop.loadout();
-        if newest.serial > self.offered && self.arriving.is_none() {
-            self.send(newest, true);
-        }
+        self.start_loading();
         let (before, started) = (self.loadout.clone(), Instant::now());
         match self.swap(false) {
             Ok(true) => self.announce(&before, started),
@@ -29,9 +26,26 @@ impl Session {
         true
     }
 
+    /// Has the server open the newest loadout, unless it is busy with one.
+    pub(super) fn start_loading(&mut self) {
+        let newest = self.workshop.loadout();
+        if newest.serial > self.offered && self.arriving.is_none() {
+            self.send(newest, true);
+        }
+    }
+
     /// Whether a loadout is on its way, so that [`refresh`](Self::refresh) is due again soon.
     pub(super) fn is_reloading(&self) -> bool {
         self.arriving.is_some()
+    }
+
+    /// Waits until the workshop's newest loadout is in play, or has been refused.
+    pub(super) fn catch_up(&mut self) {
+        while self.is_reloading() || self.workshop.loadout().serial > self.offered {
+            if !self.refresh() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        }
     }
 
     /// Swaps in a loadout now.
@@ -41,17 +55,12 @@ impl Session {
     }
 
     fn send(&mut self, loadout: Arc<Loadout>, edited: bool) {
-        let libraries = loadout.members.iter().filter_map(|member| {
-            let (mod_id, build) = (member.folder.id.clone(), member.build.as_ref()?);
-            let rebuilt =
-                self.loadout.member(&mod_id).is_some_and(|old| old.hash() != member.hash());
-            let stage =
-                || emberkeep_loader::stage(&self.link.staging, &mod_id, &build.file).is_ok();
-            let staged = edited && rebuilt && stage();
-            Some(LibraryFile { mod_id, hash: build.hash, path: build.file.to_path_buf(), staged })
-        });
-        let (libraries, catalog) = (libraries.collect(), loadout.content.catalog.clone());
-        self.link.tell(Request::Load { libraries, catalog });
+        let mut libraries = loadout.libraries();
+        for library in &mut libraries {
+            let old = self.loadout.member(&library.mod_id);
+            library.is_rebuilt = edited && old.is_some_and(|it| it.hash() != Some(library.hash));
+        }
+        self.link.tell(Request::Load { libraries, catalog: loadout.catalog.clone() });
         self.offered = self.offered.max(loadout.serial);
         self.arriving = Some(loadout);
     }

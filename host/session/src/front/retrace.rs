@@ -44,16 +44,7 @@ impl Session {
 
     /// Returns the copy, which must last while it is open.
     fn reopen(&mut self, mod_id: &str, serial: u64) -> Result<Option<TempPath>, Failure> {
-        let mut libraries = Vec::from_iter(self.loadout.members.iter().filter_map(|member| {
-            let (mod_id, build) = (member.folder.id.clone(), member.build.as_ref()?);
-            Some(LibraryFile {
-                mod_id,
-                hash: build.hash,
-                path: build.file.to_path_buf(),
-                staged: false,
-            })
-        }));
-        let mut copy = None;
+        let (mut libraries, mut copy) = (self.loadout.libraries(), None);
         if let Some(library) = libraries.iter_mut().find(|it| it.mod_id == mod_id) {
             let made = self.copy_of(library).map_err(|error| {
                 Failure::Refused(Problem::new(format!("cannot copy a library: {error}")).into())
@@ -62,7 +53,7 @@ impl Session {
             (library.hash, library.path) = (library.hash ^ serial, made.to_path_buf());
             copy = Some(made);
         }
-        self.link.tell(Request::Load { libraries, catalog: self.loadout.content.catalog.clone() });
+        self.link.tell(Request::Load { libraries, catalog: self.loadout.catalog.clone() });
         match self.link.ask(Request::Swap { wait: true })? {
             Reply::Ready { .. } => Ok(copy),
             other => Err(Failure::refusal(other)),

@@ -58,6 +58,14 @@ impl Run {
         }
     }
 
+    /// Takes in what mods have just stored for later runs.
+    pub fn keep(&mut self, changed: Store) {
+        if let Some(keepsakes) = self.keepsakes.as_ref().filter(|_| !changed.is_empty()) {
+            keepsakes.keep(changed.clone());
+        }
+        self.kept.extend(changed);
+    }
+
     /// Goes on from a keyframe that the ticks so far do not lead to: after a reload, a rewind or a fault.
     pub fn branch(&mut self, keyframe: Keyframe, loadout: &Loadout) {
         // The commands of a tick that failed are kept for its second try, but not those of a future.

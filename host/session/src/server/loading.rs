@@ -1,7 +1,7 @@
-//! Opens libraries on a thread of its own, so that no tick waits for one.
+//! Opens and closes libraries on a thread of its own, so that no tick waits for one.
 
 use crate::marker::Marker;
-use crate::protocol::LibraryFile;
+use crate::protocol::{EncodedCatalog, LibraryFile};
 use emberkeep_api::Name;
 use emberkeep_loader::Reloader;
 use emberkeep_sim::catalog::Catalog;
@@ -20,23 +20,31 @@ pub struct Loaded {
 
 type Outcome = Result<Loaded, LinkError>;
 
+enum Job {
+    Open(Vec<LibraryFile>, EncodedCatalog, Sender<Outcome>),
+    Close(Loaded),
+}
+
 pub struct Loader {
-    jobs: Sender<(Vec<LibraryFile>, Arc<Catalog>, Sender<Outcome>)>,
+    jobs: Sender<Job>,
     /// The outcome of the latest job. Those of earlier ones are dropped.
     latest: Option<Receiver<Outcome>>,
 }
 
 impl Loader {
     pub fn start(marker: Arc<Marker>, staging: PathBuf) -> Self {
-        let (jobs, queue) = channel::<(Vec<LibraryFile>, _, Sender<Outcome>)>();
+        let (jobs, queue) = channel();
         let work = move || {
-            let mut shelf =
-                Shelf { marker, reloader: Reloader::new(staging), open: HashMap::new() };
-            for (libraries, catalog, done) in queue {
-                shelf.open.retain(|_, code| code.strong_count() > 0);
-                let mods = libraries.iter().map(|it| shelf.open(it)).collect::<Result<_, _>>();
-                // Nobody listens if a later job has replaced this one.
-                let _ = done.send(mods.map(|mods| Loaded { mods, catalog }));
+            let reloader = Reloader::new(staging.clone());
+            let mut shelf = Shelf { marker, staging, reloader, open: HashMap::new() };
+            for job in queue {
+                match job {
+                    // Nobody listens if a later job has replaced this one.
+                    Job::Open(files, catalog, done) => {
+                        drop(done.send(shelf.open_all(&files, &catalog)));
+                    }
+                    Job::Close(loaded) => loaded.mods.into_iter().for_each(|it| shelf.close(it)),
+                }
             }
         };
         let thread = std::thread::Builder::new().name("loader".into()).stack_size(super::STACK);
@@ -44,10 +52,19 @@ impl Loader {
         Self { jobs, latest: None }
     }
 
-    pub fn load(&mut self, libraries: Vec<LibraryFile>, catalog: Arc<Catalog>) {
+    pub fn load(&mut self, libraries: Vec<LibraryFile>, catalog: EncodedCatalog) {
         let (done, outcome) = channel();
-        self.jobs.send((libraries, catalog, done)).expect("the loader outlives its handle");
+        self.give(Job::Open(libraries, catalog, done));
         self.latest = Some(outcome);
+    }
+
+    /// Lets go of mods that have been swapped out.
+    pub fn close(&self, replaced: Loaded) {
+        self.give(Job::Close(replaced));
+    }
+
+    fn give(&self, job: Job) {
+        self.jobs.send(job).expect("the loader outlives its handle");
     }
 
     pub fn take(&mut self, wait: bool) -> Option<Outcome> {
@@ -61,18 +78,41 @@ impl Loader {
 /// The builds that are open. One closes when the last program that uses it is dropped.
 struct Shelf {
     marker: Arc<Marker>,
+    staging: PathBuf,
     reloader: Reloader,
     open: HashMap<(String, u64), Weak<ModCode>>,
 }
 
 impl Shelf {
-    fn open(&mut self, file: &LibraryFile) -> Result<ModSlot, LinkError> {
+    fn open_all(&mut self, libraries: &[LibraryFile], catalog: &EncodedCatalog) -> Outcome {
+        self.open.retain(|_, code| code.strong_count() > 0);
+        // All are staged first, so that hot-lib-reloader notices them in one wait.
+        let staged: Vec<_> = libraries.iter().map(|it| it.is_rebuilt && self.stage(it)).collect();
+        let catalog = catalog.decode();
+        let mods = libraries.iter().zip(staged).map(|(file, is_staged)| self.open(file, is_staged));
+        Ok(Loaded { mods: mods.collect::<Result<_, _>>()?, catalog })
+    }
+
+    /// Returns whether it could. If not, the library is opened where it is.
+    fn stage(&self, file: &LibraryFile) -> bool {
+        let stage = |()| emberkeep_loader::stage(&self.staging, &file.mod_id, &file.path);
+        std::fs::create_dir_all(&self.staging).and_then(stage).is_ok()
+    }
+
+    /// Closing a library runs some of its code too.
+    fn close(&self, slot: ModSlot) {
+        self.marker.loading.enter(Name::new(&slot.id));
+        drop(slot);
+        self.marker.loading.leave();
+    }
+
+    fn open(&mut self, file: &LibraryFile, is_staged: bool) -> Result<ModSlot, LinkError> {
         let (id, key) = (file.mod_id.clone(), (file.mod_id.clone(), file.hash));
         if let Some(code) = self.open.get(&key).and_then(Weak::upgrade) {
             return Ok(ModSlot { id, code });
         }
         self.marker.loading.enter(Name::new(&id));
-        let opened = match file.staged {
+        let opened = match is_staged {
             true => self.reloader.open(&id, file.hash, &file.path),
             false => emberkeep_loader::open(&file.path),
         };

@@ -13,7 +13,7 @@ use emberkeep_sim::frame::Sprite;
 use emberkeep_sim::{LinkError, Sim, Witness};
 use ipc_channel::ipc::{IpcSender, IpcSharedMemory};
 use loading::{Loaded, Loader};
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
@@ -26,14 +26,14 @@ pub fn serve(
     requests: impl Iterator<Item = Request> + Send,
     replies: IpcSender<Reply>,
     marker: Arc<Marker>,
-    staging: PathBuf,
+    folder: &Path,
     threads: usize,
 ) {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK);
     let pool =
         pool.thread_name(|index| format!("tick-{index}")).build().expect("threads to run on");
     pool.install(move || {
-        let loader = Loader::start(marker.clone(), staging);
+        let loader = Loader::start(marker.clone(), folder.join("staging"));
         let mut server = Server {
             marker,
             loader,
@@ -131,8 +131,10 @@ impl Server {
         if let Some(sim) = &mut self.sim {
             sim.reload(&loaded.mods, loaded.catalog.clone(), witness)?;
         }
-        self.loaded = loaded;
-        Ok(self.ready())
+        let replaced = std::mem::replace(&mut self.loaded, loaded);
+        let reply = self.ready();
+        self.loader.close(replaced);
+        Ok(reply)
     }
 
     fn adopt(&mut self, sim: Result<Sim, LinkError>) -> Reply {

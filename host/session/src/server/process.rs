@@ -60,7 +60,7 @@ fn serve(folder: &Path, address: &OsString, threads: &OsString) -> Result<(), Bo
         std::process::exit(0);
     })?;
     let threads = threads.to_string_lossy().parse()?;
-    super::serve(forwarded.into_iter(), replies, marker, folder.join("staging"), threads);
+    super::serve(forwarded.into_iter(), replies, marker, folder, threads);
     loop {
         std::thread::park();
     }

@@ -4,10 +4,12 @@ mod container;
 mod keepsakes;
 mod recording;
 mod save;
+mod writer;
 
 pub use keepsakes::Keepsakes;
 pub use recording::{Recording, Segment, Verifier};
 pub use save::Save;
+pub use writer::Writer;
 
 use crate::workshop::Member;
 use emberkeep_content::{Content, Override};
@@ -61,7 +63,7 @@ impl ModInfo {
     }
 
     /// What the library needs to know to bring this mod back.
-    pub fn recorded(&self) -> Recorded {
+    fn recorded(&self) -> Recorded {
         let Self { id, version, package, settings, .. } = self.clone();
         Recorded { id, version, hash: package, settings }
     }

@@ -2,7 +2,7 @@
 
 use crate::event::FaultKind;
 use crate::marker::Marker;
-use crate::protocol::{PROBE, Probed};
+use crate::protocol::{PROBE, Probed, command_for};
 use emberkeep_abi::declare::Declarations;
 use emberkeep_content::Problem;
 use emberkeep_content::files::{self, Stamp};
@@ -10,7 +10,7 @@ use emberkeep_loader::Library;
 use serde::{Deserialize, Serialize};
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::atomic::Ordering::Relaxed;
 use tempfile::TempPath;
 
@@ -129,10 +129,9 @@ impl Prober {
     fn probe(&self, program: &Path, library: &Path) -> std::io::Result<Result<Probed, Rejection>> {
         let (marker_file, answer) = (self.temporary("marker")?, self.temporary("answer")?);
         let marker = Marker::create(&marker_file)?;
-        let mut command = Command::new(program);
-        command.arg(PROBE).args([library, &marker_file, &answer]);
-        let status =
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+        let mut command = command_for(program, PROBE);
+        command.args([library, &marker_file, &answer]);
+        let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
         if let Ok(probed) = rmp_serde::from_slice(&std::fs::read(&answer)?) {
             return Ok(Ok(probed));
         }

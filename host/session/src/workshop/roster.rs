@@ -2,6 +2,7 @@
 
 use super::build::Build;
 use super::shelf::Origin;
+use crate::protocol::{EncodedCatalog, LibraryFile};
 use crate::stored::ModInfo;
 use emberkeep_content::{
     Content, ModData, ModFolder, ModInput, Override, Problem, load_order_beside,
@@ -64,6 +65,8 @@ pub struct Loadout {
     /// The room given on the command line.
     pub room: Option<Arc<ModData>>,
     pub content: Arc<Content>,
+    /// The content's, for the server.
+    pub catalog: EncodedCatalog,
     /// The values that have been changed live.
     pub tuned: Vec<Override>,
     info: Vec<ModInfo>,
@@ -75,6 +78,16 @@ impl Loadout {
     /// What a save or replay remembers of these mods.
     pub fn info(&self) -> &[ModInfo] {
         &self.info
+    }
+
+    /// What the server is to open, in load order.
+    pub fn libraries(&self) -> Vec<LibraryFile> {
+        let file = |member: &Member| {
+            let (mod_id, build) = (member.folder.id.clone(), member.build.as_ref()?);
+            let path = build.file.to_path_buf();
+            Some(LibraryFile { mod_id, hash: build.hash, path, is_rebuilt: false })
+        };
+        self.members.iter().filter_map(file).collect()
     }
 
     /// Where the file is that a mod's panic or complaint names.
@@ -282,8 +295,9 @@ impl Roster {
         let (serial, room, content) = (old.serial + 1, self.room.clone(), Arc::new(content));
         let info = ModInfo::of_all(&members, &content);
         let places = members.iter().map(|it| it.folder.id.clone()).zip(0..).collect();
-        let tuned = self.tuned.clone();
-        self.current = Arc::new(Loadout { serial, members, room, content, tuned, info, places });
+        let (tuned, catalog) = (self.tuned.clone(), EncodedCatalog::new(&content.catalog));
+        self.current =
+            Arc::new(Loadout { serial, members, room, content, catalog, tuned, info, places });
         true
     }
 }

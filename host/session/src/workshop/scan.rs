@@ -1,5 +1,6 @@
 //! Bringing the roster up to date with the folders on disk.
 
+use super::manifests::Manifests;
 use super::roster::{Entry, Roster};
 use super::shelf::{Found, Origin, Shelf};
 use emberkeep_content::{FileCache, ModData, ModFolder, Problem, files};
@@ -8,6 +9,7 @@ use emberkeep_packs::Settings;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Reads the mods' manifests and data.
 ///
@@ -22,6 +24,7 @@ pub struct Scanner {
     pub without: BTreeSet<String>,
     pub room: Option<PathBuf>,
     pub cache: FileCache,
+    pub manifests: Manifests,
 }
 
 /// What is on disk.
@@ -53,13 +56,14 @@ pub fn mods_in(folder: &Path) -> Vec<PathBuf> {
 impl Scanner {
     pub fn scan(&mut self) -> Findings {
         let mut found = Findings::default();
-        for path in mods_in(&self.base) {
+        for path in self.manifests.mods_in(&self.base) {
             let base = self.read(&path, &mut found).map(|it| Found { origin: Origin::Base, ..it });
             let enabled = base.filter(|it| !self.shelf.chosen.disabled.contains(&it.folder.id));
             found.mods.extend(enabled.map(|it| (it.folder.id.clone(), it)));
         }
         let mut others = [&self.shelf.installed[..], &self.shelf.archives.mods].concat();
-        for path in self.extra.clone().iter().flat_map(|it| mods_in(it)) {
+        let extra: Vec<_> = self.extra.iter().flat_map(|it| self.manifests.mods_in(it)).collect();
+        for path in extra {
             let given = self.read(&path, &mut found);
             others.extend(given.map(|it| Found { given_as: Some(it.folder.path.clone()), ..it }));
         }
@@ -73,8 +77,13 @@ impl Scanner {
         found
     }
 
+    /// How soon to scan again though nothing is saved, if a file looked half-saved.
+    pub fn look_again_in(&mut self) -> Option<Duration> {
+        self.cache.look_again_in().into_iter().chain(self.manifests.look_again_in()).min()
+    }
+
     fn read(&mut self, path: &Path, found: &mut Findings) -> Option<Found> {
-        let opened = ModFolder::open(path).map_err(|problems| {
+        let opened = self.manifests.open(path).map_err(|problems| {
             found.problems.extend(problems);
             let has_manifest = files::child(path, ModFolder::MANIFEST).is_some();
             found.unreadable.extend(path.canonicalize().ok().filter(|_| has_manifest));

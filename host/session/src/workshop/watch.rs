@@ -52,7 +52,7 @@ pub fn start(workshop: &Arc<Workshop>) {
         workshop.reconcile();
         nudge(&stale);
         rewatch(workshop, &changed);
-        if let Some(wait) = lock(&workshop.scanner).cache.look_again_in() {
+        if let Some(wait) = lock(&workshop.scanner).look_again_in() {
             nudge_after(wait, changed.clone());
         }
     });
