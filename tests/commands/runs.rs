@@ -1,7 +1,7 @@
 //! `sim`, `play`, `replay` and `new`.
 
 use crate::{dev, emberkeep, run, text};
-use emberkeep_tests::{Scratch, fixture};
+use emberkeep_tests::{Finished, Scratch, fixture};
 
 #[test]
 fn sim_reports_a_run_that_its_seed_decides() {
@@ -57,6 +57,25 @@ fn with_no_display_the_bare_command_says_so_and_the_bot_plays_a_run() {
 }
 
 #[test]
+fn the_bot_that_stands_in_for_a_window_earns_the_player_no_unlocks() {
+    let scratch = Scratch::default();
+    let flags = "play --seed 1 --rules curses --set rules.curses.threat=0 --set hero.hero.health=1 \
+        --set rules.curses.threat_per_wave=30 --set upgrade.salt.stats.unlock_wave=1 --mod";
+    let curses = emberkeep_loader::Sdk::locate().unwrap().example_mods().join("curses");
+    let done = Finished::run(emberkeep(&scratch, flags).arg(curses)).exited(0);
+    assert!(done.all("log").iter().any(|it| text(&it["message"]).starts_with("Unlocked")));
+    assert!(!scratch.path("home/mods.store").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_is_lost_to_a_full_disk_is_a_failure() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let done = emberkeep(&Scratch::default(), "mods profile").stdout(full).output().unwrap();
+    assert_eq!(done.status.code(), Some(1));
+}
+
+#[test]
 fn wrong_usage_is_2_and_bad_input_is_1_with_advice() {
     let scratch = Scratch::default();
     for flags in [
@@ -79,6 +98,8 @@ fn wrong_usage_is_2_and_bad_input_is_1_with_advice() {
         ("--mod nowhere", "no mod here"),
         ("--room nowhere.tmx", "nowhere.tmx"),
         ("--load nowhere.save", "cannot read"),
+        ("--record .", "this is a folder"),
+        ("--save .", "this is a folder"),
     ] {
         let done = run(&scratch, &format!("sim --ticks 1 {flags}")).exited(1);
         assert!(
@@ -146,11 +167,8 @@ fn a_replay_verifies_and_under_other_data_names_the_difference() {
 #[test]
 fn a_replay_catches_a_mod_that_reads_the_clock() {
     let scratch = Scratch::default();
-    let with_mod = |flags| {
-        emberkeep_tests::Finished::run(
-            emberkeep(&scratch, flags).arg("--mod").arg(fixture("faulty")),
-        )
-    };
+    let with_mod =
+        |flags| Finished::run(emberkeep(&scratch, flags).arg("--mod").arg(fixture("faulty")));
     with_mod(
         "sim --rules arena --spawn faulty --set enemy.faulty.fault=clock --ticks 500 --record r",
     )

@@ -1,15 +1,15 @@
 //! `emberkeep balance`.
 
-use crate::Exit;
 use crate::arguments::{Mods, Play, Start};
 use crate::output::Output;
+use crate::{Exit, check_writable};
 use clap::value_parser;
 use emberkeep_api::{Player, TICKS_PER_SECOND};
 use emberkeep_balance::{Findings, Job, MAX_RUNS, Shard, Sweep};
 use emberkeep_content::{Problem, files};
 use emberkeep_session::Event;
 use indicatif::{ProgressBar, ProgressStyle};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -76,20 +76,6 @@ pub fn balance(balance: Balance, output: &Arc<Output>) -> Result<Exit, Problem> 
         output.note(format!("wrote {}", path.display()));
     }
     Ok(if findings.has_faults() { Exit::ModFaulted } else { Exit::Fine })
-}
-
-/// So that a slip in a path is found before hours of runs, not after.
-fn check_writable(path: &Path) -> Result<(), Problem> {
-    if path.is_dir() {
-        return Err(Problem::new("this is a folder").in_file(path).advise("name a file"));
-    }
-    let mut name = std::ffi::OsString::from(".trial-");
-    name.push(path.file_name().unwrap_or_default());
-    let trial = path.with_file_name(name);
-    files::write_atomically(&trial, &[]).map_err(|problem| problem.in_file(path))?;
-    // An empty hidden file that stays does no harm.
-    let _ = std::fs::remove_file(trial);
-    Ok(())
 }
 
 fn play(job: &Job, output: &Arc<Output>) -> Result<Sweep, Problem> {

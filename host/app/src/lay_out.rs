@@ -4,7 +4,6 @@ use crate::Exit;
 use crate::output::Output;
 use emberkeep_content::Problem;
 use emberkeep_loader::Sdk;
-use emberkeep_session::Event;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -15,7 +14,5 @@ pub struct LayOut {
 pub fn lay_out(LayOut { folder }: LayOut, output: &Output) -> Result<Exit, Problem> {
     let progress = |name: &str| output.note(format!("compiled {name}"));
     let problems = Sdk::locate()?.lay_out(&folder, &progress).err().unwrap_or_default();
-    let exit = if problems.is_empty() { Exit::Fine } else { Exit::BadInput };
-    problems.into_iter().for_each(|problem| output.event(&Event::Problem(problem)));
-    Ok(exit)
+    Ok(crate::mods::report(problems, output))
 }

@@ -67,6 +67,21 @@ fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+/// So that a slip in a path is found before hours of play, not after.
+fn check_writable(path: &Path) -> Result<(), Problem> {
+    if path.exists() && !path.is_file() {
+        let what = if path.is_dir() { "a folder" } else { "not an ordinary file" };
+        return Err(Problem::new(format!("this is {what}")).in_file(path).advise("name a file"));
+    }
+    let mut name = std::ffi::OsString::from(".trial-");
+    name.push(path.file_name().unwrap_or_default());
+    let trial = path.with_file_name(name);
+    files::write_atomically(&trial, &[]).map_err(|problem| problem.in_file(path))?;
+    // An empty hidden file that stays does no harm.
+    let _ = std::fs::remove_file(trial);
+    Ok(())
+}
+
 fn write_png(image: &Image, path: &Path) -> Result<(), Problem> {
     let mut png = Vec::new();
     image::codecs::png::PngEncoder::new(&mut png)

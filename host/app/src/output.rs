@@ -1,10 +1,11 @@
 //! Printing events: for people, or one JSON object a line.
 
+use crate::Exit;
 use emberkeep_api::{Outcome, TICKS_PER_SECOND};
 use emberkeep_content::printable;
 use emberkeep_session::{Changed, Event, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
-use std::io::{IsTerminal, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -48,17 +49,28 @@ impl Output {
     pub fn json_line(&self, event: &impl serde::Serialize) {
         let json = serde_json::to_string(event).expect("events are plain data");
         // JSON allows these raw, but a terminal obeys them.
-        let escape = |it: char| format!("\\u{:04x}", u32::from(it));
-        let safe = json.chars().map(|it| if it.is_control() { escape(it) } else { it.into() });
-        self.line(&safe.collect::<String>());
+        let mut safe = String::with_capacity(json.len());
+        for character in json.chars() {
+            match character.is_control() {
+                true => safe += &format!("\\u{:04x}", u32::from(character)),
+                false => safe.push(character),
+            }
+        }
+        self.line(&safe);
     }
 
     pub fn line(&self, text: &str) {
         let mut out = std::io::stdout().lock();
-        if writeln!(out, "{text}").and_then(|()| out.flush()).is_err() {
+        let exit = match writeln!(out, "{text}").and_then(|()| out.flush()) {
+            Ok(()) => return,
             // Whoever was reading has gone, as `head` does.
-            std::process::exit(0);
-        }
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Exit::Fine,
+            Err(error) => {
+                aside(&format!("error: cannot write the output: {error}"));
+                Exit::BadInput
+            }
+        };
+        std::process::exit(exit as i32);
     }
 
     fn first_build(&self, event: &Event) {

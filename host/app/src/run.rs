@@ -1,9 +1,9 @@
 //! The commands that run the game: `play`, `dev`, `sim` and `replay`.
 
-use crate::Exit;
 use crate::arguments::{Dev, Play, Replay, Sim, Start};
 use crate::mods::offer_switch;
 use crate::output::Output;
+use crate::{Exit, check_writable};
 use emberkeep_api::Player;
 use emberkeep_content::{ModFolder, Problem};
 use emberkeep_session::{Event, Live, Options, Recording, RunRequest, Save, Session, Update};
@@ -41,6 +41,7 @@ fn open_stoppable(options: Options, output: &Arc<Output>) -> Result<Opened, Prob
 
 /// The same, for a run that may go on from a save.
 fn open_for(play: &Play, mut options: Options, output: &Arc<Output>) -> Result<Opened, Problem> {
+    play.record.iter().try_for_each(|path| check_writable(path))?;
     let Some(path) = &play.load else { return open_stoppable(options, output) };
     let save = Save::read(path)?;
     options.inherit_from_save(&save);
@@ -87,6 +88,7 @@ pub fn play(play: Play, output: &Arc<Output>) -> Result<Exit, Problem> {
         Err(session) => session,
     };
     output.note("there is no display, so the bot will play a run without a window");
+    session.stop_saving();
     session.begin(&play.request(Player::Bot))?;
     simulate(&mut session, None, &stop);
     session.conclude();
@@ -128,6 +130,7 @@ pub fn dev(Dev { mod_dir, play, headless }: Dev, output: &Arc<Output>) -> Result
 }
 
 pub fn sim(sim: Sim, output: &Arc<Output>) -> Result<Exit, Problem> {
+    sim.save.iter().chain(&sim.screenshot).try_for_each(|path| check_writable(path))?;
     let Opened { mut session, stop, .. } = open_for(&sim.play, sim.play.options(), output)?;
     // Figures from other mods than were asked for would mislead. A fault is told apart by its status.
     if session.has_problems() && !session.has_faulted() {

@@ -56,7 +56,7 @@ pub fn bisect(
     };
 
     // One with a base mod's id may be standing in for it, so only the others are surely the game's.
-    let given: BTreeSet<_> = given_ids(&options);
+    let given: BTreeSet<_> = super::given_manifests(&options).map(|it| it.id).collect();
     let is_base = |id: &String| library.find(id).is_ok_and(|it| it.base) && !given.contains(id);
     let suspects: Vec<_> = whole.mods.into_iter().filter(|id| !is_base(id)).collect();
     let mut trials = 1;
@@ -84,19 +84,6 @@ pub fn bisect(
         });
     }
     Ok(Exit::Fine)
-}
-
-/// The ids of the mods in the folders and archives on the command line.
-fn given_ids(options: &Options) -> BTreeSet<String> {
-    let (archives, folders): (Vec<_>, Vec<_>) =
-        options.mods.iter().partition(|it| emberkeep_packs::is_archive(it));
-    let bundles = archives.into_iter().filter_map(|it| emberkeep_packs::Bundle::read(it).ok());
-    let folders = folders.into_iter().flat_map(|it| emberkeep_session::mods_in(it));
-    let manifests = folders.filter_map(|it| emberkeep_content::ModFolder::open(&it).ok());
-    manifests
-        .chain(bundles.flat_map(|it| it.packages).map(|it| it.manifest))
-        .map(|it| it.id)
-        .collect()
 }
 
 /// Plays until the `awaited` fault, or without one until any.

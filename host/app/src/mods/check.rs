@@ -1,11 +1,11 @@
 //! `emberkeep check` on an archive, which runs none of the native code in it.
 
-use super::{open_library, report};
+use super::{given_manifests, open_library, report};
 use crate::Exit;
 use crate::output::Output;
 use emberkeep_content::{ModFolder, Problem, load_order};
 use emberkeep_packs::{Bundle, Package, code_problem};
-use emberkeep_session::{Options, mods_in};
+use emberkeep_session::Options;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -37,7 +37,10 @@ pub fn check_archive(
         packages.iter().filter(|it| it.is_native()).map(|it| &*it.manifest.id).collect();
     if !problems.is_empty() {
         Ok(report(problems, output))
-    } else if native.is_empty() && !packages.is_empty() {
+    } else if packages.is_empty() {
+        output.note(format!("{} has no problems", path.display()));
+        Ok(Exit::Fine)
+    } else if native.is_empty() {
         check_folder(&copies)
     } else {
         output.note(format!(
@@ -62,14 +65,9 @@ fn problems_in(copy: &Path) -> Vec<Problem> {
 
 /// What these mods lack, or clash with, among the enabled mods and the folders given with `--mod`.
 fn unmet_needs(packages: &[Package], options: &Options) -> Result<Vec<Problem>, Problem> {
-    let mut library = open_library(&options.home)?;
-    options.profile.iter().try_for_each(|name| library.view_profile(name))?;
+    let library = open_library(options)?;
     let enabled = library.mods().iter().filter(|it| it.enabled).map(|it| it.folder.clone());
-    let given =
-        options.mods.iter().flat_map(|it| mods_in(it)).filter_map(|it| ModFolder::open(&it).ok());
-    let archives = options.mods.iter().filter(|it| emberkeep_packs::is_archive(it));
-    let packed = archives.filter_map(|it| Bundle::read(it).ok()).flat_map(|it| it.packages);
-    let all = enabled.chain(packed.map(|it| it.manifest)).chain(given);
+    let all = enabled.chain(given_manifests(options));
     let all = all.chain(packages.iter().map(|it| it.manifest.clone()));
     let all: BTreeMap<_, _> = all.map(|it| (it.id.clone(), it)).collect();
     let is_own =

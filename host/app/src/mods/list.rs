@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 /// How much of a description fits on a line.
 const MAX_DESCRIPTION: usize = 60;
+/// A longer version pushes only its own row out of line.
+const WIDEST_VERSION: usize = 24;
 
 pub fn list(library: &Library, output: &Output) -> Exit {
     if output.json {
@@ -16,7 +18,8 @@ pub fn list(library: &Library, output: &Output) -> Exit {
         output.line(&format!("profile: {}", library.profile()));
         let rows: Vec<_> = library.mods().iter().map(row).collect();
         let width = |column: usize| rows.iter().map(|it| it[column].len()).max().unwrap_or(0);
-        let (id_width, version_width, kind_width) = (width(1), width(2), width(3));
+        let (id_width, version_width, kind_width) =
+            (width(1), width(2).min(WIDEST_VERSION), width(3));
         for [state, id, version, kind, about] in &rows {
             let line = format!(
                 "{state:3}  {id:id_width$}  {version:version_width$}  {kind:kind_width$}  {about}"

@@ -13,10 +13,10 @@ pub use switch::offer_switch;
 
 use crate::Exit;
 use crate::output::Output;
-use emberkeep_content::Problem;
+use emberkeep_content::{ModFolder, Problem};
 use emberkeep_loader::{Sdk, folders};
-use emberkeep_packs::{Bundle, Library};
-use emberkeep_session::Event;
+use emberkeep_packs::{Bundle, Library, is_archive};
+use emberkeep_session::{Event, Options, mods_in};
 use semver::Version;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -81,8 +81,20 @@ fn versioned(text: &str) -> Result<Versioned, &'static str> {
     Ok(Versioned(id.into(), Some(version)))
 }
 
-fn open_library(home: &Path) -> Result<Library, Problem> {
-    Ok(Library::open(home, &Sdk::locate()?.base_mods()))
+/// The library, under the profile that a session would have.
+fn open_library(options: &Options) -> Result<Library, Problem> {
+    let mut library = Library::open(&options.home, &Sdk::locate()?.base_mods());
+    options.profile.iter().try_for_each(|name| library.view_profile(name))?;
+    Ok(library)
+}
+
+/// The manifests that can be read in the archives, and then the folders, given with `--mod`.
+fn given_manifests(options: &Options) -> impl Iterator<Item = ModFolder> {
+    let (archives, folders): (Vec<_>, Vec<_>) = options.mods.iter().partition(|it| is_archive(it));
+    let bundles = archives.into_iter().filter_map(|it| Bundle::read(it).ok());
+    let loose = folders.into_iter().flat_map(|it| mods_in(it));
+    let packed = bundles.flat_map(|it| it.packages).map(|it| it.manifest);
+    packed.chain(loose.filter_map(|it| ModFolder::open(&it).ok()))
 }
 
 /// Prints each problem, and gives the status for there having been any.
@@ -92,7 +104,7 @@ pub fn report(problems: impl IntoIterator<Item = Problem>, output: &Output) -> E
 }
 
 pub fn mods(command: ModsCommand, output: &Arc<Output>) -> Result<Exit, Problem> {
-    let mut library = open_library(&folders::home())?;
+    let mut library = open_library(&Options { home: folders::home(), ..Options::default() })?;
     let mut manager = Manager { library: &mut library, output };
     let outcome = match command {
         ModsCommand::List => Ok(list::list(&library, output)),

@@ -17,9 +17,7 @@ pub fn offer_switch(
     if options.selection == Selection::SafeMode {
         return Ok(None);
     }
-    let mut library = open_library(&options.home)?;
-    options.profile.iter().try_for_each(|name| library.view_profile(name))?;
-    let Switch { changes, missing } = library.compare(&made_with);
+    let Switch { changes, missing } = open_library(options)?.compare(&made_with);
     // What is missing may be among those, and the session will say if it is not.
     if !missing.is_empty() && options.mods.is_empty() {
         let missing = missing.join(", ");
