@@ -142,7 +142,7 @@ impl ApplicationHandler<News> for App {
         match news {
             News::Session => return,
             News::Unplayable(problem) => {
-                eprintln!("{problem}");
+                crate::print(&problem);
                 self.screen.warn(problem, now);
             }
             // Unlike keys, pads reach every program at once.

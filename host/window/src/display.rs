@@ -179,7 +179,7 @@ impl Display {
         );
         for change in screen.take_images() {
             if let Err(error) = change_image(&mut self.renderer, change) {
-                eprintln!("{}", advised(&error));
+                crate::print(&advised(&error));
                 screen.warn(advised(&error), now);
             }
         }

@@ -18,6 +18,7 @@ use emberkeep_content::{Content, Problem};
 use emberkeep_draw::Image;
 use emberkeep_render::{Redraw, RenderError, Renderer};
 use emberkeep_session::{Frame, RunRequest, Session};
+use std::io::Write;
 use std::path::PathBuf;
 use winit::event_loop::EventLoop;
 
@@ -88,6 +89,11 @@ pub fn screenshot(content: &Content, frame: &Frame) -> Result<Image, Problem> {
         renderer.read_pixels()
     };
     draw().map_err(|error| advised(&error))
+}
+
+/// Unlike `eprintln`, it outlives a terminal that has been closed.
+fn print(problem: &Problem) {
+    let _ = writeln!(std::io::stderr(), "{problem}");
 }
 
 fn advised(error: &RenderError) -> Problem {

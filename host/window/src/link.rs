@@ -110,7 +110,7 @@ impl Link {
             Request::ShowTree(is_on) => self.live.send(Control::ShowTree(is_on)),
             Request::Pause(is_on) => self.is_menu_paused = is_on,
             Request::Sound(sound) => self.speaker.play(sound, screen.settings().volume),
-            Request::Print(problem) => eprintln!("{problem}"),
+            Request::Print(problem) => crate::print(&problem),
             Request::Quit => self.has_quit = true,
         }
     }

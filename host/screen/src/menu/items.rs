@@ -9,7 +9,7 @@ use crate::settings::{RedrawMode, Settings};
 use emberkeep_api::Id;
 use glam::vec2;
 
-const ROW: f32 = 16.0;
+pub const ROW: f32 = 16.0;
 const MODE_HEIGHT: f32 = 54.0;
 const MODES_SHOWN: usize = 4;
 
@@ -44,6 +44,8 @@ pub enum Act {
     },
     /// Answers what is in front.
     Send(Vec<ModRequest>),
+    /// Asks whether to delete the profile in use.
+    DeleteProfile,
     Leave,
     Quit,
     Choose(u8),
@@ -89,13 +91,13 @@ impl Item {
     }
 }
 
-type Row<'a> = (&'a str, Widget, Act);
+pub type Row<'a> = (&'a str, Widget, Act);
 
-fn button(label: &str, act: Act) -> Row<'_> {
+pub fn button(label: &str, act: Act) -> Row<'_> {
     (label, Widget::Button, act)
 }
 
-fn column<'a>(top: f32, width: f32, rows: impl IntoIterator<Item = Row<'a>>) -> Vec<Item> {
+pub fn column<'a>(top: f32, width: f32, rows: impl IntoIterator<Item = Row<'a>>) -> Vec<Item> {
     let item = |(index, (label, widget, act)): (usize, Row<'_>)| {
         let area = Area::centered(top + index as f32 * ROW, width, ROW);
         Item { area, label: label.to_owned(), widget, act }

@@ -1,5 +1,6 @@
 //! Choosing a profile, and naming a new one.
 
+use super::items::{ROW, Row, button, column};
 use super::paint::{heading, middle, paragraph};
 use super::{Act, Facts, Item, Page, Widget};
 use crate::art::{self, VIEW};
@@ -8,25 +9,28 @@ use crate::font;
 use crate::mods::{ModRequest, paint_button};
 use glam::vec2;
 
-const ROW: f32 = 16.0;
+/// The profile that cannot be deleted.
+const PERMANENT: &str = "default";
 const WIDTH: f32 = 280.0;
 /// Profiles to a page.
 const SHOWN: usize = 10;
 const LONGEST_NAME: usize = 32;
 const FIELD: Area = Area::centered(152.0, 240.0, 18.0);
 
-fn panel(facts: &Facts) -> Area {
-    let height = 72.0 + (facts.browser.shelf.profiles.len().min(SHOWN) + 2) as f32 * ROW + 20.0;
-    Area::centered(((VIEW.y - height) / 2.0 - 6.0).floor(), WIDTH + 24.0, height)
+/// What follows the list.
+fn buttons(facts: &Facts) -> Vec<Row<'static>> {
+    let mut buttons = vec![button("New profile", Act::Open(Page::NewProfile))];
+    if facts.browser.shelf.profile != PERMANENT {
+        buttons.push(button("Delete the one in use…", Act::DeleteProfile));
+    }
+    buttons.push(button("Back", Act::Back));
+    buttons
 }
 
-fn buttons(top: f32, rows: [(&str, Act); 2]) -> impl Iterator<Item = Item> {
-    rows.into_iter().zip([top, top + ROW]).map(|((label, act), top)| Item {
-        area: Area::centered(top, WIDTH, ROW),
-        label: label.to_owned(),
-        widget: Widget::Button,
-        act,
-    })
+fn panel(facts: &Facts) -> Area {
+    let rows = facts.browser.shelf.profiles.len().min(SHOWN) + buttons(facts).len();
+    let height = 72.0 + rows as f32 * ROW + 20.0;
+    Area::centered(((VIEW.y - height) / 2.0 - 6.0).floor(), WIDTH + 24.0, height)
 }
 
 fn page_of(facts: &Facts, selected: usize) -> usize {
@@ -45,8 +49,9 @@ pub fn items(facts: &Facts, selected: usize) -> Vec<Item> {
             act: Act::Send(vec![ModRequest::UseProfile(name.clone())]),
         }
     });
-    let rows = [("New profile", Act::Open(Page::NewProfile)), ("Back", Act::Back)];
-    profiles.chain(buttons(panel.end().y - 12.0 - 2.0 * ROW, rows)).collect()
+    let buttons = buttons(facts);
+    let top = panel.end().y - 12.0 - buttons.len() as f32 * ROW;
+    profiles.chain(column(top, WIDTH, buttons)).collect()
 }
 
 pub fn paint_frame(canvas: &mut Canvas<'_>, facts: &Facts, selected: usize) {
@@ -83,7 +88,7 @@ pub fn type_into(name: &mut String, text: &str) {
 pub fn naming_items(facts: &Facts) -> Vec<Item> {
     let name = if facts.typed.is_empty() { spare_name(facts) } else { facts.typed.clone() };
     let make = Act::Send(vec![ModRequest::NewProfile(name)]);
-    buttons(198.0, [("Make it", make), ("Back", Act::Back)]).collect()
+    column(198.0, WIDTH, [button("Make it", make), button("Back", Act::Back)])
 }
 
 pub fn paint_naming(canvas: &mut Canvas<'_>, facts: &Facts) {

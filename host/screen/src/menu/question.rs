@@ -1,7 +1,8 @@
 //! A panel that asks something before the game goes on.
 
+use super::items::{ROW, button, column};
 use super::paint::heading;
-use super::{Act, Item, Widget};
+use super::{Act, Item};
 use crate::art::{self, Rgba, VIEW};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::font::{self, LINE};
@@ -13,7 +14,6 @@ const WIDTH: f32 = 420.0;
 const MARGIN: f32 = 20.0;
 const PITCH: f32 = LINE + 1.0;
 const GAP: f32 = 6.0;
-const ROW: f32 = 16.0;
 /// Of a list, before the rest are only counted.
 const MOST_LISTED: usize = 4;
 
@@ -68,9 +68,19 @@ impl Question {
 
     pub fn removal(card: &ModCard) -> Self {
         let remove = Act::Send(vec![ModRequest::Remove(card.id.clone())]);
+        let versions = [&card.version].into_iter().chain(&card.other_versions);
         Self::new("Remove this mod?", [("Keep it", Act::Back), ("Remove it", remove)])
-            .list(&[format!("{} {}", card.title(), card.version)], art::SKY)
+            .list(&Vec::from_iter(versions.map(|it| format!("{} {it}", card.title()))), art::SKY)
             .say("Its files are deleted, for every profile. Saves and scores stay.", art::PALE)
+    }
+
+    pub fn deletion(profile: &str) -> Self {
+        let delete = Act::Send(vec![ModRequest::DeleteProfile(profile.into())]);
+        let text = "Its choice of mods and their settings are forgotten. The mods stay installed, \
+            and its save and scores stay on disk.";
+        Self::new("Delete this profile?", [("Keep it", Act::Back), ("Delete it", delete)])
+            .list(&[profile.into()], art::SKY)
+            .say(text, art::PALE)
     }
 
     /// `noun` is what was made with other mods.
@@ -112,13 +122,7 @@ impl Question {
 
     pub fn items(&self) -> Vec<Item> {
         let top = self.panel().end().y - 12.0 - self.answers.len() as f32 * ROW;
-        let item = |(row, (label, act)): (usize, &(&str, Act))| Item {
-            area: Area::centered(top + row as f32 * ROW, 240.0, ROW),
-            label: (*label).to_owned(),
-            widget: Widget::Button,
-            act: act.clone(),
-        };
-        self.answers.iter().enumerate().map(item).collect()
+        column(top, 240.0, self.answers.iter().map(|(label, act)| button(label, act.clone())))
     }
 
     pub fn paint_frame(&self, canvas: &mut Canvas<'_>) {

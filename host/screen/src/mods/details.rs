@@ -22,11 +22,22 @@ pub enum Block {
     Button(Chore),
 }
 
-#[derive(Clone, Copy, PartialEq)]
 pub enum Chore {
     Allow,
     ResetSettings,
+    UseVersion(String),
     Remove,
+}
+
+impl Chore {
+    pub fn label(&self) -> String {
+        match self {
+            Self::Allow => "Allow…".into(),
+            Self::ResetSettings => "Reset the settings".into(),
+            Self::UseVersion(version) => format!("Use {}", font::shorten(version, 200.0)),
+            Self::Remove => "Remove this mod…".into(),
+        }
+    }
 }
 
 impl Block {
@@ -70,6 +81,9 @@ pub fn blocks(shelf: &Shelf, card: &ModCard, problems: &[&Problem]) -> Vec<Block
     let is_changed = card.settings.iter().any(|it| it.value != it.usual);
     let reset = is_changed.then_some(Block::Button(Chore::ResetSettings));
     section(&mut blocks, "Settings", (0..card.settings.len()).map(Block::Setting).chain(reset));
+
+    let others = card.other_versions.iter().cloned().map(Chore::UseVersion);
+    section(&mut blocks, "Other versions", others.map(Block::Button));
 
     let ties = [(Tie::Required, "Needs"), (Tie::Optional, "Can use"), (Tie::Conflict, "Conflicts")];
     for (tie, heading) in ties {

@@ -175,9 +175,10 @@ fn paint_block(
         }
         Block::Setting(index) => paint_setting(canvas, &card.settings[*index], area, is_selected),
         Block::Button(chore) => {
-            let area = layout::button(area, chore.label());
+            let label = chore.label();
+            let area = layout::button(area, &label);
             let is_lit = is_selected || pointer.is_some_and(|it| area.contains(it));
-            paint_button(canvas, area, chore.label(), is_lit);
+            paint_button(canvas, area, &label, is_lit);
         }
     }
 }

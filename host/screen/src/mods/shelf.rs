@@ -26,6 +26,8 @@ pub struct ModCard {
     pub name: String,
     /// Its version.
     pub version: String,
+    /// Those that the player could use instead, the newest first.
+    pub other_versions: Vec<String>,
     /// What it does.
     pub description: String,
     /// Who made it.
@@ -170,7 +172,14 @@ pub enum ModRequest {
         /// Of the content that the player was asked about.
         hash: String,
     },
-    /// Delete this mod.
+    /// Go over to another of a mod's installed versions, leaving it on or off.
+    UseVersion {
+        /// The mod.
+        id: String,
+        /// One of its [`other_versions`](ModCard::other_versions).
+        version: String,
+    },
+    /// Delete every version of this mod.
     Remove(String),
     /// Give the setting with this id a value.
     Set(String, SettingValue),
@@ -178,6 +187,8 @@ pub enum ModRequest {
     UseProfile(String),
     /// Make a profile, and go over to it.
     NewProfile(String),
+    /// Forget this profile, and go over to another.
+    DeleteProfile(String),
 }
 
 impl Shelf {

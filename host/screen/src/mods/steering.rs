@@ -117,6 +117,9 @@ impl Browser {
             Block::Setting(_) if !self.is_on_number() => self.set(|it| it.stepped(1.0)),
             Block::Button(Chore::Allow) => Some(Wish::TurnOn(id)),
             Block::Button(Chore::Remove) => Some(Wish::Remove(id)),
+            Block::Button(Chore::UseVersion(version)) => {
+                Some(Wish::Send(vec![ModRequest::UseVersion { id, version: version.clone() }]))
+            }
             Block::Button(Chore::ResetSettings) => {
                 let usual = |it: &ModSetting| ModRequest::Set(it.id.clone(), it.usual);
                 Some(Wish::Send(card.settings.iter().map(usual).collect()))
@@ -154,9 +157,9 @@ impl Browser {
             return self.drag(point, point);
         };
         let [lower, raise] = layout::arrows(area);
-        match self.blocks[index] {
+        match &self.blocks[index] {
             Block::Setting(_) => self.focus = Focus::Pane(index),
-            Block::Button(it) if layout::button(area, it.label()).contains(point) => {
+            Block::Button(it) if layout::button(area, &it.label()).contains(point) => {
                 self.focus = Focus::Pane(index);
             }
             _ => return None,
@@ -183,15 +186,5 @@ impl Browser {
         let track = layout::track(row);
         self.setting()?.share().filter(|_| track.grown(6.0).contains(from))?;
         self.set(|it| it.at_share(((to - track.corner) / track.size).x.clamp(0.0, 1.0)))
-    }
-}
-
-impl Chore {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Allow => "Allow…",
-            Self::ResetSettings => "Reset the settings",
-            Self::Remove => "Remove this mod…",
-        }
     }
 }

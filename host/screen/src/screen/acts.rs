@@ -3,7 +3,7 @@
 use super::{Request, Screen};
 use crate::art;
 use crate::keys::Bindings;
-use crate::menu::{Act, Level, Open, Page};
+use crate::menu::{Act, Level, Open, Page, Question};
 use crate::settings::{RedrawMode, Settings};
 use emberkeep_api::Input;
 use std::time::Instant;
@@ -35,6 +35,10 @@ impl Screen {
             Act::Send(requests) => {
                 self.send(requests);
                 self.close_dialog(now);
+            }
+            Act::DeleteProfile => {
+                self.close_dialog(now);
+                self.ask(Question::deletion(&self.facts.browser.shelf.profile), now);
             }
             Act::Leave => {
                 self.requests.push(Request::End);
@@ -142,7 +146,6 @@ impl Screen {
 
     fn begin(&mut self, request: Request, now: Instant) {
         self.requests.push(request);
-
         self.start_over(Page::Playing, now);
     }
 

@@ -133,12 +133,10 @@ impl Screen {
             shows_tree: false,
             began: now,
             answered: None,
-
             last_touched: now,
             next_change: Some(now),
         };
         screen.complain(problems, now);
-
         screen
     }
 

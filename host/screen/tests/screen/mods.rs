@@ -162,6 +162,33 @@ fn profiles_are_chosen_and_named() {
 }
 
 #[test]
+fn a_profile_is_deleted_only_after_a_question() {
+    let mut rig = browsing(Shelf { profile: "hard".into(), ..shelf() });
+    rig.tap("ArrowUp");
+    let deleted = vec![ModRequest::DeleteProfile("hard".into())];
+    for (answer, wanted) in [("Enter", vec![]), ("ArrowDown Enter", deleted)] {
+        rig.tap("Enter ArrowDown ArrowDown");
+        rig.picture().save("mods-profiles-other");
+        rig.tap("Enter");
+        rig.wait(600);
+        rig.picture().save("mods-deletion");
+        rig.tap(answer);
+        assert_eq!((asked(&mut rig), rig.screen.page()), (wanted, Page::Mods));
+    }
+}
+
+#[test]
+fn another_installed_version_can_be_chosen() {
+    let other_versions = vec!["2.0.0".into(), "0.9.0".into()];
+    let mods = vec![ModCard { other_versions, ..card("comet", "Comet") }];
+    let mut rig = browsing(Shelf { mods, ..shelf() });
+    rig.tap("ArrowRight ArrowDown Enter");
+    rig.picture().save("mods-versions");
+    let wanted = ModRequest::UseVersion { id: "comet".into(), version: "0.9.0".into() };
+    assert_eq!(asked(&mut rig), [wanted]);
+}
+
+#[test]
 fn two_hundred_mods_with_odd_text_can_all_be_reached_and_stay_in_their_panels() {
     let texts =
         ["W".repeat(300), "日本語のモッド".into(), "a\nb\u{1b}[2J\u{202e}".into(), " ".into()];

@@ -72,7 +72,9 @@ impl Cards {
             // The screen has its own way to ask.
             problems.retain(|problem| *problem != awaiting_consent(&it.folder.id));
             let card = self.card(&it.folder, &folders, library);
-            mods.push(ModCard { origin, is_on, code, problems, ..card });
+            let others = it.versions.iter().rev().filter(|other| **other != it.folder.version);
+            let other_versions = others.map(ToString::to_string).collect();
+            mods.push(ModCard { origin, is_on, code, problems, other_versions, ..card });
         }
         for (folder, is_native) in &given {
             let code = if *is_native { Code::Trusted } else { Code::Sandboxed };

@@ -101,7 +101,16 @@ impl Librarian {
         match request {
             ModRequest::Enable(ids) => ids.iter().try_for_each(|id| library.enable(id)),
             ModRequest::Disable(id) => library.disable(&id),
-            ModRequest::Remove(id) => library.remove(&id).map(drop),
+            ModRequest::Remove(id) => library.remove(&id),
+            ModRequest::UseVersion { id, version } => {
+                let listed = library.find(&id)?;
+                let chosen = listed.versions.iter().find(|it| it.to_string() == version).cloned();
+                let gone = || Problem::new(format!("{id} {version} is no longer installed"));
+                let (chosen, was_on) = (chosen.ok_or_else(gone)?, listed.enabled);
+                library.enable_version(&id, &chosen)?;
+                if was_on { Ok(()) } else { library.disable(&id) }
+            }
+            ModRequest::DeleteProfile(name) => library.delete_profile(&name),
             ModRequest::UseProfile(name) => library.switch_profile(&name),
             ModRequest::NewProfile(name) => {
                 library.create_profile(&name).and_then(|()| library.switch_profile(&name))
