@@ -4,7 +4,7 @@ use crate::Speaker;
 use crate::mods::Mods;
 use crate::panel::Panel;
 use emberkeep_content::Problem;
-use emberkeep_screen::{Moment, Request, Screen};
+use emberkeep_screen::{Moment, Page, Request, Screen};
 use emberkeep_session::{
     Changed, Control, Event, FaultKind, Frame, Live, RunRequest, Session, Update,
 };
@@ -149,6 +149,9 @@ impl Link {
             }
             Event::Built { .. } => screen.set_status(None),
             Event::Note { message } => screen.toast(message, now),
+            // On the Mods screen these only echo the player, and crowd out what was installed.
+            Event::Reloaded { .. } | Event::Changed { .. }
+                if screen.is_at_title() && screen.page() != Page::Title => {}
             Event::Reloaded { mod_id, what, .. } => {
                 let what = if what == Changed::Code { "code" } else { "data" };
                 screen.toast(format!("Reloaded the {what} of {mod_id}"), now);

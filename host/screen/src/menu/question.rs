@@ -14,8 +14,10 @@ const WIDTH: f32 = 420.0;
 const MARGIN: f32 = 20.0;
 const PITCH: f32 = LINE + 1.0;
 const GAP: f32 = 6.0;
-/// Of a list, before the rest are only counted.
-const MOST_LISTED: usize = 4;
+/// The most lines of a list, the last of which may only count the rest.
+const MOST_LISTED: usize = 5;
+/// The same for the mods that consent is asked for, which have the panel nearly to themselves.
+const MOST_TO_TRUST: usize = 14;
 
 /// The first answer is selected, so it is never one that does harm.
 pub struct Question {
@@ -35,8 +37,12 @@ impl Question {
         self
     }
 
-    fn list(mut self, items: &[String], color: Rgba) -> Self {
-        let shown = if items.len() > MOST_LISTED + 1 { MOST_LISTED } else { items.len() };
+    fn list(self, items: &[String], color: Rgba) -> Self {
+        self.list_up_to(MOST_LISTED, items, color)
+    }
+
+    fn list_up_to(mut self, most: usize, items: &[String], color: Rgba) -> Self {
+        let shown = if items.len() > most { most - 1 } else { items.len() };
         let lines = items[..shown].iter().map(|it| font::shorten(it, WIDTH - 2.0 * MARGIN));
         let rest = (items.len() > shown).then(|| format!("…and {} more", items.len() - shown));
         self.paragraphs.extend((shown > 0).then(|| (lines.chain(rest).collect(), color)));
@@ -62,7 +68,8 @@ impl Question {
             computer, such as read, change or send your files.";
         let advice = "Allow it only if you trust its authors, and the place that you got it from. \
             You will be asked again if it changes.";
-        let question = Self::new("Allow native code?", answers).list(&names, art::SKY);
+        let question =
+            Self::new("Allow native code?", answers).list_up_to(MOST_TO_TRUST, &names, art::SKY);
         (!names.is_empty()).then(|| question.say(warning, art::TEXT).say(advice, art::PALE))
     }
 

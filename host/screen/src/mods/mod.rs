@@ -58,10 +58,11 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Keeps the selection on the same mod, if that is still there.
+    /// Selects the first mod that is new, or else keeps to the same one if that is still there.
     pub fn set_shelf(&mut self, mut shelf: Shelf) {
         shelf.mods.sort_by_cached_key(|it| (it.origin, it.title().to_lowercase(), it.id.clone()));
         let same = self.card().and_then(|old| shelf.mods.iter().position(|it| it.id == old.id));
+        let new = shelf.mods.iter().position(|it| self.shelf.get(&it.id).is_none());
         self.icons.update(&shelf.mods);
         self.lines.clear();
         for origin in [Origin::Given, Origin::Installed, Origin::Base] {
@@ -75,9 +76,8 @@ impl Browser {
         }
         self.shelf = shelf;
         self.top_line = self.top_line.min(self.lines.len().saturating_sub(layout::LINES));
-        match same {
-            Some(index) => self.selected = index,
-            None => self.select(self.selected),
+        if new.is_some() || same != Some(self.selected) {
+            self.select(new.or(same).unwrap_or(self.selected));
         }
         self.describe();
     }

@@ -165,7 +165,12 @@ impl Screen {
 
     /// Says whether there is a saved run.
     pub fn set_can_continue(&mut self, can_continue: bool) {
-        self.facts.can_continue = can_continue;
+        let could = std::mem::replace(&mut self.facts.can_continue, can_continue);
+        // The title's first item comes or goes, and the selection must not slip to another.
+        let root = self.behind.first_mut().unwrap_or(&mut self.open);
+        if root.page == Page::Title && root.selected > 0 {
+            root.selected = root.selected + usize::from(can_continue) - usize::from(could);
+        }
     }
 
     /// Says how fast game time runs, with 1 for real time.

@@ -69,6 +69,17 @@ fn continue_is_offered_only_with_a_save() {
 }
 
 #[test]
+fn the_title_keeps_its_selection_as_continue_comes_and_goes() {
+    let mut rig = Rig::on_title();
+    rig.tap("ArrowUp ArrowUp Enter");
+    for can_continue in [true, true, false] {
+        rig.screen.set_can_continue(can_continue);
+        rig.tap("Escape Enter");
+        assert_eq!((rig.screen.page(), rig.requests()), (Page::Mods, vec![]));
+    }
+}
+
+#[test]
 fn any_number_of_modes_can_be_reached() {
     for count in [0, 1, 4, 5, 23] {
         let (mut rig, mut content) = (Rig::on_title(), content());

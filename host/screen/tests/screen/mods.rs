@@ -189,6 +189,24 @@ fn another_installed_version_can_be_chosen() {
 }
 
 #[test]
+fn a_pack_that_arrives_takes_the_selection_into_view() {
+    let (mut rig, mut more) = (browsing(shelf()), shelf());
+    let native =
+        |it| ModCard { code: Code::Untrusted("abc".into()), ..card(&format!("a{it}"), "") };
+    more.mods.extend((10..30).map(native));
+    let ids: Vec<_> = more.mods.iter().map(|it| it.id.clone()).collect();
+    rig.screen.set_shelf(more);
+    rig.tap("Enter");
+    rig.wait(600);
+    rig.tap("ArrowDown Enter");
+    assert_eq!(asked(&mut rig).last(), Some(&enable(&["a10"])));
+    rig.screen.show_installed(&ids, rig.now);
+    rig.wait(600);
+    rig.picture().save("mods-consent-many");
+    assert_eq!(rig.screen.page(), Page::Question);
+}
+
+#[test]
 fn two_hundred_mods_with_odd_text_can_all_be_reached_and_stay_in_their_panels() {
     let texts =
         ["W".repeat(300), "日本語のモッド".into(), "a\nb\u{1b}[2J\u{202e}".into(), " ".into()];

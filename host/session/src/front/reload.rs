@@ -110,13 +110,9 @@ impl Session {
                 self.tell_logs(member);
             }
         }
-        for gone in
-            before.members.iter().filter(|old| self.loadout.member(&old.folder.id).is_none())
-        {
-            self.tell(Event::note(format!(
-                "{} is out of play, and its state lies dormant",
-                gone.folder.id
-            )));
+        let ids = before.members.iter().map(|it| &it.folder.id);
+        for gone in ids.filter(|id| self.run.is_some() && self.loadout.member(id).is_none()) {
+            self.tell(Event::note(format!("{gone} is out of play, and its state lies dormant")));
         }
         if before
             .room
