@@ -76,6 +76,15 @@ fn output_that_is_lost_to_a_full_disk_is_a_failure() {
 }
 
 #[test]
+fn a_mod_with_an_absurdly_long_version_can_be_listed() {
+    let scratch = Scratch::default();
+    scratch.data_mod("rats", "");
+    scratch.replace("rats/mod.toml", "1.0.0", &format!("1.0.0-{}", "a".repeat(70_000)));
+    emberkeep(&scratch, "mods install rats").output().unwrap();
+    assert!(emberkeep(&scratch, "mods list").output().unwrap().status.success());
+}
+
+#[test]
 fn wrong_usage_is_2_and_bad_input_is_1_with_advice() {
     let scratch = Scratch::default();
     for flags in [
