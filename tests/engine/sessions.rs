@@ -92,6 +92,28 @@ fn a_loop_repeats_its_input_and_shows_each_edit() {
 }
 
 #[test]
+fn the_large_keyframe_of_a_reload_restores_the_same_world() {
+    let scratch = Scratch::default();
+    let map =
+        r#"<map orientation="orthogonal" width="200" height="200" tilewidth="8" tileheight="8"/>"#;
+    let room = Some(scratch.write("plain.tmx", map).to_string_lossy().into_owned());
+    let mods = vec![scratch.data_mod("rats", "[enemy.rat]\nhealth = 1000")];
+    let (mut session, _) =
+        open(&scratch, Options { mods, room, watch: true, ..Options::default() });
+    session.begin(&RunRequest { spawns: vec![("rat".into(), 10_000)], ..fight() }).unwrap();
+    session.advance(1);
+    assert!(session.save().unwrap().keyframe().bytes().len() > 1 << 20);
+    scratch.replace("rats/data/rats.toml", "1000", "2000");
+    while !session.refresh() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    let swapped = hash(&mut session);
+    session.advance(1);
+    session.rewind(1);
+    assert_eq!(hash(&mut session), swapped);
+}
+
+#[test]
 fn a_recording_with_a_rewind_in_it_plays_back() {
     let scratch = Scratch::default();
     let file = scratch.path("run.replay");

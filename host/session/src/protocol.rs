@@ -1,5 +1,6 @@
 //! The messages between the front and the server. The front asks, and the server answers in order.
 
+use crate::marker::Blank;
 use emberkeep_abi::declare::{Declarations, Panic};
 use emberkeep_sim::catalog::Catalog;
 use emberkeep_sim::frame::Scene;
@@ -142,27 +143,42 @@ pub struct Advanced {
 #[derive(Serialize, Deserialize)]
 pub struct SharedKeyframe {
     tick: u32,
-    bytes: IpcSharedMemory,
+    memory: IpcSharedMemory,
+    /// How much of that it takes.
+    length: usize,
 }
 
 impl SharedKeyframe {
-    pub fn new(tick: u32, bytes: &[u8]) -> Self {
-        Self { tick, bytes: IpcSharedMemory::from_bytes(bytes) }
+    /// From this many bytes on, copying one would hold up the tick.
+    pub const LARGE: usize = 1 << 20;
+
+    /// In the `blank`, if it fits.
+    pub fn new(tick: u32, bytes: &[u8], blank: Option<Blank>) -> Self {
+        let memory = blank.and_then(|it| it.fill(bytes));
+        let memory = memory.unwrap_or_else(|| IpcSharedMemory::from_bytes(bytes));
+        Self { tick, memory, length: bytes.len() }
+    }
+}
+
+impl std::ops::Deref for SharedKeyframe {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.memory[..self.length]
     }
 }
 
 impl From<&Keyframe> for SharedKeyframe {
     fn from(keyframe: &Keyframe) -> Self {
-        Self::new(keyframe.tick, keyframe.bytes())
+        Self::new(keyframe.tick, keyframe.bytes(), None)
     }
 }
 
 impl From<SharedKeyframe> for Keyframe {
     fn from(shared: SharedKeyframe) -> Self {
-        // Copying a large one would hold up the tick. But shared memory keeps a descriptor open,
-        // and the history has room for thousands of small ones.
-        let is_large = shared.bytes.len() >= 1 << 20;
-        let keyframe = Self::new(shared.tick, shared.bytes);
+        // Shared memory keeps a descriptor open, and the history has room for thousands of small ones.
+        let is_large = shared.length >= SharedKeyframe::LARGE;
+        let keyframe = Self::new(shared.tick, shared);
         if is_large { keyframe } else { keyframe.detached() }
     }
 }

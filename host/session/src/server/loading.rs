@@ -1,7 +1,7 @@
 //! Opens and closes libraries on a thread of its own, so that no tick waits for one.
 
-use crate::marker::Marker;
-use crate::protocol::{EncodedCatalog, LibraryFile};
+use crate::marker::{Blank, Marker};
+use crate::protocol::{EncodedCatalog, LibraryFile, SharedKeyframe};
 use emberkeep_api::Name;
 use emberkeep_loader::Reloader;
 use emberkeep_sim::catalog::Catalog;
@@ -16,12 +16,22 @@ use std::sync::{Arc, Weak};
 pub struct Loaded {
     pub mods: Vec<ModSlot>,
     pub catalog: Arc<Catalog>,
+    /// For the keyframe that their swap takes, if that is likely to be large.
+    pub blank: Option<Blank>,
 }
 
 type Outcome = Result<Loaded, LinkError>;
 
+/// What is to be loaded.
+pub struct Order {
+    pub libraries: Vec<LibraryFile>,
+    pub catalog: EncodedCatalog,
+    /// The length of the last keyframe.
+    pub keyframe_length: usize,
+}
+
 enum Job {
-    Open(Vec<LibraryFile>, EncodedCatalog, Sender<Outcome>),
+    Open(Order, Sender<Outcome>),
     Close(Loaded),
 }
 
@@ -40,9 +50,7 @@ impl Loader {
             for job in queue {
                 match job {
                     // Nobody listens if a later job has replaced this one.
-                    Job::Open(files, catalog, done) => {
-                        drop(done.send(shelf.open_all(&files, &catalog)));
-                    }
+                    Job::Open(order, done) => drop(done.send(shelf.open_all(order))),
                     Job::Close(loaded) => loaded.mods.into_iter().for_each(|it| shelf.close(it)),
                 }
             }
@@ -52,9 +60,9 @@ impl Loader {
         Self { jobs, latest: None }
     }
 
-    pub fn load(&mut self, libraries: Vec<LibraryFile>, catalog: EncodedCatalog) {
+    pub fn load(&mut self, order: Order) {
         let (done, outcome) = channel();
-        self.give(Job::Open(libraries, catalog, done));
+        self.give(Job::Open(order, done));
         self.latest = Some(outcome);
     }
 
@@ -84,13 +92,16 @@ struct Shelf {
 }
 
 impl Shelf {
-    fn open_all(&mut self, libraries: &[LibraryFile], catalog: &EncodedCatalog) -> Outcome {
+    fn open_all(&mut self, Order { libraries, catalog, keyframe_length }: Order) -> Outcome {
         self.open.retain(|_, code| code.strong_count() > 0);
         // All are staged first, so that hot-lib-reloader notices them in one wait.
         let staged: Vec<_> = libraries.iter().map(|it| it.is_rebuilt && self.stage(it)).collect();
         let catalog = catalog.decode();
+        let is_large = keyframe_length >= SharedKeyframe::LARGE;
+        // With room for the world to have grown.
+        let blank = is_large.then(|| Blank::new(keyframe_length + keyframe_length / 8));
         let mods = libraries.iter().zip(staged).map(|(file, is_staged)| self.open(file, is_staged));
-        Ok(Loaded { mods: mods.collect::<Result<_, _>>()?, catalog })
+        Ok(Loaded { mods: mods.collect::<Result<_, _>>()?, catalog, blank })
     }
 
     /// Returns whether it could. If not, the library is opened where it is.

@@ -6,13 +6,13 @@ mod watchdog;
 
 pub use process::serve_if_asked;
 
-use crate::marker::Marker;
+use crate::marker::{Blank, Marker};
 use crate::protocol::{Advance, Advanced, Reply, Request, SharedKeyframe};
 use emberkeep_api::Name;
 use emberkeep_sim::frame::Sprite;
 use emberkeep_sim::{LinkError, Sim, Witness};
 use ipc_channel::ipc::{IpcSender, IpcSharedMemory};
-use loading::{Loaded, Loader};
+use loading::{Loaded, Loader, Order};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
@@ -89,10 +89,11 @@ impl From<LinkError> for Reply {
 
 impl Server {
     fn answer(&mut self, request: Request) -> Option<Reply> {
-        let Loaded { mods, catalog } = &self.loaded;
+        let Loaded { mods, catalog, .. } = &self.loaded;
         Some(match request {
             Request::Load { libraries, catalog } => {
-                self.loader.load(libraries, catalog);
+                let keyframe_length = if self.sim.is_some() { self.keyframe.len() } else { 0 };
+                self.loader.load(Order { libraries, catalog, keyframe_length });
                 return None;
             }
             Request::End => {
@@ -110,7 +111,7 @@ impl Server {
                 let witness = self.witness(&self.loaded);
                 self.adopt(Sim::restore(&keyframe.into(), mods, catalog.clone(), witness))
             }
-            Request::Keyframe => self.ready(),
+            Request::Keyframe => self.ready(None),
             Request::Advance(advance) => Reply::Advanced(Box::new(self.advance(&advance))),
             Request::Ask(question) => {
                 Reply::Answer(self.sim.as_mut().map(|sim| sim.answer(&question)))
@@ -126,25 +127,24 @@ impl Server {
         Arc::new(Marking { marker: self.marker.clone(), mods })
     }
 
-    fn swap(&mut self, loaded: Loaded) -> Result<Reply, LinkError> {
+    fn swap(&mut self, mut loaded: Loaded) -> Result<Reply, LinkError> {
         let witness = self.witness(&loaded);
         if let Some(sim) = &mut self.sim {
             sim.reload(&loaded.mods, loaded.catalog.clone(), witness)?;
         }
-        let replaced = std::mem::replace(&mut self.loaded, loaded);
-        let reply = self.ready();
-        self.loader.close(replaced);
+        let reply = self.ready(loaded.blank.take());
+        self.loader.close(std::mem::replace(&mut self.loaded, loaded));
         Ok(reply)
     }
 
     fn adopt(&mut self, sim: Result<Sim, LinkError>) -> Reply {
-        sim.map(|sim| self.sim = Some(sim)).map_or_else(Reply::from, |()| self.ready())
+        sim.map(|sim| self.sim = Some(sim)).map_or_else(Reply::from, |()| self.ready(None))
     }
 
-    fn ready(&mut self) -> Reply {
+    fn ready(&mut self, blank: Option<Blank>) -> Reply {
         let keyframe = self.sim.as_ref().map(|sim| {
             sim.write_keyframe(&mut self.keyframe);
-            SharedKeyframe::new(sim.ticks(), &self.keyframe)
+            SharedKeyframe::new(sim.ticks(), &self.keyframe, blank)
         });
         Reply::Ready {
             keyframe,
