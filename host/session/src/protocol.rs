@@ -1,5 +1,6 @@
 //! The messages between the front and the server. The front asks, and the server answers in order.
 
+use crate::marker::Blank;
 use emberkeep_abi::declare::{Declarations, Panic};
 use emberkeep_sim::catalog::Catalog;
 use emberkeep_sim::frame::Scene;
@@ -7,12 +8,28 @@ use emberkeep_sim::observe::{Answer, Entry, Question, Timing};
 use emberkeep_sim::{Command, Digest, Fault, Keyframe, Notice, Setup, Status};
 use ipc_channel::ipc::{IpcReceiver, IpcSender, IpcSharedMemory};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use serde_bytes::ByteBuf;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::sync::Arc;
 
 /// The first argument of a process that is to be the server, and of one that is to try a library.
 pub const SERVE: &str = "--internal-serve";
 pub const PROBE: &str = "--internal-probe";
+
+/// The command that starts `program` as a server or a probe.
+pub fn command_for(program: &Path, role: &str) -> std::process::Command {
+    #[cfg(windows)]
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    let mut command = std::process::Command::new(program);
+    command.arg(role).stdin(Stdio::null());
+    // In a group of its own, Ctrl-C does not reach it and look like a crash.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
+    command
+}
 
 /// What the server sends first.
 pub type Channels = (IpcSender<Request>, IpcReceiver<Reply>);
@@ -24,8 +41,28 @@ pub struct LibraryFile {
     pub hash: u64,
     #[serde(with = "native_path")]
     pub path: PathBuf,
-    /// Whether it has been put in the staging folder too.
-    pub staged: bool,
+    /// Whether it is an edit to a mod in play, which goes through hot-lib-reloader.
+    pub is_rebuilt: bool,
+}
+
+/// A catalog that crosses as plain bytes, so that no tick waits while it is encoded or decoded.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EncodedCatalog(Arc<ByteBuf>);
+
+impl EncodedCatalog {
+    pub fn new(catalog: &Catalog) -> Self {
+        Self(Arc::new(postcard::to_stdvec(catalog).expect("plain data always encodes").into()))
+    }
+
+    pub fn decode(&self) -> Arc<Catalog> {
+        postcard::from_bytes(&self.0).expect("a catalog of our own making")
+    }
+}
+
+impl Default for EncodedCatalog {
+    fn default() -> Self {
+        Self::new(&Catalog::default())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +70,7 @@ pub enum Request {
     /// Starts opening these mods beside the tick, for a later `Swap`. It has no reply.
     Load {
         libraries: Vec<LibraryFile>,
-        catalog: Arc<Catalog>,
+        catalog: EncodedCatalog,
     },
     /// Makes what was loaded the mods in play, migrating the run if there is one.
     Swap {
@@ -106,27 +143,42 @@ pub struct Advanced {
 #[derive(Serialize, Deserialize)]
 pub struct SharedKeyframe {
     tick: u32,
-    bytes: IpcSharedMemory,
+    memory: IpcSharedMemory,
+    /// How much of that it takes.
+    length: usize,
 }
 
 impl SharedKeyframe {
-    pub fn new(tick: u32, bytes: &[u8]) -> Self {
-        Self { tick, bytes: IpcSharedMemory::from_bytes(bytes) }
+    /// From this many bytes on, copying one would hold up the tick.
+    pub const LARGE: usize = 1 << 20;
+
+    /// In the `blank`, if it fits.
+    pub fn new(tick: u32, bytes: &[u8], blank: Option<Blank>) -> Self {
+        let memory = blank.and_then(|it| it.fill(bytes));
+        let memory = memory.unwrap_or_else(|| IpcSharedMemory::from_bytes(bytes));
+        Self { tick, memory, length: bytes.len() }
+    }
+}
+
+impl std::ops::Deref for SharedKeyframe {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.memory[..self.length]
     }
 }
 
 impl From<&Keyframe> for SharedKeyframe {
     fn from(keyframe: &Keyframe) -> Self {
-        Self::new(keyframe.tick, keyframe.bytes())
+        Self::new(keyframe.tick, keyframe.bytes(), None)
     }
 }
 
 impl From<SharedKeyframe> for Keyframe {
     fn from(shared: SharedKeyframe) -> Self {
-        // Copying a large one would hold up the tick. But shared memory keeps a descriptor open,
-        // and the history has room for thousands of small ones.
-        let is_large = shared.bytes.len() >= 1 << 20;
-        let keyframe = Self::new(shared.tick, shared.bytes);
+        // Shared memory keeps a descriptor open, and the history has room for thousands of small ones.
+        let is_large = shared.length >= SharedKeyframe::LARGE;
+        let keyframe = Self::new(shared.tick, shared);
         if is_large { keyframe } else { keyframe.detached() }
     }
 }

@@ -1,7 +1,8 @@
 //! A panel that asks something before the game goes on.
 
+use super::items::{ROW, button, column};
 use super::paint::heading;
-use super::{Act, Item, Widget};
+use super::{Act, Item};
 use crate::art::{self, Rgba, VIEW};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::font::{self, LINE};
@@ -13,9 +14,10 @@ const WIDTH: f32 = 420.0;
 const MARGIN: f32 = 20.0;
 const PITCH: f32 = LINE + 1.0;
 const GAP: f32 = 6.0;
-const ROW: f32 = 16.0;
-/// Of a list, before the rest are only counted.
-const MOST_LISTED: usize = 4;
+/// The most lines of a list, the last of which may only count the rest.
+const MOST_LISTED: usize = 5;
+/// The same for the mods that consent is asked for, which have the panel nearly to themselves.
+const MOST_TO_TRUST: usize = 14;
 
 /// The first answer is selected, so it is never one that does harm.
 pub struct Question {
@@ -35,8 +37,12 @@ impl Question {
         self
     }
 
-    fn list(mut self, items: &[String], color: Rgba) -> Self {
-        let shown = if items.len() > MOST_LISTED + 1 { MOST_LISTED } else { items.len() };
+    fn list(self, items: &[String], color: Rgba) -> Self {
+        self.list_up_to(MOST_LISTED, items, color)
+    }
+
+    fn list_up_to(mut self, most: usize, items: &[String], color: Rgba) -> Self {
+        let shown = if items.len() > most { most - 1 } else { items.len() };
         let lines = items[..shown].iter().map(|it| font::shorten(it, WIDTH - 2.0 * MARGIN));
         let rest = (items.len() > shown).then(|| format!("…and {} more", items.len() - shown));
         self.paragraphs.extend((shown > 0).then(|| (lines.chain(rest).collect(), color)));
@@ -62,15 +68,26 @@ impl Question {
             computer, such as read, change or send your files.";
         let advice = "Allow it only if you trust its authors, and the place that you got it from. \
             You will be asked again if it changes.";
-        let question = Self::new("Allow native code?", answers).list(&names, art::SKY);
+        let question =
+            Self::new("Allow native code?", answers).list_up_to(MOST_TO_TRUST, &names, art::SKY);
         (!names.is_empty()).then(|| question.say(warning, art::TEXT).say(advice, art::PALE))
     }
 
     pub fn removal(card: &ModCard) -> Self {
         let remove = Act::Send(vec![ModRequest::Remove(card.id.clone())]);
+        let versions = [&card.version].into_iter().chain(&card.other_versions);
         Self::new("Remove this mod?", [("Keep it", Act::Back), ("Remove it", remove)])
-            .list(&[format!("{} {}", card.title(), card.version)], art::SKY)
+            .list(&Vec::from_iter(versions.map(|it| format!("{} {it}", card.title()))), art::SKY)
             .say("Its files are deleted, for every profile. Saves and scores stay.", art::PALE)
+    }
+
+    pub fn deletion(profile: &str) -> Self {
+        let delete = Act::Send(vec![ModRequest::DeleteProfile(profile.into())]);
+        let text = "Its choice of mods and their settings are forgotten. The mods stay installed, \
+            and its save and scores stay on disk.";
+        Self::new("Delete this profile?", [("Keep it", Act::Back), ("Delete it", delete)])
+            .list(&[profile.into()], art::SKY)
+            .say(text, art::PALE)
     }
 
     /// `noun` is what was made with other mods.
@@ -112,13 +129,7 @@ impl Question {
 
     pub fn items(&self) -> Vec<Item> {
         let top = self.panel().end().y - 12.0 - self.answers.len() as f32 * ROW;
-        let item = |(row, (label, act)): (usize, &(&str, Act))| Item {
-            area: Area::centered(top + row as f32 * ROW, 240.0, ROW),
-            label: (*label).to_owned(),
-            widget: Widget::Button,
-            act: act.clone(),
-        };
-        self.answers.iter().enumerate().map(item).collect()
+        column(top, 240.0, self.answers.iter().map(|(label, act)| button(label, act.clone())))
     }
 
     pub fn paint_frame(&self, canvas: &mut Canvas<'_>) {
