@@ -47,7 +47,7 @@ impl Formula {
             let message = format!("a formula can be {MAX_LENGTH} characters long at most");
             return Err(Error::new(message, &(0..text.len())));
         }
-        Self::of(&Tokens::new(text).formula()?, text, variables)
+        Self::of(&Tokens::new(text).whole_expression()?, text, variables)
     }
 
     pub(crate) fn of(expr: &Expr, source: &str, variables: &[&str]) -> Result<Self, Error> {

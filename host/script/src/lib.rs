@@ -3,6 +3,7 @@
 //! A [`Formula`] is one expression over numbers. A [`Script`] is parsed alone; then [`compile`]
 //! resolves the names and checks the types of a mod's scripts against an [`Environment`], and a
 //! [`Machine`] runs the [`Program`] against a [`Host`], within limits on steps, depth and memory.
+//! Scenarios share the parser, by [`Expr::query`], and the arithmetic.
 
 mod compile;
 mod error;
@@ -17,6 +18,10 @@ pub use compile::{BlockId, Content, Environment, Field, Record, built_in_names, 
 pub use error::{Error, suggest};
 pub use formula::Formula;
 pub use machine::{Host, Location, Machine, Memory, OUT_OF_STEPS, Program, Stop, Values};
+pub use math::{FUNCTIONS as MATH_FUNCTIONS, Math};
 pub use signature::{Form, Signature};
-pub use syntax::{Block, Handler, Literal, RecordDeclaration, Role, Script, Variable, When, Word};
-pub use types::{Type, pack_vector, truth, unpack_vector};
+pub use syntax::{
+    Binary, Block, Expr, ExprKind, Handler, Literal, RecordDeclaration, Role, Script, Variable,
+    When, Word,
+};
+pub use types::{Type, is_same_word, pack_vector, truth, unpack_vector};

@@ -21,7 +21,7 @@ pub fn finite(value: f64) -> Result<f64, Undefined> {
 impl Binary {
     /// A comparison gives 1 or 0.
     #[inline]
-    pub(crate) fn apply(self, a: f64, b: f64) -> Result<f64, Undefined> {
+    pub fn apply(self, a: f64, b: f64) -> Result<f64, Undefined> {
         finite(match self {
             Self::Or => f64::from(a != 0.0 || b != 0.0),
             Self::And => f64::from(a != 0.0 && b != 0.0),
@@ -52,6 +52,7 @@ impl Binary {
 
 /// A function of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
 pub enum Math {
     Min,
     Max,

@@ -21,7 +21,7 @@ pub const MAX_VALUES: usize = 5;
 ///
 /// A sort is a type, perhaps after a word that tells the host how to check a literal; words between
 /// `|`; `place`, which is a vector or anything with a position; `component`; `text`, which takes all
-/// the values that are left; or any `list`, and an `item` of it.
+/// the values that are left; or any `list`, and an `item` of it or one that is `sought` in it.
 #[derive(Clone, Debug)]
 pub struct Signature {
     /// Its name.
@@ -67,7 +67,7 @@ pub(crate) fn type_of(sort: &str, list: &Type) -> Type {
         ("", _) => Type::Nothing,
         ("place", _) => Type::Vector,
         ("list", _) => list.clone(),
-        ("item", Type::List(item)) => (**item).clone(),
+        ("item" | "sought", Type::List(item)) => (**item).clone(),
         _ if sort.contains('|') => Type::Choice(sort.split('|').map(Into::into).collect()),
         _ => sort.rsplit(' ').next().and_then(Type::named).expect("a signature names real types"),
     }

@@ -58,7 +58,7 @@ impl Type {
     fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Choice(a), Self::Choice(b)) => {
-                a.iter().map(|it| plain(it)).eq(b.iter().map(|it| plain(it)))
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same_word(a, b))
             }
             (Self::List(a), Self::List(b)) => a.is(b),
             _ => self == other,
@@ -66,9 +66,10 @@ impl Type {
     }
 }
 
-/// `winding_up` in a script is `WindingUp` in Rust.
-fn plain(word: &str) -> String {
-    word.replace(['_', '-', ' '], "").to_lowercase()
+/// Whether two words name one choice: `winding_up` in a script is `WindingUp` in Rust.
+pub fn is_same_word(a: &str, b: &str) -> bool {
+    let plain = |word: &str| word.replace(['_', '-', ' '], "").to_lowercase();
+    plain(a) == plain(b)
 }
 
 impl fmt::Display for Type {
@@ -111,7 +112,7 @@ pub(crate) fn spelt(text: &str, ty: &Type) -> Option<Result<u64, (String, String
         })),
         Type::Choice(words) => {
             let exact = words.iter().position(|word| word == text);
-            let index = exact.or_else(|| words.iter().position(|it| plain(it) == plain(text)));
+            let index = exact.or_else(|| words.iter().position(|it| is_same_word(it, text)));
             Some(index.map(|index| index as u64).ok_or_else(|| {
                 let help = crate::suggest(text, words.iter().map(|it| &**it));
                 (format!("`{text}` is not a choice here"), help.unwrap_or(format!("write {ty}")))

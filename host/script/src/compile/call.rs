@@ -226,7 +226,7 @@ impl<'a> Writer<'a> {
         for (index, (value, &(_, sort))) in
             values.iter().zip(&native.signature.parameters).enumerate()
         {
-            operands.push(match sort {
+            let operand = match sort {
                 "text" => {
                     self.phrase(&values[index..])?;
                     break;
@@ -234,6 +234,11 @@ impl<'a> Writer<'a> {
                 "place" => self.place(value)?,
                 "list" => self.list(value)?,
                 "component" => self.component(value)?,
+                "sought" => {
+                    let ty = type_of(sort, &operands[0].ty);
+                    operands.push(self.typed(value, &ty, None)?);
+                    self.constant(built_in::likeness(&ty), Type::Nothing, None)?
+                }
                 _ => {
                     let ty = type_of(sort, operands.first().map_or(&Type::Nothing, |it| &it.ty));
                     match self
@@ -247,7 +252,8 @@ impl<'a> Writer<'a> {
                         _ => self.typed(value, &ty, None)?,
                     }
                 }
-            });
+            };
+            operands.push(operand);
         }
         self.at(&name.span);
         self.invoke(native, &operands, (mark, into))

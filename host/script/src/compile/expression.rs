@@ -46,6 +46,7 @@ impl Writer<'_> {
                 self.apply("[]", &values, (mark, into))?
             }
             ExprKind::List(items) => self.new_list(items, expr, hint, into)?,
+            ExprKind::Named(..) => unreachable!("a script is no query"),
         };
         match value.ty {
             Type::Nothing => Err(Error::new("this gives no value", &expr.span)),

@@ -1,5 +1,6 @@
 //! From trees to bytecode: resolves every name and checks every type.
 
+mod assign;
 mod call;
 mod condition;
 mod environment;

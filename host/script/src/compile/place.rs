@@ -1,4 +1,4 @@
-//! Names and fields: finding what they mean, reading them and writing them.
+//! Names and fields: finding what they mean, and reading them.
 
 use super::writer::{Operand, Writer, follow_on};
 use super::{Content, Field, Record};
@@ -6,11 +6,11 @@ use crate::error::listed;
 use crate::machine::program::{Op, Register};
 use crate::math::CONSTANTS;
 use crate::signature::Form;
-use crate::syntax::{Expr, ExprKind, Role, When};
+use crate::syntax::{Expr, ExprKind, RESERVED, Role, Span};
 use crate::{Error, Type, Word, suggest, truth};
 
 /// What a name, or a chain of fields, stands for.
-enum Meaning {
+pub enum Meaning {
     Local(Operand),
     /// Something that the host keeps, of the entity in `subject` if it is a component.
     Kept {
@@ -52,19 +52,19 @@ impl Writer<'_> {
     pub fn read(&mut self, expr: &Expr, into: Option<Register>) -> Result<Operand, Error> {
         let mark = self.top;
         let meaning = self.meaning(expr)?;
-        self.load(meaning, expr, (mark, into))
+        self.load(meaning, &expr.span, (mark, into))
     }
 
     /// A field of a value. The registers from `mark` on are given back.
     pub fn property(&mut self, of: Operand, name: &Word, mark: Register) -> Result<Operand, Error> {
         let meaning = self.field_of_value(of, name, mark)?;
-        self.load(meaning, &Expr::new(ExprKind::Number(0.0), name.span.clone())?, (mark, None))
+        self.load(meaning, &name.span, (mark, None))
     }
 
     fn load(
         &mut self,
         meaning: Meaning,
-        expr: &Expr,
+        span: &Span,
         output: (Register, Option<Register>),
     ) -> Result<Operand, Error> {
         match meaning {
@@ -78,13 +78,13 @@ impl Writer<'_> {
             }
             Meaning::Kept { content: Content::Record(record), .. } => {
                 let fields = listed(record.fields.iter().map(|it| &*it.name));
-                let error = Error::new(format!("`{}` is not one value", record.name), &expr.span);
+                let error = Error::new(format!("`{}` is not one value", record.name), span);
                 Err(error.advise(format!("follow it with a dot and a field: it has {fields}")))
             }
         }
     }
 
-    fn meaning(&mut self, expr: &Expr) -> Result<Meaning, Error> {
+    pub fn meaning(&mut self, expr: &Expr) -> Result<Meaning, Error> {
         let mark = self.top;
         let (whole, name) = match &expr.kind {
             ExprKind::Name(name) if !self.takes_any_type(expr) => {
@@ -102,7 +102,7 @@ impl Writer<'_> {
                 })
             }
             meaning => {
-                let value = self.load(meaning, whole, (mark, None))?;
+                let value = self.load(meaning, &whole.span, (mark, None))?;
                 self.field_of_value(value, name, mark)
             }
         }
@@ -184,7 +184,7 @@ impl Writer<'_> {
             .chain(self.variables.iter().map(|it| &*it.name))
             .chain(self.shared.constants.keys().copied())
             .chain(self.natives(Form::Variable).map(|it| it as &str))
-            .chain(["me", "true", "false", "none"]);
+            .chain(RESERVED.iter().copied());
         let help = if self.function_names().any(|it| it == text) {
             format!("it is a function: write `{text}(…)`")
         } else if self.shared.properties.iter().any(|it| it.name == text) {
@@ -196,59 +196,5 @@ impl Writer<'_> {
             suggest(text, known).or(advice).unwrap_or_else(declare)
         };
         Err(Error::new(format!("there is no variable `{text}`"), &name.span).advise(help))
-    }
-
-    pub fn assign(&mut self, target: &Expr, value: &Expr) -> Result<(), Error> {
-        let call = |name: &str, values| {
-            let name = Word { text: name.into(), span: target.span.clone() };
-            Expr::new(ExprKind::Call(name, values), value.span.clone())
-        };
-        // Vectors and lists are values, so a part changes by making a new whole.
-        match &target.kind {
-            ExprKind::Index(both) => {
-                let [list, index] = (**both).clone();
-                return self.assign(&both[0], &call("[]=", vec![list, index, value.clone()])?);
-            }
-            ExprKind::Field(whole, part)
-                if self.is_vector(whole) && ["x", "y"].contains(&&*part.text) =>
-            {
-                let keep = |name: &str| match part.text == name {
-                    true => Ok(value.clone()),
-                    false => {
-                        let name = Word { text: name.into(), ..part.clone() };
-                        Expr::new(ExprKind::Field(whole.clone(), name), target.span.clone())
-                    }
-                };
-                return self.assign(whole, &call("vec", vec![keep("x")?, keep("y")?])?);
-            }
-            _ => {}
-        }
-        let why = match self.meaning(target)? {
-            Meaning::Local(Operand { register, ty }) => {
-                return self.typed(value, &ty, Some(register)).map(drop);
-            }
-            Meaning::Kept { is_event: true, .. } if self.when != Some(When::Before) => {
-                "the event has already happened: to change it first, write `modify` for `on`"
-            }
-            Meaning::Kept { content: Content::Value { fixed: Some(why), .. }, .. } => why,
-            Meaning::Kept { subject, content: Content::Value { ty, slot, .. }, .. } => {
-                let from = self.typed(value, &ty, None)?.register;
-                self.at(&target.span);
-                self.push(Op::Store { from, subject, slot });
-                return Ok(());
-            }
-            _ => "only a variable, some state or a field can",
-        };
-        Err(Error::new("this cannot be changed", &target.span).advise(why))
-    }
-
-    /// Compiles it to find out, and takes that back.
-    fn is_vector(&mut self, expr: &Expr) -> bool {
-        let (top, length) = (self.top, self.program.ops.len());
-        let is_vector = self.value(expr, None, None).is_ok_and(|it| it.ty == Type::Vector);
-        self.program.ops.truncate(length);
-        self.program.lines.truncate(length);
-        self.top = top;
-        is_vector
     }
 }

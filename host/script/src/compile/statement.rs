@@ -36,11 +36,7 @@ impl Writer<'_> {
                 let found = self.report(value).map(|it| it.ty);
                 self.declare(name, register, declared.clone().or(found))?;
             }
-            StatementKind::Assign(target, None, value) => self.assign(target, value)?,
-            StatementKind::Assign(target, Some(by), value) => {
-                let both = ExprKind::Binary(*by, [target.clone(), value.clone()].into());
-                self.assign(target, &Expr::new(both, target.span.start..value.span.end)?)?;
-            }
+            StatementKind::Assign(target, by, value) => self.assign(target, *by, value)?,
             StatementKind::If(arms, otherwise) => {
                 let mut ends = Jumps::new();
                 for (index, (condition, body)) in arms.iter().enumerate() {

@@ -163,9 +163,8 @@ impl<'a> Writer<'a> {
         register: Register,
         ty: Option<Type>,
     ) -> Result<(), Error> {
-        let is_taken = self.variables.iter().any(|it| it.name == name.text);
         self.locals.push(Local { name: name.text.clone(), register, ty });
-        if is_taken || ["me", "true", "false", "none"].contains(&&*name.text) {
+        if self.variables.iter().any(|it| it.name == name.text) {
             let error = Error::new(format!("the name `{}` is taken", name.text), &name.span);
             return Err(error.advise("choose another; to change state, leave out `let`"));
         }

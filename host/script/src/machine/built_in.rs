@@ -3,7 +3,7 @@
 use super::memory::range_of;
 use super::{Memory, Stop, Values};
 use crate::math::{DIVISION_BY_ZERO, TOO_LARGE};
-use crate::{pack_vector, truth, unpack_vector};
+use crate::{Type, pack_vector, truth, unpack_vector};
 use std::f32::consts::TAU;
 
 type Function = fn(&Values, &mut Memory) -> Result<u64, Stop>;
@@ -12,6 +12,8 @@ type Function = fn(&Values, &mut Memory) -> Result<u64, Stop>;
 const MAX_DIRECTIONS: f64 = 1000.0;
 /// Steps for a sine and a cosine.
 pub const TRIGONOMETRY: usize = 20;
+const AS_NUMBERS: u64 = 1;
+const AS_VECTORS: u64 = 2;
 
 /// Each with its signature. Those whose names are symbols stand behind operators.
 pub const FUNCTIONS: &[(&str, Function)] = &[
@@ -48,9 +50,9 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
         Ok(it[0] & 0xff_ffff | u64::from((float(it[1]) * 255.0) as u8) << 24)
     }),
     ("count(of: list) -> number", |it, _| Ok((range_of(it[0]).len() as f64).to_bits())),
-    ("contains(of: list, item: item) -> bool", |it, memory| {
+    ("contains(of: list, item: sought) -> bool", |it, memory| {
         memory.charge(range_of(it[0]).len());
-        Ok(truth(memory.items(it[0]).contains(&it[1])))
+        Ok(truth(seek(it, memory).is_some()))
     }),
     ("append(to: list, item: item) -> list", |it, memory| {
         memory.list(|memory| {
@@ -58,8 +60,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
             memory.push(it[1]);
         })
     }),
-    ("without(of: list, item: item) -> list", |it, memory| {
-        let dropped = range_of(it[0]).find(|&index| memory.items[index] == it[1]);
+    ("without(of: list, item: sought) -> list", |it, memory| {
+        let dropped = seek(it, memory);
         let kept = range_of(it[0]).filter(|&index| Some(index) != dropped);
         memory.list(|memory| kept.for_each(|index| memory.push(memory.items[index])))
     }),
@@ -139,6 +141,24 @@ fn spread(of: u64, count: u32, first: f32, step: f32, memory: &mut Memory) -> Re
         });
     });
     outcome.and(list)
+}
+
+/// What follows a `sought` value, to say how it is compared. Zero and minus zero differ in bits.
+pub fn likeness(ty: &Type) -> u64 {
+    match ty {
+        Type::Number => AS_NUMBERS,
+        Type::Vector => AS_VECTORS,
+        _ => 0,
+    }
+}
+
+/// Where the first item of a list is that `==` would find equal to the one sought.
+fn seek(&[list, sought, likeness, ..]: &Values, memory: &Memory) -> Option<usize> {
+    range_of(list).find(|&index| match (likeness, memory.items[index]) {
+        (AS_NUMBERS, item) => f64::from_bits(item) == f64::from_bits(sought),
+        (AS_VECTORS, item) => unpack_vector(item) == unpack_vector(sought),
+        (_, item) => item == sought,
+    })
 }
 
 /// Where the item is that a list and an index name.

@@ -1,4 +1,4 @@
-//! Expressions, parsed by the shunting-yard algorithm. Formulas and scripts share it.
+//! Expressions, parsed by the shunting-yard algorithm. Formulas, scripts and scenarios share it.
 
 use super::lexer::Token;
 use super::{Span, Tokens};
@@ -15,14 +15,18 @@ pub struct Word {
     pub span: Span,
 }
 
+/// A tree whose names are not yet resolved.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
     height: usize,
 }
 
+/// What is at the root of an [`Expr`].
 #[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
 pub enum ExprKind {
     Number(f64),
     Quoted(String),
@@ -34,9 +38,13 @@ pub enum ExprKind {
     Field(Box<Expr>, Word),
     Index(Box<[Expr; 2]>),
     List(Vec<Expr>),
+    /// `name = value` in a call. Only a [query](Expr::query) has them.
+    Named(Word, Box<Expr>),
 }
 
+/// An operator between two values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[allow(missing_docs)]
 pub enum Binary {
     Or,
     And,
@@ -55,34 +63,51 @@ pub enum Binary {
 }
 
 /// How tightly operators bind.
-const NOT: u8 = 3;
-const COMPARISON: u8 = 4;
-const SIGN: u8 = 7;
+const NAMING: u8 = 1;
+const NOT: u8 = 4;
+const COMPARISON: u8 = 5;
+const SIGN: u8 = 8;
 
 const OPERATORS: &[(&str, Binary, u8)] = &[
-    ("or", Binary::Or, 1),
-    ("and", Binary::And, 2),
+    ("or", Binary::Or, 2),
+    ("and", Binary::And, 3),
     ("==", Binary::Equal, COMPARISON),
     ("!=", Binary::Unequal, COMPARISON),
     ("<", Binary::Less, COMPARISON),
     ("<=", Binary::AtMost, COMPARISON),
     (">", Binary::Greater, COMPARISON),
     (">=", Binary::AtLeast, COMPARISON),
-    ("+", Binary::Add, 5),
-    ("-", Binary::Subtract, 5),
-    ("*", Binary::Multiply, 6),
-    ("/", Binary::Divide, 6),
-    ("%", Binary::Remainder, 6),
-    ("^", Binary::Power, 8),
+    ("+", Binary::Add, 6),
+    ("-", Binary::Subtract, 6),
+    ("*", Binary::Multiply, 7),
+    ("/", Binary::Divide, 7),
+    ("%", Binary::Remainder, 7),
+    ("^", Binary::Power, 9),
 ];
 
+impl Binary {
+    /// As it is written.
+    pub fn symbol(self) -> &'static str {
+        OPERATORS.iter().find(|it| it.1 == self).map_or("", |it| it.0)
+    }
+}
+
 impl Expr {
+    /// Reads a scenario's expression. It is a script's, but a call can name its values, as in
+    /// `events('Died', by = hero)`, and a field can be in quotes.
+    pub fn query(text: &str) -> Result<Self, Error> {
+        let mut tokens = Tokens::new(text);
+        tokens.is_query = true;
+        tokens.whole_expression()
+    }
+
     pub(crate) fn new(kind: ExprKind, span: Span) -> Result<Self, Error> {
         let children = match &kind {
             ExprKind::Number(_) | ExprKind::Quoted(_) | ExprKind::Name(_) => &[],
-            ExprKind::Negate(it) | ExprKind::Not(it) | ExprKind::Field(it, _) => {
-                std::slice::from_ref(&**it)
-            }
+            ExprKind::Negate(it)
+            | ExprKind::Not(it)
+            | ExprKind::Field(it, _)
+            | ExprKind::Named(_, it) => std::slice::from_ref(&**it),
             ExprKind::Binary(_, both) | ExprKind::Index(both) => &both[..],
             ExprKind::Call(_, all) | ExprKind::List(all) => &all[..],
         };
@@ -101,6 +126,7 @@ fn too_deep(span: &Span) -> Error {
 enum Operator {
     Negate,
     Not,
+    Name(Word),
     Binary(Binary),
 }
 
@@ -161,6 +187,7 @@ impl Yard {
             let (start, kind) = match operator {
                 Operator::Negate => (span.start, ExprKind::Negate(right.into())),
                 Operator::Not => (span.start, ExprKind::Not(right.into())),
+                Operator::Name(name) => (name.span.start, ExprKind::Named(name, right.into())),
                 Operator::Binary(binary) => {
                     let left = self.pop();
                     (left.span.start, ExprKind::Binary(binary, [left, right].into()))
@@ -217,8 +244,9 @@ impl Tokens<'_> {
             if !(yard.open.is_empty() && yard.operators.is_empty()) {
                 self.skip_line_ends();
             }
-            let may_close = yard.waiting().is_none()
-                && yard.open.last().is_some_and(|it| it.takes_many() && it.closer() == self.text());
+            let list = yard.open.last().filter(|it| it.takes_many() && yard.waiting().is_none());
+            let may_close = list.is_some_and(|it| it.closer() == self.text());
+            let may_name = self.is_query && list.is_some_and(|it| it.closer() == ")");
             match (self.peek().clone(), self.text()) {
                 (Token::Number(it), _) => return yard.push(ExprKind::Number(it), self.advance()),
                 (Token::Quoted(it), _) => return yard.push(ExprKind::Quoted(it), self.advance()),
@@ -228,6 +256,9 @@ impl Tokens<'_> {
                 (_, "not") => yard.operators.push((Operator::Not, NOT, self.advance())),
                 (_, "(") => yard.open(Bracket::Group, self.advance())?,
                 (_, "[") => yard.open(Bracket::List, self.advance())?,
+                (Token::Word, _) if may_name && self.text_of_next() == "=" => {
+                    yard.operators.push((Operator::Name(self.word("")?), NAMING, self.advance()));
+                }
                 (Token::Word, text) if self.text_of_next() == "(" => {
                     let name = if text == "if" { self.word("") } else { self.name("a value") }?;
                     yard.open(Bracket::Call(name), self.advance())?;
@@ -262,7 +293,9 @@ impl Tokens<'_> {
             match (text, yard.open.last()) {
                 (".", _) => {
                     self.advance();
-                    let (whole, field) = (yard.pop(), self.word("the name of a field")?);
+                    let is_quoted = self.is_query && matches!(self.peek(), Token::Quoted(_));
+                    let read = if is_quoted { Self::quoted } else { Self::word };
+                    let (whole, field) = (yard.pop(), read(self, "the name of a field")?);
                     let span = whole.span.start..field.span.end;
                     yard.push(ExprKind::Field(whole.into(), field), span)?;
                 }

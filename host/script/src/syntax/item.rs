@@ -3,6 +3,7 @@
 use super::statement::unclosed;
 use super::{ExprKind, MAX_ERRORS, Parser, Statement, Tokens, Variable, Word};
 use crate::{Error, Type, suggest};
+use std::collections::BTreeSet;
 
 /// The longest script, in bytes.
 const MAX_LENGTH: usize = 256 << 10;
@@ -164,7 +165,7 @@ impl Parser<'_> {
 
     fn constant(&mut self) -> Result<(), Error> {
         self.tokens.advance();
-        let name = self.tokens.name("a name")?;
+        let name = self.tokens.new_name("a name")?;
         self.tokens.expect("=")?;
         let value = self.tokens.expression()?;
         if self.constants.len() >= MAX_CONSTANTS {
@@ -220,8 +221,12 @@ impl Parser<'_> {
     fn function(&mut self) -> Result<Function, Error> {
         let name = self.tokens.name("a name")?;
         self.tokens.expect("(")?;
+        let mut named = BTreeSet::new();
         let parameters = self.tokens.up_to_bracket(|tokens| {
-            let name = tokens.name("a name")?;
+            let name = tokens.new_name("a name")?;
+            if !named.insert(name.text.clone()) {
+                return Err(Error::new(format!("`{}` is declared twice", name.text), &name.span));
+            }
             Ok((name, if tokens.take(":") { tokens.value_type()? } else { Type::Number }))
         })?;
         let result = if self.tokens.take("->") { self.tokens.value_type()? } else { Type::Nothing };
@@ -237,7 +242,7 @@ impl Parser<'_> {
         }
         let mut parameter = None;
         if self.tokens.take("(") && !self.tokens.take(")") {
-            parameter = Some(self.tokens.name("a name for the event")?);
+            parameter = Some(self.tokens.new_name("a name for the event")?);
             self.tokens.expect(")")?;
         }
         let when = match modifies {

@@ -10,7 +10,7 @@ mod variable;
 pub use expression::{Binary, Expr, ExprKind, MAX_NESTING, Word};
 pub use item::{Block, Function, Handler, RecordDeclaration, Role, Script, When};
 pub use statement::{Statement, StatementKind};
-pub use tokens::{Tokens, decimal_comma};
+pub use tokens::{RESERVED, Tokens, decimal_comma};
 pub use variable::{Literal, Variable};
 
 use crate::Error;

@@ -118,7 +118,7 @@ impl Parser<'_> {
             return Err(Error::new(format!("`{word}` means nothing here"), &span).advise(*help));
         }
         let kind = if self.tokens.take("let") {
-            let name = self.tokens.name("a name")?;
+            let name = self.tokens.new_name("a name")?;
             let ty = self.tokens.take(":").then(|| self.tokens.value_type()).transpose()?;
             self.tokens.expect("=")?;
             StatementKind::Let(name, ty, self.tokens.expression()?)
@@ -127,7 +127,7 @@ impl Parser<'_> {
         } else if self.tokens.take("while") {
             StatementKind::While(self.tokens.expression()?, self.body()?)
         } else if self.tokens.take("for") {
-            let name = self.tokens.name("a name")?;
+            let name = self.tokens.new_name("a name")?;
             self.tokens.expect("in")?;
             let first = self.tokens.expression()?;
             let last = self.tokens.take("to").then(|| self.tokens.expression()).transpose()?;

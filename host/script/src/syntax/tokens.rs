@@ -4,21 +4,27 @@ use super::lexer::{Token, lex};
 use super::{Expr, Span, Word};
 use crate::Error;
 
-/// Words that cannot be names.
+/// Words that cannot be names. One more would break the scripts that use it, so any new statement
+/// must be told by where its word stands, as `state` and `to` are.
 const KEYWORDS: &[&str] = &[
     "and", "or", "not", "let", "if", "else", "while", "for", "in", "return", "break", "continue",
     "fn", "emit",
 ];
 
+/// Names of values that nothing a script declares can hide.
+pub const RESERVED: &[&str] = &["me", "true", "false", "none"];
+
 pub struct Tokens<'a> {
     pub(super) source: &'a str,
     tokens: Vec<(Token, Span)>,
     pub(super) position: usize,
+    /// See [`Expr::query`].
+    pub(super) is_query: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, tokens: lex(source), position: 0 }
+        Self { source, tokens: lex(source), position: 0, is_query: false }
     }
 
     fn at(&self, position: usize) -> &(Token, Span) {
@@ -152,8 +158,18 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    /// A name for a new variable or constant.
+    pub(super) fn new_name(&mut self, wanted: &str) -> Result<Word, Error> {
+        let name = self.name(wanted)?;
+        if RESERVED.contains(&&*name.text) {
+            let error = Error::new(format!("the name `{}` is taken", name.text), &name.span);
+            return Err(error.advise("choose another"));
+        }
+        Ok(name)
+    }
+
     /// The whole text as one expression, on however many lines.
-    pub fn formula(mut self) -> Result<Expr, Error> {
+    pub fn whole_expression(mut self) -> Result<Expr, Error> {
         self.tokens.retain(|(token, _)| *token != Token::LineEnd);
         let expr = self.expression()?;
         match self.peek() {

@@ -87,7 +87,7 @@ impl Tokens<'_> {
 
 impl Parser<'_> {
     pub(super) fn variable(&mut self) -> Result<Variable, Error> {
-        let name = self.tokens.name("a name")?;
+        let name = self.tokens.new_name("a name")?;
         let whole = self.tokens.text_of_next() == "whole";
         let declared = self.tokens.take(":").then(|| self.kept_type()).transpose()?;
         let default = self.tokens.take("=").then(|| self.tokens.expression()).transpose()?;
@@ -201,7 +201,7 @@ impl Parser<'_> {
                 .collect::<Result<_, _>>()
                 .map(Literal::List),
             (Type::Timer, _) => Err(Error::new("a timer starts out due", &value.span)
-                .advise("leave out the value, and set it in `on Spawned`")),
+                .advise("leave out the value, and set it in `on spawned`")),
             _ => Err(wrong()),
         }
     }

@@ -41,6 +41,8 @@ fn a_mistake_in_a_handler_is_pointed_at_once_with_advice() {
         ("let l = [1]; append(l, 2)", "append", "keep it with"),
         ("let l = []", "[]", "needs a type"),
         ("for i in 5 {}", "5", "1 to 5"),
+        ("keep(value = 1)", "=", "write `==`"),
+        ("heading(1).x = 1", "heading(1)", "cannot be changed"),
         ("break", "break", "not inside a loop"),
         ("return 1", "1", "-> number"),
         ("log(\"hello)", "\"hello)", "no end"),
@@ -68,6 +70,9 @@ fn so_is_one_in_a_declaration() {
         ("on think {}\n}\n", "}", "closes nothing"),
         ("on hero:Dashed {}", ":", "use \"mod:Event\""),
         ("fn f() {}\nfn f() {}", "f", "declared twice"),
+        ("fn f(a, a) {}", "a", "declared twice"),
+        ("state none = 1", "none", "is taken"),
+        ("const me = 1", "me", "is taken"),
         ("const K = 1 / 0", "1 / 0", "division by zero"),
     ] {
         assert_one(source, at, said);

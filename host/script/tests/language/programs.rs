@@ -166,6 +166,51 @@ fn lists_vectors_functions_and_text() {
 }
 
 #[test]
+fn each_part_of_a_target_is_worked_out_once() {
+    let rig = run("
+        fn found() -> entity { keep(1); return me }
+        fn next() -> number { total += 1; return total }
+        on think {
+            found().position += [1, 2]
+            found().position.y *= 3
+            let all = [vec(1, 1), vec(2, 2), vec(3, 3)]
+            all[next()].x += 10
+            all[next()] *= 2
+            log(me.position, all, total)
+        }")
+    .unwrap();
+    assert_eq!(rig.kept, [1.0, 1.0]);
+    assert_eq!(rig.log, ["(1, 6)[(11, 1), (4, 4), (3, 3)]2"]);
+}
+
+#[test]
+fn a_list_is_searched_as_equality_would() {
+    let source = "on think {
+        log(contains([0], round(-0.2)), contains([1], -1), without([vec(0, 1), vec(0, -1)], -vec(0, 1)))
+        log(contains(['a', 'b'], 'b'), contains([true], false))
+    }";
+    assert_eq!(run(source).unwrap().log, ["truefalse[(0, 1)]", "truefalse"]);
+}
+
+/// So no function or value that a later game adds can break a script.
+#[test]
+fn a_scripts_own_names_hide_the_games() {
+    let source = "
+        const pi = 3
+        fn vec(x, y) -> number { return x + y }
+        fn min(world) -> number { return world }
+        fn alive(of: entity) -> bool { return false }
+        fn keep(count) { log(count) }
+        on think {
+            let tau = pi * 2
+            if me { keep(vec(min(tau), 1)) }
+            me.position.x = 4
+            log(me.position)
+        }";
+    assert_eq!(run(source).unwrap().log, ["7", "(4, 0)"]);
+}
+
+#[test]
 fn a_runaway_is_stopped_with_its_stack() {
     let source =
         "fn spin() {\n  while true {}\n}\nfn outer() { spin() }\non think {\n\n  outer()\n}";
