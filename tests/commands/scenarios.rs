@@ -13,6 +13,31 @@ tags = ["target"]
 add.health = 2
 "#;
 
+/// The game has a `Health`, a `Spawned` and a wolf too, as a later one might of any name.
+const NAMESAKES: &str = "
+component Health { luck = 1 }
+event Spawned {}
+enemy wolf { on spawned { me.Health.luck = 7; emit Spawned() } }
+";
+
+const OWN_NAMES: &str = r#"
+[[step]]
+edit.depth.Health.luck = "depth.Health.luck + 1"
+spawn.depth = { id = "wolf", at = [4, 9] }
+expect = [
+    "depth.id == 'range:wolf' and depth.health == 3 and depth.Health.luck == 8 and tick == 7",
+    "events('Spawned') == 1 and alive('wolf') == 1 and depth.'emberkeep:Health'.max == 3",
+    "-2 ^ 2 == -4 and -1 % 8 == 7 and min(3, 2, 1e-1) == .1 and floor(2.5) == 2",
+    "depth.team == 'monsters'",
+]
+let.tick = 7
+
+[[step]]
+restart = true
+spawn.other = { id = "wolf", at = [4, 9] }
+expect = "not exists(depth) and tick == 7"
+"#;
+
 /// Each test's name, and whether it passed.
 fn verdicts(finished: &Finished) -> Vec<(&str, bool)> {
     finished.all("test").iter().map(|it| (text(&it["name"]), it["passed"] == true)).collect()
@@ -32,13 +57,16 @@ fn a_scenario_acts_runs_and_expects() {
         format!("\u{feff}{}", example.replace('\n', "\r\n")),
     );
     scratch.write("mods/range/tests/.manual.toml.swp", "not a scenario");
+    scratch.write("mods/range/scripts/range.ember", NAMESAKES);
+    scratch.write("mods/range/data/wolf.toml", "[enemy.wolf]\nhealth = 3");
+    scratch.write("mods/range/tests/own-names.toml", OWN_NAMES);
     let needs = "[mod]\nid = 'addon'\nversion = '1.0.0'\n[dependencies]\nrange = '^1'";
     scratch.write("mods/addon/mod.toml", needs);
 
     let finished = run(&scratch, "test mods").exited(0);
-    let names = ["(determinism)", "(determinism)", "everything", "manual", "offer"];
+    let names = ["(determinism)", "(determinism)", "everything", "manual", "offer", "own-names"];
     assert_eq!(verdicts(&finished), names.map(|name| (name, true)));
-    assert_eq!(finished.first("tested")["passed"], 5);
+    assert_eq!(finished.first("tested")["passed"], 6);
     assert!(!scratch.path("home/saves").exists());
 }
 
@@ -58,7 +86,12 @@ fn a_failure_gives_its_line_and_the_values_found() {
         ("expect = \"alive('dumy') == 0\"", 3, "did you mean"),
         ("expect = \"events('Damge') == 0\"", 3, "did you mean `Damage`?"),
         ("expect = 'distance(it) > 1'", 3, "distance(hero, [4, 9])"),
-        (&format!("expect = '{}true'", "(".repeat(400)), 3, "nests"),
+        (&format!("expect = '{}true'", "(".repeat(400)), 3, "nested 100 deep"),
+        ("expect = '1 < tick < 5'", 3, "cannot be chained"),
+        ("expect = 'it.health > 1,5'", 3, "write `1.5`"),
+        ("expect = '[1, 2][5] == 1'", 3, "has no item 5"),
+        ("always = 'false'", 3, "needs a `run`"),
+        ("let.none = 1", 3, "cannot be a name"),
         ("edit.it.team = 'Pirates'\nexpect = 'true'", 3, "one of Neutral"),
         ("choose = 0\nexpect = 'true'", 3, "no offer is open"),
         ("expect = 'true'\nrun = 5", 4, "begin another [[step]]"),

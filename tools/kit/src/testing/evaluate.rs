@@ -1,43 +1,16 @@
 //! Working out an expression against the run.
 
 use super::expression::{Expression, Function, Shape, Term, narrow};
+use super::memory::{Memory, SHORTHANDS};
 use super::values::{self, as_vector, means, written};
 use emberkeep_api::{Entity, Kind, Vec2};
 use emberkeep_content::{Problem, suggest};
+use emberkeep_script::Binary;
 use emberkeep_session::Session;
 use emberkeep_sim::observe::{Entry, Inspection, Listing, Value};
-use std::collections::BTreeMap;
 
-/// What can follow an entity with no component's name between, and what each stands for.
-const SHORTHANDS: &[(&str, &str)] = &[
-    ("health", "emberkeep:Health.current"),
-    ("max_health", "emberkeep:Health.max"),
-    ("position", "emberkeep:Body.position"),
-    ("x", "emberkeep:Body.position.x"),
-    ("y", "emberkeep:Body.position.y"),
-    ("velocity", "emberkeep:Body.velocity"),
-    ("radius", "emberkeep:Body.radius"),
-    ("team", "emberkeep:Body.team"),
-    ("id", "emberkeep:Identity.id"),
-    ("owner", "emberkeep:Identity.owner"),
-];
-
-/// The path of a field, with a shorthand at its start written out.
-pub fn expand(path: &str) -> String {
-    let first = path.split('.').next().unwrap_or_default();
-    let long = SHORTHANDS.iter().find(|(short, _)| *short == first);
-    long.map_or_else(|| path.into(), |(_, long)| format!("{long}{}", &path[first.len()..]))
-}
-
-/// What a scenario has seen and named so far.
-#[derive(Default)]
-pub struct Memory {
-    pub names: BTreeMap<String, Value>,
-    pub events: Vec<Entry>,
-    pub logs: Vec<String>,
-    /// The text drawn in the last tick.
-    pub screen: Vec<String>,
-}
+/// The index of a list's first item, and of an offer's first option.
+pub const FIRST_ITEM: f64 = 0.0;
 
 /// Why an expression has no value.
 pub struct Lack {
@@ -108,7 +81,10 @@ impl<'a> Evaluator<'a> {
     /// Evaluates a term, and keeps its value for the report if it came from the run.
     fn noted(&mut self, term: &Term) -> Result<Value, Lack> {
         let value = self.evaluate(term)?;
-        let is_reading = matches!(term.shape, Shape::Name(_) | Shape::Field(..) | Shape::Call(..));
+        let is_reading = !matches!(
+            term.shape,
+            Shape::Constant(_) | Shape::List(_) | Shape::Not(_) | Shape::Binary(..)
+        );
         let phrase = format!("{} is {}", self.text_of(term), written(&value));
         if is_reading && !self.readings.contains(&phrase) {
             self.readings.push(phrase);
@@ -124,29 +100,33 @@ impl<'a> Evaluator<'a> {
     fn compute(&mut self, term: &Term) -> Result<Value, Lack> {
         Ok(match &term.shape {
             Shape::Constant(value) => value.clone(),
-            Shape::Name(name) => self.named(name),
+            Shape::Name(name) => self.memory.names.get(name).cloned().unwrap_or(Value::None),
+            Shape::OfRun(name) => self.of_run(name),
             Shape::Global(name) => {
                 let globals = self.session.globals();
-                component(&globals.ok_or_else(|| Lack::absence("there is no run".into()))?, name)?
+                let globals = globals.ok_or_else(|| Lack::absence("there is no run".into()))?;
+                component(&globals, &self.memory.path(&globals, name))?
             }
             Shape::List(items) => {
                 Value::List(items.iter().map(|it| self.noted(it)).collect::<Result<_, _>>()?)
             }
             Shape::Field(owner, field) => self.field(owner, field)?,
+            Shape::Item(both) => self.item(&both[0], &both[1])?,
             Shape::Not(inner) => Value::Bool(!self.truth(inner)?),
-            Shape::Binary("and", both) => {
+            Shape::Binary(Binary::And, both) => {
                 Value::Bool(self.truth(&both[0])? && self.truth(&both[1])?)
             }
-            Shape::Binary("or", both) => {
+            Shape::Binary(Binary::Or, both) => {
                 Value::Bool(self.truth(&both[0])? || self.truth(&both[1])?)
             }
-            Shape::Binary(operator, both) => {
+            &Shape::Binary(operator, ref both) => {
                 let (a, b) = (self.operand(operator, &both[0])?, self.operand(operator, &both[1])?);
                 values::combine(operator, &a, &b).ok_or_else(|| Lack {
-                    may_pass: [&a, &b].contains(&&Value::None) || *operator == "/",
+                    may_pass: [&a, &b].contains(&&Value::None) || operator == Binary::Divide,
                     ..Lack::mistake(format!(
-                        "`{} {operator} {}` has no value",
+                        "`{} {} {}` has no value",
                         written(&a),
+                        operator.symbol(),
                         written(&b)
                     ))
                 })?
@@ -155,24 +135,32 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn operand(&mut self, operator: &str, term: &Term) -> Result<Value, Lack> {
+    fn operand(&mut self, operator: Binary, term: &Term) -> Result<Value, Lack> {
         match self.noted(term)? {
-            Value::Entity(_) if ["+", "-"].contains(&operator) => {
+            Value::Entity(_) if matches!(operator, Binary::Add | Binary::Subtract) => {
                 Ok(Value::Vec2(self.place_of(term)?))
             }
             other => Ok(other),
         }
     }
 
-    fn named(&mut self, name: &str) -> Value {
+    fn of_run(&mut self, name: &str) -> Value {
         if name == "tick" {
             return Value::Integer(self.session.tick().into());
         }
-        self.memory.names.get(name).cloned().unwrap_or_else(|| {
-            match self.session.globals().and_then(|it| it.get(&format!("emberkeep:Run.{name}"))) {
-                Some(Value::Text(outcome)) => Value::Text(outcome.to_lowercase()),
-                other => other.unwrap_or(Value::None),
-            }
+        match self.session.globals().and_then(|it| it.get(&format!("emberkeep:Run.{name}"))) {
+            Some(Value::Text(outcome)) => Value::Text(outcome.to_lowercase()),
+            other => other.unwrap_or(Value::None),
+        }
+    }
+
+    fn item(&mut self, list: &Term, index: &Term) -> Result<Value, Lack> {
+        let (value, index) = (self.evaluate(list)?, self.number(index)?);
+        let Value::List(items) = &value else { return Err(self.wrong(list, &value, "a list")) };
+        let found = (0..).zip(items).find(|&(place, _)| FIRST_ITEM + f64::from(place) == index);
+        found.map(|(_, item)| item.clone()).ok_or_else(|| Lack {
+            help: Some(format!("it has {}, and the first is [{FIRST_ITEM}]", items.len())),
+            ..Lack::absence(format!("{} has no item {index}", self.text_of(list)))
         })
     }
 
@@ -181,13 +169,13 @@ impl<'a> Evaluator<'a> {
         let missing = format!("{} has no `{field}`", self.text_of(owner));
         match (&value, field) {
             (Value::Entity(_) | Value::None, _) => {
-                let (found, path) = (self.inspect(owner, &value)?, expand(field));
+                let found = self.inspect(owner, &value)?;
+                let path = self.memory.path(&found, field);
                 let (name, rest) = path.split_once('.').unwrap_or((&path, ""));
                 component(&found, name)?.get(rest).ok_or_else(|| Lack::mistake(missing))
             }
             (Value::Vec2(vector), "length") => Ok(Value::Number(vector.length().into())),
             (Value::List(items), "length") => Ok(Value::Integer(items.len() as i128)),
-            (Value::List(_), _) => value.get(field).ok_or_else(|| Lack::absence(missing)),
             _ => value
                 .get(field)
                 .ok_or_else(|| Lack::mistake(missing).among(field, names_in(&value))),
@@ -235,7 +223,7 @@ impl<'a> Evaluator<'a> {
     fn place_of(&mut self, term: &Term) -> Result<Vec2, Lack> {
         let mut value = self.evaluate(term)?;
         if let Value::Entity(_) = value {
-            value = self.inspect(term, &value)?.get(&expand("position")).unwrap_or(value);
+            value = self.inspect(term, &value)?.get("emberkeep:Body.position").unwrap_or(value);
         }
         as_vector(&value).ok_or_else(|| self.wrong(term, &value, "a place, such as [4, 9]"))
     }
@@ -246,8 +234,8 @@ impl<'a> Evaluator<'a> {
         let mut likely = Vec::from_iter(Kind::ALL.iter().copied().filter(|it| is_likely(*it)));
         // A refusal speaks of the first.
         likely.sort_by_key(|it| *it != Kind::Enemy);
-        let found = content.find(&typed, &likely);
-        Ok(found.or_else(|problem| content.find(&typed, Kind::ALL).or(Err(problem)))?.name.clone())
+        let find = |kinds| self.memory.definition(&content, &typed, kinds);
+        Ok(find(&likely).or_else(|problem| find(Kind::ALL).or(Err(problem)))?.name.clone())
     }
 
     fn all_of(&mut self, term: &Term) -> Result<Vec<Listing>, Lack> {
@@ -264,9 +252,12 @@ impl<'a> Evaluator<'a> {
         let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
         let count = |count: usize| Value::Integer(count as i128);
         Ok(match function {
-            Function::Abs => Value::Number(self.number(first)?.abs()),
-            Function::Min => Value::Number(self.number(first)?.min(self.number(last)?)),
-            Function::Max => Value::Number(self.number(first)?.max(self.number(last)?)),
+            Function::Math(function) => {
+                let numbers: Result<Vec<_>, _> =
+                    arguments.iter().map(|it| self.number(it)).collect();
+                let number = values::apply(function, &numbers?);
+                Value::Number(number.map_err(|why| Lack::absence(why.into()))?)
+            }
             Function::Exists => match self.entity(first) {
                 Err(lack) if !lack.may_pass => return Err(lack),
                 found => Value::Bool(found.is_ok()),
@@ -292,7 +283,7 @@ impl<'a> Evaluator<'a> {
             }
             Function::Alive => count(self.all_of(first)?.len()),
             Function::Nearest => {
-                let hero = Term { shape: Shape::Name("hero".into()), span: first.span.clone() };
+                let hero = Term { shape: Shape::OfRun("hero"), span: first.span.clone() };
                 let from = self.place_of(arguments.get(1).unwrap_or(&hero))?;
                 let away = |it: &Listing| it.position.distance(from);
                 let all = self.all_of(first)?.into_iter();
@@ -342,7 +333,8 @@ impl<'a> Evaluator<'a> {
         cancelled: bool,
     ) -> Result<Vec<&'a Entry>, Lack> {
         let (name, memory) = (self.text(name)?, self.memory);
-        let named = memory.events.iter().filter(|it| means(&name, &it.event));
+        let event = memory.event_names.get(&name);
+        let named = memory.events.iter().filter(|it| Some(&it.event) == event);
         let mut found = Vec::from_iter(named.filter(|it| it.cancelled == cancelled));
         for (field, term) in fields {
             let wanted = self.evaluate(term)?;
@@ -366,6 +358,7 @@ fn names_in(value: &Value) -> Vec<&str> {
     match value {
         Value::Struct(fields) => fields.iter().map(|(name, _)| name.as_str()).collect(),
         Value::Vec2(_) => vec!["x", "y", "length"],
+        Value::List(_) => vec!["length"],
         _ => Vec::new(),
     }
 }

@@ -1,29 +1,21 @@
-//! Parsing the expressions of a scenario.
+//! The expressions of a scenario: written as a script's are, with names and functions of their own.
 
 use emberkeep_content::source::Origin;
 use emberkeep_content::{Problem, suggest};
+use emberkeep_script::{Binary, Error, Expr, ExprKind, MATH_FUNCTIONS, Math, Word};
 use emberkeep_sim::observe::Value;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// The longest expression, in bytes. It also bounds how deep evaluating one can go.
+/// The longest expression, in bytes.
 const MAX_LENGTH: usize = 500;
-const MAX_NESTING: usize = 32;
 
 /// The names that every scenario has.
-pub const BUILT_IN: &[&str] = &["hero", "tick", "depth", "score", "outcome"];
-pub const KEYWORDS: &[&str] = &["and", "or", "not", "true", "false", "none"];
-
-/// From the loosest to the tightest. `not` binds just more loosely than a comparison.
-const OPERATORS: &[&[&str]] =
-    &[&["or"], &["and"], &["==", "!=", "<=", ">=", "<", ">"], &["+", "-"], &["*", "/"]];
-const COMPARISON: usize = 2;
+const OF_THE_RUN: &[&str] = &["hero", "tick", "depth", "score", "outcome"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Function {
-    Abs,
-    Min,
-    Max,
+    Math(Math),
     Exists,
     Has,
     Stat,
@@ -41,9 +33,6 @@ pub enum Function {
 
 /// Each with its name, how many arguments it takes, and an example of them.
 const FUNCTIONS: &[(&str, Function, Range<usize>, &str)] = &[
-    ("abs", Function::Abs, 1..2, "hero.x - 4"),
-    ("min", Function::Min, 2..3, "depth, 3"),
-    ("max", Function::Max, 2..3, "depth, 3"),
     ("exists", Function::Exists, 1..2, "hero"),
     ("has", Function::Has, 2..3, "hero, 'Health'"),
     ("stat", Function::Stat, 2..3, "hero, 'speed'"),
@@ -76,13 +65,18 @@ pub struct Term {
 #[derive(Clone, Debug)]
 pub enum Shape {
     Constant(Value),
+    /// A label, or a name from `let`.
     Name(String),
+    /// Such as `hero` or `tick`.
+    OfRun(&'static str),
     /// A component of the world's own entity.
     Global(String),
     List(Vec<Term>),
     Field(Box<Term>, String),
     Not(Box<Term>),
-    Binary(&'static str, Box<[Term; 2]>),
+    /// A list and an index.
+    Item(Box<[Term; 2]>),
+    Binary(Binary, Box<[Term; 2]>),
     Call(Function, Vec<Term>, Vec<(String, Term)>),
 }
 
@@ -114,12 +108,9 @@ impl Expression {
             let message = format!("an expression can be {MAX_LENGTH} characters long at most");
             return Err(origin.problem(message, "name a part of it with `let`".to_owned()));
         }
-        let mut parser = Parser { text, at: 0, depth: 0, origin, scope };
-        let term = parser.binary(0)?;
-        match parser.rest() {
-            "" => Ok(Self { text: text.into(), term, origin: origin.clone() }),
-            _ => Err(parser.unexpected("an operator")),
-        }
+        let term = Expr::query(text).and_then(|it| Resolver { text, origin, scope }.term(&it));
+        let term = term.map_err(|it| narrow(origin, text, it.span).problem(it.message, it.help))?;
+        Ok(Self { text: text.into(), term, origin: origin.clone() })
     }
 }
 
@@ -133,242 +124,118 @@ pub fn narrow(origin: &Origin, text: &str, span: Range<usize>) -> Origin {
     Origin { source: origin.source.clone(), span: start + span.start..start + span.end }
 }
 
-struct Parser<'a> {
+/// Finds what each name in one expression means.
+struct Resolver<'a> {
     text: &'a str,
-    at: usize,
-    depth: usize,
     origin: &'a Origin,
     scope: &'a mut Scope,
 }
 
-fn is_in_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
-
-impl<'a> Parser<'a> {
-    fn rest(&self) -> &'a str {
-        self.text[self.at..].trim_start()
-    }
-
-    fn next_start(&self) -> usize {
-        self.text.len() - self.rest().len()
-    }
-
-    fn take(&mut self, length: usize) -> &'a str {
-        let start = self.next_start();
-        self.at = start + length;
-        &self.text[start..self.at]
-    }
-
-    fn take_while(&mut self, fits: impl Fn(char) -> bool) -> &'a str {
-        self.take(self.rest().find(|it| !fits(it)).unwrap_or(self.rest().len()))
-    }
-
-    fn eat(&mut self, token: &str) -> bool {
-        let runs_on = |after: &str| token.ends_with(is_in_word) && after.starts_with(is_in_word);
-        let found = self.rest().strip_prefix(token).is_some_and(|after| !runs_on(after));
-        if found {
-            self.take(token.len());
-        }
-        found
-    }
-
-    fn expect(&mut self, token: &str) -> Result<(), Problem> {
-        if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
-    }
-
-    fn problem(&self, span: Range<usize>, message: String, help: Option<String>) -> Problem {
-        narrow(self.origin, self.text, span).problem(message, help)
-    }
-
-    fn unexpected(&self, wanted: &str) -> Problem {
-        let Some(found) = self.rest().chars().next() else {
-            return self.problem(0..0, format!("expected {wanted}, but this ends"), None);
+impl Resolver<'_> {
+    fn term(&mut self, expr: &Expr) -> Result<Term, Error> {
+        let span = expr.span.clone();
+        let shape = match &expr.kind {
+            ExprKind::Number(number) => Shape::Constant(Value::Number(*number)),
+            ExprKind::Quoted(text) => Shape::Constant(Value::Text(text.clone())),
+            ExprKind::Name(name) => self.name(name, &span)?,
+            ExprKind::Negate(value) => {
+                let sign = Term { shape: Shape::Constant(Value::Number(-1.0)), span: span.clone() };
+                Shape::Binary(Binary::Multiply, [sign, self.term(value)?].into())
+            }
+            ExprKind::Not(value) => Shape::Not(self.term(value)?.into()),
+            ExprKind::Binary(operator, both) => Shape::Binary(*operator, self.both(both)?),
+            ExprKind::Index(both) => Shape::Item(self.both(both)?),
+            ExprKind::Field(owner, field) => {
+                Shape::Field(self.owner(owner)?.into(), field.text.clone())
+            }
+            ExprKind::List(items) => {
+                Shape::List(items.iter().map(|it| self.term(it)).collect::<Result<_, _>>()?)
+            }
+            ExprKind::Call(name, values) => self.call(name, values, &span)?,
+            ExprKind::Named(..) => unreachable!("its call takes it"),
         };
-        let help = match found {
-            '=' => Some("compare with `==`"),
-            '&' => Some("write `and`"),
-            '|' => Some("write `or`"),
-            '!' => Some("write `not`"),
-            ',' => Some("write a decimal with a point, and several conditions as a list"),
-            _ => None,
+        Ok(Term { shape, span })
+    }
+
+    fn both(&mut self, [left, right]: &[Expr; 2]) -> Result<Box<[Term; 2]>, Error> {
+        Ok([self.term(left)?, self.term(right)?].into())
+    }
+
+    /// What stands before a dot.
+    fn owner(&mut self, expr: &Expr) -> Result<Term, Error> {
+        let component = match &expr.kind {
+            ExprKind::Quoted(name) => name,
+            ExprKind::Name(name) if name.starts_with(char::is_uppercase) => name,
+            _ => return self.term(expr),
         };
-        let span = self.next_start()..self.next_start() + found.len_utf8();
-        self.problem(span, format!("expected {wanted}, not `{found}`"), help.map(Into::into))
+        Ok(Term { shape: Shape::Global(component.clone()), span: expr.span.clone() })
     }
 
-    fn term(&self, start: usize, shape: Shape) -> Term {
-        Term { shape, span: start..self.at }
-    }
-
-    fn nested(
-        &mut self,
-        parse: impl FnOnce(&mut Self) -> Result<Term, Problem>,
-    ) -> Result<Term, Problem> {
-        if self.depth == MAX_NESTING {
-            return Err(self.problem(0..0, format!("this nests over {MAX_NESTING} deep"), None));
-        }
-        self.depth += 1;
-        let term = parse(self);
-        self.depth -= 1;
-        term
-    }
-
-    fn whole(&mut self) -> Result<Term, Problem> {
-        self.nested(|parser| parser.binary(0))
-    }
-
-    fn binary(&mut self, level: usize) -> Result<Term, Problem> {
-        let start = self.next_start();
-        let Some(operators) = OPERATORS.get(level) else { return self.operand() };
-        if level == COMPARISON && self.eat("not") {
-            let inner = self.nested(|parser| parser.binary(level))?;
-            return Ok(self.term(start, Shape::Not(inner.into())));
-        }
-        let mut left = self.binary(level + 1)?;
-        while let Some(operator) = operators.iter().find(|it| self.eat(it)) {
-            let right = self.binary(level + 1)?;
-            left = self.term(start, Shape::Binary(operator, [left, right].into()));
-        }
-        Ok(left)
-    }
-
-    fn operand(&mut self) -> Result<Term, Problem> {
-        let start = self.next_start();
-        if self.eat("-") {
-            let sign = self.term(start, Shape::Constant(Value::Number(-1.0)));
-            let inner = self.nested(Self::operand)?;
-            return Ok(self.term(start, Shape::Binary("*", [sign, inner].into())));
-        }
-        let mut term = self.atom()?;
-        loop {
-            let is_index = self.eat("[");
-            if !is_index && !self.eat(".") {
-                return Ok(term);
-            }
-            let field = self.quoted()?.unwrap_or_else(|| self.take_while(is_in_word));
-            if field.is_empty() {
-                return Err(self.unexpected("a field"));
-            }
-            if is_index {
-                self.expect("]")?;
-            }
-            term = self.term(start, Shape::Field(term.into(), field.into()));
-        }
-    }
-
-    fn quoted(&mut self) -> Result<Option<&'a str>, Problem> {
-        let Some(quote) = self.rest().chars().next().filter(|it| ['\'', '"'].contains(it)) else {
-            return Ok(None);
-        };
-        let Some(length) = self.rest()[1..].find(quote) else {
-            let span = self.next_start()..self.text.len();
-            return Err(self.problem(span, format!("this text has no closing {quote}"), None));
-        };
-        Ok(Some(&self.take(length + 2)[1..=length]))
-    }
-
-    fn atom(&mut self) -> Result<Term, Problem> {
-        let start = self.next_start();
-        let shape = if let Some(text) = self.quoted()? {
-            match self.rest().starts_with('.') {
-                true => Shape::Global(text.into()),
-                false => Shape::Constant(Value::Text(text.into())),
-            }
-        } else if self.eat("(") {
-            let inner = self.whole()?;
-            self.expect(")")?;
-            inner.shape
-        } else if self.eat("[") {
-            let mut items = Vec::new();
-            self.separated("]", |parser| parser.whole().map(|item| items.push(item)))?;
-            Shape::List(items)
-        } else if self.rest().starts_with(|it: char| it.is_ascii_digit()) {
-            let digits = self.take_while(|it| is_in_word(it) || it == '.');
-            let number =
-                digits.parse().ok().filter(|it: &f64| it.is_finite()).ok_or_else(|| {
-                    self.problem(start..self.at, format!("`{digits}` is not a number"), None)
-                })?;
-            Shape::Constant(Value::Number(number))
-        } else {
-            self.word(start)?
-        };
-        Ok(self.term(start, shape))
-    }
-
-    fn separated(
-        &mut self,
-        close: &str,
-        mut item: impl FnMut(&mut Self) -> Result<(), Problem>,
-    ) -> Result<(), Problem> {
-        while !self.eat(close) {
-            item(self)?;
-            if !self.eat(",") {
-                return self.expect(close);
-            }
-        }
-        Ok(())
-    }
-
-    fn word(&mut self, start: usize) -> Result<Shape, Problem> {
-        let word = self.take_while(is_in_word);
-        Ok(match word {
-            "" => return Err(self.unexpected("a value")),
-            "true" | "false" => Shape::Constant(Value::Bool(word == "true")),
-            "none" => Shape::Constant(Value::None),
-            _ if self.rest().starts_with('(') => self.call(word, start)?,
-            _ if BUILT_IN.contains(&word) || self.scope.names.contains(word) => {
-                Shape::Name(word.into())
-            }
-            _ if word.starts_with(char::is_uppercase) && self.rest().starts_with('.') => {
-                Shape::Global(word.into())
-            }
-            _ => {
-                let known = self.scope.names.iter().map(String::as_str);
-                let help = suggest(word, known.chain(BUILT_IN.iter().copied()));
-                let help = help.or_else(|| Some(format!("if it is text, write '{word}'")));
-                let message = format!("nothing is called `{word}` here");
-                return Err(self.problem(start..self.at, message, help));
-            }
+    /// The scenario's own come first, so that no name of a later game can break it.
+    fn name(&self, name: &str, span: &Range<usize>) -> Result<Shape, Error> {
+        let constant = || constant_named(name).map(Shape::Constant);
+        let own = self.scope.names.get(name).cloned().map(Shape::Name);
+        let of_run = || OF_THE_RUN.iter().copied().find(|it| *it == name).map(Shape::OfRun);
+        own.or_else(constant).or_else(of_run).ok_or_else(|| {
+            let known = self.scope.names.iter().map(String::as_str);
+            let help = suggest(name, known.chain(OF_THE_RUN.iter().copied()));
+            Error::new(format!("nothing is called `{name}` here"), span)
+                .advise(help.unwrap_or_else(|| format!("if it is text, write '{name}'")))
         })
     }
 
-    fn call(&mut self, name: &str, start: usize) -> Result<Shape, Problem> {
-        let Some((_, function, counts, example)) = FUNCTIONS.iter().find(|it| it.0 == name) else {
-            let help = suggest(name, FUNCTIONS.iter().map(|it| it.0));
-            return Err(self.problem(
-                start..self.at,
-                format!("there is no function `{name}`"),
-                help,
-            ));
-        };
+    fn call(&mut self, name: &Word, values: &[Expr], span: &Range<usize>) -> Result<Shape, Error> {
+        let (function, counts, example) = function_named(name)?;
         let (mut arguments, mut fields) = (Vec::new(), Vec::new());
-        self.expect("(")?;
-        self.separated(")", |parser| {
-            let before = parser.at;
-            let field = parser.take_while(is_in_word);
-            if !field.is_empty() && !parser.rest().starts_with("==") && parser.eat("=") {
-                fields.push((field.to_owned(), parser.whole()?));
-            } else {
-                parser.at = before;
-                arguments.push(parser.whole()?);
+        for value in values {
+            match &value.kind {
+                ExprKind::Named(field, value) => {
+                    fields.push((field.text.clone(), self.term(value)?))
+                }
+                _ => arguments.push(self.term(value)?),
             }
-            Ok(())
-        })?;
+        }
         let event = arguments.first().and_then(|first| match &first.shape {
             Shape::Constant(Value::Text(event)) if function.reads_events() => Some((event, first)),
             _ => None,
         });
         let fits = if function.reads_events() { event.is_some() } else { fields.is_empty() };
         if !fits || !counts.contains(&arguments.len()) {
-            let help = Some(format!("write it like `{name}({example})`"));
-            return Err(self.problem(start..self.at, format!("`{name}` cannot take these"), help));
+            let error = Error::new(format!("`{}` cannot take these", name.text), span);
+            return Err(error.advise(format!("write it like `{}({example})`", name.text)));
         }
         if let Some((event, term)) = event {
             let origin = narrow(self.origin, self.text, term.span.clone());
             self.scope.events.push((event.clone(), origin));
         }
-        self.scope.reads_screen |= *function == Function::Shown;
-        Ok(Shape::Call(*function, arguments, fields))
+        self.scope.reads_screen |= function == Function::Shown;
+        Ok(Shape::Call(function, arguments, fields))
     }
+}
+
+fn constant_named(name: &str) -> Option<Value> {
+    match name {
+        "true" | "false" => Some(Value::Bool(name == "true")),
+        "none" => Some(Value::None),
+        _ => None,
+    }
+}
+
+/// Whether an expression could speak of a label by this name.
+pub fn is_free(name: &str) -> bool {
+    constant_named(name).is_none() && Expr::query(name).is_ok()
+}
+
+/// With how many arguments it takes, and an example of them.
+fn function_named(Word { text, span }: &Word) -> Result<(Function, Range<usize>, String), Error> {
+    if let Some((_, math, parameters)) = MATH_FUNCTIONS.iter().find(|it| it.0 == text) {
+        let too_many = if math.folds() { usize::MAX } else { parameters.len() + 1 };
+        return Ok((Function::Math(*math), parameters.len()..too_many, parameters.join(", ")));
+    }
+    let Some((_, function, counts, example)) = FUNCTIONS.iter().find(|it| it.0 == text) else {
+        let known = FUNCTIONS.iter().map(|it| it.0).chain(MATH_FUNCTIONS.iter().map(|it| it.0));
+        let error = Error::new(format!("there is no function `{text}`"), span);
+        return Err(error.help(suggest(text, known)));
+    };
+    Ok((*function, counts.clone(), (*example).into()))
 }

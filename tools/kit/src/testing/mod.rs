@@ -5,6 +5,7 @@ mod evaluate;
 mod expression;
 mod fields;
 mod host;
+mod memory;
 mod play;
 mod scenario;
 mod values;
@@ -95,7 +96,7 @@ impl Tester {
                 let mut scenario = Scenario::read(&file, &folder.id)?;
                 scenario.conditions.mods.splice(..0, alone.mods.clone());
                 let outcome = this.host(&scenario.conditions).and_then(|host| {
-                    let tracks = play::play(host, &scenario)?;
+                    let tracks = play::play(host, &scenario, &folder.id)?;
                     tracks.iter().try_for_each(|track| track.check(host, &folder.id, false))
                 });
                 outcome.map_err(|mut failure| {

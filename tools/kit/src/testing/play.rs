@@ -1,10 +1,11 @@
 //! Carrying out a scenario's steps.
 
 use super::determinism::Track;
-use super::evaluate::{Evaluator, Lack, Memory, expand};
+use super::evaluate::{Evaluator, FIRST_ITEM, Lack};
 use super::expression::{Expression, Shape};
 use super::fields::Word;
 use super::host::{Failure, Host};
+use super::memory::Memory;
 use super::scenario::{Controls, Edit, Scenario, Spawn, Step};
 use super::values::{as_vector, means, written};
 use emberkeep_api::{Entity, Id, Input, Kind, Vec2};
@@ -20,8 +21,9 @@ const EFFECTS: &[Kind] = &[Kind::Upgrade, Kind::Status];
 const LOGS_SHOWN: usize = 5;
 
 /// Returns what was played: one track for each run.
-pub fn play(host: &mut Host, scenario: &Scenario) -> Result<Vec<Track>, Failure> {
-    let memory = Memory { logs: host.greetings.clone(), ..Memory::default() };
+pub fn play(host: &mut Host, scenario: &Scenario, mod_id: &str) -> Result<Vec<Track>, Failure> {
+    let memory =
+        Memory { mod_id: mod_id.into(), logs: host.greetings.clone(), ..Memory::default() };
     let (tracks, controls) = Default::default();
     let mut play = Play { host, scenario, memory, tracks, controls, sent: Input::default() };
     let outcome =
@@ -53,15 +55,15 @@ enum Unmet {
 impl Play<'_> {
     fn begin(&mut self) -> Result<(), Failure> {
         let Scenario { rules, seed, depth, player, gifts, .. } = self.scenario;
-        rules.as_ref().map(|it| self.find(it, &[Kind::Rules])).transpose()?;
-        let (rules, seed, depth) =
-            (rules.as_ref().map(|it| it.text.clone()), Some(*seed), Some(*depth));
+        let rules = rules.as_ref().map(|it| self.find(it, &[Kind::Rules])).transpose()?;
+        let (rules, seed, depth) = (rules.map(|(_, name)| name), Some(*seed), Some(*depth));
         let request = RunRequest { seed, rules, player: *player, depth, ..RunRequest::default() };
         let kept = (!self.tracks.is_empty()).then(|| self.host.session.keepsakes());
         let mut track = Track::begin(&mut self.host.session, &request)?;
         kept.into_iter().for_each(|kept| track.hand_over(&mut self.host.session, kept));
         self.tracks.push(track);
         (self.controls, self.sent) = Default::default();
+        self.memory.forget_entities();
         self.watch_events()?;
         self.give(gifts)?;
         self.tick(None)
@@ -70,8 +72,13 @@ impl Play<'_> {
     fn watch_events(&mut self) -> Result<(), Problem> {
         let (known, mut wanted) = (self.host.session.event_names(), vec![SPAWNED]);
         for (typed, origin) in &self.scenario.scope.events {
-            match Vec::from_iter(known.iter().filter(|it| means(typed, it)))[..] {
-                [one] => wanted.push(one),
+            let own = self.memory.own(typed);
+            let meant = if known.contains(&own) { &own } else { typed };
+            match Vec::from_iter(known.iter().filter(|it| means(meant, it)))[..] {
+                [one] => {
+                    wanted.push(one);
+                    self.memory.event_names.insert(typed.clone(), one.clone());
+                }
                 [] => {
                     let short = known.iter().filter_map(|it| it.rsplit(':').next());
                     let help = suggest(typed, short.chain(known.iter().map(String::as_str)));
@@ -187,9 +194,8 @@ impl Play<'_> {
 
     fn find(&self, word: &Word, kinds: &[Kind]) -> Result<(Id, String), Problem> {
         let content = self.host.session.content();
-        let def = content
-            .find(&word.text, kinds)
-            .map_err(|it| word.origin.problem(it.message, it.help))?;
+        let def = self.memory.definition(&content, &word.text, kinds);
+        let def = def.map_err(|it| word.origin.problem(it.message, it.help))?;
         Ok((def.id(), def.name.clone()))
     }
 
@@ -237,8 +243,7 @@ impl Play<'_> {
 
     fn edit(&mut self, edit: &Edit) -> Result<(), Problem> {
         self.need_run(&edit.path)?;
-        let (refuse, path) =
-            (|why: String| edit.path.origin.problem(why, None), expand(&edit.path.text));
+        let refuse = |why: String| edit.path.origin.problem(why, None);
         let found =
             match edit.entity.as_ref().map(|it| self.ask(it, |it| it.value())).transpose()? {
                 None => self.host.session.globals(),
@@ -246,6 +251,7 @@ impl Play<'_> {
                 Some(other) => return Err(refuse(format!("{} is not an entity", written(&other)))),
             };
         let found = found.ok_or_else(|| refuse("the entity to edit does not exist".into()))?;
+        let path = self.memory.path(&found, &edit.path.text);
         let value = match (found.get(&path), &edit.computed) {
             (None | Some(Value::Text(_)), _) | (_, None) | (Some(Value::None), Some(Err(_))) => {
                 edit.literal.clone()
@@ -278,7 +284,7 @@ impl Play<'_> {
         let is_wanted =
             |&(index, option): &(u8, &Value)| match wanted.as_text().zip(option.as_text()) {
                 Some((typed, id)) => means(typed, id),
-                None => wanted.as_number() == Some(index.into()),
+                None => wanted.as_number() == Some(FIRST_ITEM + f64::from(index)),
             };
         (0..).zip(&options).find(is_wanted).map(|(index, _)| index).ok_or_else(|| {
             let help = match options.len() {

@@ -1,6 +1,6 @@
 //! Reading a scenario's file.
 
-use super::expression::{BUILT_IN, Expression, KEYWORDS, Scope};
+use super::expression::{Expression, Scope, is_free};
 use super::fields::{
     Outcome, Word, each, existing, expression, in_order, items, leaves, literal, player, switch,
     whole, word,
@@ -160,14 +160,21 @@ impl Step {
     fn read(node: &Node, scope: &mut Scope, problems: &mut Vec<Problem>) -> Self {
         let mut step = Self { within: USUAL_WAIT, ..Self::default() };
         let mut latest = (0, "");
-        for (key, node) in in_order(node).map_err(|it| problems.push(it)).unwrap_or_default() {
+        let mut entries = in_order(node).map_err(|it| problems.push(it)).unwrap_or_default();
+        for &(key, node) in &entries {
             let group = STEP_KEYS.iter().position(|group| group.contains(&key)).unwrap_or(latest.0);
             if group < latest.0 {
                 let message = format!("in one step, `{key}` happens before `{}`", latest.1);
                 problems.push(node.key.problem(message, "begin another [[step]] here".to_owned()));
             }
             latest = (group, key);
-            problems.extend(step.take(key, node, scope).err());
+        }
+        // Names come into scope as the step gives them values.
+        entries.sort_by_cached_key(|(key, _)| STEP_KEYS.concat().iter().position(|it| it == key));
+        problems.extend(entries.iter().filter_map(|(key, node)| step.take(key, node, scope).err()));
+        let runs = node.get("run").or(node.get("until")).is_some();
+        if let Some(always) = node.get("always").filter(|_| !runs) {
+            problems.push(always.key.problem("`always` needs a `run` or an `until`", None));
         }
         if let Some(within) = node.get("within").filter(|_| node.get("until").is_none()) {
             problems.push(within.key.problem("`within` needs an `until`", None));
@@ -274,7 +281,7 @@ impl Controls {
 fn declare(name: &str, node: &Node, scope: &mut Scope) -> Outcome<()> {
     let is_sound = name.starts_with(|it: char| it.is_ascii_lowercase())
         && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-    if !is_sound || BUILT_IN.contains(&name) || KEYWORDS.contains(&name) {
+    if !is_sound || !is_free(name) {
         let help = if is_sound { "choose another" } else { "use lower-case letters, digits and _" };
         return Err(node.key.problem(format!("`{name}` cannot be a name"), help.to_owned()));
     }

@@ -1,6 +1,7 @@
 //! Comparing and combining values.
 
 use emberkeep_api::{Entity, Name, Vec2};
+use emberkeep_script::{Binary, Math, is_same_word};
 use emberkeep_sim::observe::Value;
 
 /// Numbers this close, as a share of their size, are equal. Most of the game's are `f32`.
@@ -38,7 +39,7 @@ pub fn equal(a: &Value, b: &Value) -> Option<bool> {
     }
     match (a, b) {
         (Value::None, other) | (other, Value::None) => Some(is_none(other)),
-        (Value::Text(a), Value::Text(b)) => Some(means(a, b) || means(b, a)),
+        (Value::Text(a), Value::Text(b)) => Some(means(a, b) || means(b, a) || is_same_word(a, b)),
         (color @ Value::Color(_), Value::Text(text))
         | (Value::Text(text), color @ Value::Color(_)) => {
             let color = color.to_string();
@@ -56,31 +57,36 @@ pub fn equal(a: &Value, b: &Value) -> Option<bool> {
 }
 
 /// Applies any operator but `and` and `or`. `None` if it does not apply to these.
-pub fn combine(operator: &str, a: &Value, b: &Value) -> Option<Value> {
-    if let "==" | "!=" = operator {
-        return Some(Value::Bool(equal(a, b)? == (operator == "==")));
+pub fn combine(operator: Binary, a: &Value, b: &Value) -> Option<Value> {
+    use Binary::*;
+    if let Equal | Unequal = operator {
+        return Some(Value::Bool(equal(a, b)? == (operator == Equal)));
     }
     if let Some((a, b)) = a.as_number().zip(b.as_number()) {
         return Some(match operator {
-            "<" => Value::Bool(a < b && !is_close(a, b)),
-            ">" => Value::Bool(a > b && !is_close(a, b)),
-            "<=" => Value::Bool(a < b || is_close(a, b)),
-            ">=" => Value::Bool(a > b || is_close(a, b)),
-            "+" => Value::Number(a + b),
-            "-" => Value::Number(a - b),
-            "*" => Value::Number(a * b),
-            _ => Value::Number(Some(a / b).filter(|it| it.is_finite())?),
+            Less | Greater | AtMost | AtLeast => {
+                Value::Bool(operator.apply(a, if is_close(a, b) { a } else { b }).ok()? != 0.0)
+            }
+            _ => Value::Number(operator.apply(a, b).ok()?),
         });
     }
     let number = |it: &Value| it.as_number().map(|number| number as f32);
     let vector = match operator {
-        "+" => as_vector(a)? + as_vector(b)?,
-        "-" => as_vector(a)? - as_vector(b)?,
-        "*" => as_vector(a).or(as_vector(b))? * number(a).or(number(b))?,
-        "/" => as_vector(a)? / number(b)?,
+        Add => as_vector(a)? + as_vector(b)?,
+        Subtract => as_vector(a)? - as_vector(b)?,
+        Multiply => as_vector(a).or(as_vector(b))? * number(a).or(number(b))?,
+        Divide => as_vector(a)? / number(b)?,
         _ => return None,
     };
     vector.is_finite().then_some(Value::Vec2(vector))
+}
+
+/// There are as many `numbers` as it takes.
+pub fn apply(function: Math, numbers: &[f64]) -> Result<f64, &'static str> {
+    if function.folds() {
+        return numbers[1..].iter().try_fold(numbers[0], |a, &b| function.apply([a, b, 0.0]));
+    }
+    function.apply(std::array::from_fn(|index| numbers.get(index).copied().unwrap_or_default()))
 }
 
 /// A value as it would be written in an expression.
