@@ -18,6 +18,7 @@ fn an_empty_mod_changes_nothing_and_tripled_health_is_real() {
     scratch.data_mod("empty", "");
     let patch = |id| format!("[patch.enemy.\"{id}:{id}\"]\nhealth = \"base * 3\"\n");
     scratch.data_mod("tough", &["slime", "wolf"].map(patch).concat());
+    run(&scratch, "pack empty --out nothing.zip").exited(0);
     let against = |id| {
         run(&scratch, &format!("{SKIRMISH} --runs 12 --against {id}"))
             .exited(0)
@@ -25,7 +26,8 @@ fn an_empty_mod_changes_nothing_and_tripled_health_is_real() {
             .clone()
     };
 
-    let empty = against("empty");
+    let empty = against("nothing.zip");
+    assert_eq!(empty["against"], "empty");
     assert!(empty["runs"] == 12 && empty["win_rate"] == empty["against_win_rate"]);
     for row in empty["measures"].as_array().unwrap() {
         assert!(row["estimate"] == row["against"] && row["change"]["real"] == false, "{row}");
@@ -42,7 +44,8 @@ fn an_empty_mod_changes_nothing_and_tripled_health_is_real() {
 fn a_record_agrees_with_the_same_run_in_sim() {
     let scratch = Scratch::default();
     // A hero who dies of the first wound loses early.
-    let flags = "--seed 5 --set hero.hero:hero.health=1 --give crit --spawn ogre=12";
+    let flags =
+        "--seed 5 --set hero.hero:hero.health=1 --give crit --spawn ogre=12 --spawn wayfarer=1";
     let summary = run(&scratch, &format!("sim {flags}")).exited(0).first("summary").clone();
     let played = run(&scratch, &format!("balance --runs 1 {flags}")).exited(0);
     let findings = played.first("balance");
@@ -51,6 +54,8 @@ fn a_record_agrees_with_the_same_run_in_sim() {
     assert_eq!((60.0 * value("seconds", "")).round(), summary["tick"].as_f64().unwrap());
     assert_eq!(value("depth", ""), summary["depth"].as_f64().unwrap());
     assert!(value("damage", "") >= 1.0 && value("upgrade_win_rate", "upgrades:crit") == 0.0);
+    assert!(value("damage_per_enemy", "ogre:ogre") >= 0.0);
+    assert!(!findings.to_string().contains("wayfarer"), "a bystander is no enemy");
 }
 
 #[test]

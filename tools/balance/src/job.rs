@@ -4,7 +4,7 @@ use crate::record::{EVENTS, Ending, Recorder, Run};
 use crate::sweep::{Arm, Plan, Shard, Sweep};
 use emberkeep_api::{Kind, Player};
 use emberkeep_content::{ModFolder, Problem};
-use emberkeep_session::{Event, Options, Reporter, RunRequest, Session};
+use emberkeep_session::{Event, ModInfo, Options, Reporter, RunRequest, Session};
 use emberkeep_sim::History;
 use emberkeep_sim::catalog::Catalog;
 use std::collections::BTreeMap;
@@ -92,6 +92,11 @@ impl Job {
                 Problem::new(format!("{id} is in play already, so both sides are the same"));
             return Err(problem.advise("disable it, or leave it out of --mod"));
         }
+        // An archive's name need not be that of its mod.
+        let is_new = |it: &&ModInfo| arms[0].mods.iter().all(|old| old.id != it.id);
+        let added = arms[1..].iter().flat_map(|arm| &arm.mods).filter(is_new);
+        let added = Vec::from_iter(added.map(|it| it.id.as_str())).join(", ");
+        let against = if added.is_empty() { against } else { Some(added) };
         // Named in full, lest the mod under test bring other rules of that name or tag.
         let content = sessions[0].content();
         let usual =

@@ -1,6 +1,6 @@
 //! What is kept of one run.
 
-use emberkeep_api::{Entity, Kind, Outcome};
+use emberkeep_api::{Entity, Kind, Outcome, Team};
 use emberkeep_content::Content;
 use emberkeep_session::Summary;
 use emberkeep_sim::observe::{Entry, Value};
@@ -66,7 +66,12 @@ fn entity(entry: &Entry, field: &str) -> Entity {
 
 impl Recorder {
     pub fn new(content: &Content) -> Self {
-        let kinds = content.catalog.definitions.iter().map(|def| (def.name.clone(), def.kind));
+        let kinds = content.catalog.definitions.iter().map(|def| {
+            // Familiars and bystanders are `enemy` definitions too.
+            let is_harmless = matches!(def.body.0.team, Team::Heroes | Team::Neutral);
+            let kind = if def.kind == Kind::Enemy && is_harmless { Kind::Prop } else { def.kind };
+            (def.name.clone(), kind)
+        });
         let (run, first_wounds, makers) = Default::default();
         Self { run, kinds: kinds.collect(), first_wounds, makers }
     }

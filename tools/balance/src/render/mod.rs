@@ -6,6 +6,7 @@ mod table;
 
 use crate::findings::{Change, Endings, Findings, Measure, Row};
 use crate::statistics::Estimate;
+use emberkeep_content::printable;
 
 /// With fewer seeds than this, hardly any difference can be told from luck.
 const FEW_RUNS: usize = 20;
@@ -99,6 +100,11 @@ impl Findings {
             _ => format!("{} in {all} comparisons.", counted(real, "real difference")),
         })
     }
+}
+
+/// A mod's words, safe to print and on one line.
+fn plain(text: &str) -> String {
+    printable(text).replace(['\n', '\t'], " ")
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -1,8 +1,8 @@
 //! The findings as CSV.
 
+use super::plain;
 use crate::findings::Findings;
 use crate::statistics::Estimate;
-use emberkeep_content::printable;
 
 const COLUMNS: [&str; 17] = [
     "measure",
@@ -29,7 +29,7 @@ const PLAIN_COLUMNS: usize = 6;
 /// A spreadsheet would run text that starts like a formula.
 fn inert(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{}", if is_formula { "'" } else { "" }, printable(text).replace(['\n', '\t'], " "))
+    format!("{}{}", if is_formula { "'" } else { "" }, plain(text))
 }
 
 fn figures(estimate: Option<Estimate>) -> [String; 4] {

@@ -1,12 +1,7 @@
 //! The findings as text for a terminal.
 
+use super::plain;
 use crate::findings::{Findings, Row};
-use emberkeep_content::printable;
-
-/// A mod's words, safe to print and on one line.
-fn plain(text: &str) -> String {
-    printable(text).replace(['\n', '\t'], " ")
-}
 
 impl Findings {
     /// A table for each sort of measure.
