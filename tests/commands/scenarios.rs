@@ -80,7 +80,7 @@ fn a_failure_gives_its_line_and_the_values_found() {
         ("expect = 'it.helth > 0'", 3, "did you mean `health`?"),
         ("expect = 'it.Health.curent > 0'", 3, "did you mean `current`?"),
         ("expect = 'ti.health > 0'", 3, "did you mean `it`?"),
-        ("expect = 'it.health = 12'", 3, "compare with `==`"),
+        ("expect = 'it.health = 12'", 3, "to compare, write `==`"),
         ("expect = 'it.health'", 3, "compare it with something"),
         ("expect = \"it.health != 'full'\"", 3, "has no value"),
         ("expect = \"alive('dumy') == 0\"", 3, "did you mean"),
