@@ -109,7 +109,7 @@ fn row(hit: &Entry, is_selected: bool) -> Button<'static> {
 
 fn show_account(ui: &mut Ui, hit: &Entry, reach: &Range<u32>) -> Option<u32> {
     let title = |ui: &mut Ui| drop(ui.label(RichText::new(headline(hit)).heading().color(BRIGHT)));
-    let is_reachable = (reach.start..reach.end).contains(&hit.tick);
+    let is_reachable = reach.contains(&hit.tick);
     let rewinds = style::line(ui, title, |ui| {
         ui.add_enabled(is_reachable, Button::new("Rewind to it")).clicked()
     });

@@ -91,7 +91,10 @@ impl Layers {
             if *is_planned {
                 shapes.push(Shape::line(points(path), (1.5, ACCENT)));
                 shapes.extend(
-                    points(&path[1..]).into_iter().map(|it| Shape::circle_filled(it, 2.5, ACCENT)),
+                    points(path)
+                        .into_iter()
+                        .skip(1)
+                        .map(|it| Shape::circle_filled(it, 2.5, ACCENT)),
                 );
             } else {
                 // A goal can be anywhere at all, and each dash is a shape.

@@ -104,7 +104,7 @@ impl Overlay {
     pub fn note(&mut self, update: &Update) {
         match update {
             Update::Frame(frame) => self.timeline.tick = frame.scene.tick,
-            Update::Timeline(reach) => self.timeline.reach = reach.clone(),
+            Update::Timeline(reach) => self.timeline.set_reach(reach.clone()),
             Update::Content(content, mods) => {
                 self.content = content.clone();
                 self.tuning.set_content(content.clone(), mods.clone());
@@ -208,7 +208,7 @@ impl Overlay {
             Spawn => self.spawner.show(ui, &self.content, &self.view, &mut commands),
             Tune => self.tuning.show(ui),
             Combat => {
-                if let Some(tick) = self.combat.show(ui, &self.timeline.reach) {
+                if let Some(tick) = self.combat.show(ui, self.timeline.reach()) {
                     self.timeline.go_to(tick, &mut self.controls);
                 }
             }

@@ -14,7 +14,7 @@ const MAX_MARKS: usize = 256;
 pub struct Timeline {
     pub tick: u32,
     /// The ticks that can be gone to, the end included.
-    pub reach: Range<u32>,
+    reach: Range<u32>,
     pub is_paused: bool,
     speed: f32,
     repeating: Option<Range<u32>>,
@@ -39,7 +39,23 @@ impl Timeline {
         self.marks.drain(..self.marks.len().saturating_sub(MAX_MARKS));
     }
 
+    pub fn reach(&self) -> &Range<u32> {
+        &self.reach
+    }
+
+    pub fn set_reach(&mut self, reach: Range<u32>) {
+        if reach.end < self.reach.end {
+            // Another run has begun, or this one has taken another course.
+            self.marks.retain(|(tick, _)| *tick <= reach.end);
+        }
+        self.reach = reach;
+    }
+
     pub fn go_to(&mut self, tick: u32, controls: &mut Vec<Control>) {
+        // A loop has no input for the ticks outside it.
+        if self.repeating.as_ref().is_some_and(|it| !(it.start..=it.end).contains(&tick)) {
+            self.stop_looping(controls);
+        }
         (self.is_paused, self.tick) = (true, tick);
         controls.push(Control::Rewind(tick));
     }
@@ -60,7 +76,8 @@ impl Timeline {
                         the same input and each new edit";
             let repeat = egui::Button::new("Loop").selected(self.repeating.is_some());
             if ui.add(repeat).on_hover_text(hint).clicked() {
-                self.repeating = self.repeating.is_none().then(|| self.stretch_to_loop());
+                let ticks = self.stretch_to_loop();
+                self.repeating = (self.repeating.is_none() && !ticks.is_empty()).then_some(ticks);
                 self.is_paused &= self.repeating.is_none();
                 controls.push(Control::Loop(self.repeating.clone()));
             }

@@ -4,7 +4,7 @@ use super::changes::{Change, is_same, last_in_files};
 use super::save::Refusal;
 use crate::fields::{choose, type_in};
 use crate::style::{self, ACCENT, BAD, SKY};
-use egui::{Color32, DragValue, RichText, Slider, SliderClamping, Ui};
+use egui::{DragValue, RichText, Slider, SliderClamping, Ui};
 use emberkeep_content::{Datum, Form, Step, Tunable, printable};
 use std::ops::RangeInclusive;
 
@@ -82,8 +82,8 @@ impl Row<'_> {
             (Form::Choice(choices), Datum::Text(text)) => {
                 choose(ui, text, choices.iter().map(|it| &**it))
             }
-            (Form::Color, Datum::Text(text)) if Color32::from_hex(text).is_ok() => {
-                edit_color(ui, text)
+            (Form::Color, Datum::Text(text)) if let Some(color) = channels_of(text) => {
+                edit_color(ui, color, text)
             }
             (_, Datum::Text(text)) => type_in(ui, text),
             (_, Datum::List(items)) if items.iter().all(|it| matches!(it, Datum::Text(_))) => {
@@ -119,7 +119,9 @@ fn edit_number(
         if whole { 1.0 } else { 10_f64.powf(((high - low).max(1e-3) / 100.0).log10().floor()) };
 
     let typed = DragValue::new(number).range(limits).clamp_existing_to_range(false).speed(step);
-    let typed = typed.custom_formatter(|it, _| style::figure(it)).update_while_editing(false);
+    // Leaving the box reads its text back, so that must not be rounded.
+    let typed = typed.custom_formatter(|it, _| Datum::Number(it).to_string());
+    let typed = typed.update_while_editing(false);
     let is_typed = ui.add_sized([56.0, ui.spacing().interact_size.y], typed).changed();
     ui.spacing_mut().slider_width = 130.0;
     let slider = Slider::new(number, low..=high.max(low)).clamping(SliderClamping::Never);
@@ -131,8 +133,13 @@ fn edit_number(
     (is_typed || is_slid) && number.is_finite()
 }
 
-fn edit_color(ui: &mut Ui, text: &mut String) -> bool {
-    let mut color = Color32::from_hex(text).unwrap_or_default().to_srgba_unmultiplied();
+/// egui's own parser multiplies by the opacity, which loses the hue of a faint colour.
+fn channels_of(text: &str) -> Option<[u8; 4]> {
+    let digits = text.strip_prefix('#').filter(|it| [6, 8].contains(&it.len()))?;
+    u32::from_str_radix(&format!("{digits:f<8}"), 16).ok().map(u32::to_be_bytes)
+}
+
+fn edit_color(ui: &mut Ui, mut color: [u8; 4], text: &mut String) -> bool {
     let changed = ui.color_edit_button_srgba_unmultiplied(&mut color).changed();
     let channels = if color[3] == u8::MAX { &color[..3] } else { &color[..] };
     *text = channels.iter().fold("#".to_owned(), |text, it| format!("{text}{it:02x}"));

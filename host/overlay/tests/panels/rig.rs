@@ -25,6 +25,8 @@ pub struct Rig {
     time: f64,
     /// The text on show, and where.
     texts: Vec<(String, Rect)>,
+    /// All that the overlay has asked of the session.
+    pub asked: Vec<Control>,
 }
 
 impl Rig {
@@ -65,6 +67,7 @@ impl Rig {
             context,
             time: 0.0,
             texts: vec![],
+            asked: vec![],
         };
         rig.step(1);
         rig
@@ -85,6 +88,14 @@ impl Rig {
         self.wait("the ticks", |rig| rig.tick() >= end);
     }
 
+    /// Runs one tick, which in a loop may be an earlier one, and returns it.
+    pub fn step_anywhere(&mut self) -> u32 {
+        let before = self.tick();
+        self.live.send(Control::Step);
+        self.wait("another tick", |rig| rig.tick() != before);
+        self.tick()
+    }
+
     fn lay_out(&mut self, events: Vec<Event>) {
         for update in self.live.updates() {
             self.overlay.note(&update);
@@ -102,7 +113,10 @@ impl Rig {
         output.textures_delta.clear();
         self.texts.clear();
         output.shapes.iter().for_each(|it| gather(&it.shape, &mut self.texts));
-        self.overlay.take_controls().into_iter().for_each(|control| self.live.send(control));
+        for control in self.overlay.take_controls() {
+            self.asked.push(control.clone());
+            self.live.send(control);
+        }
     }
 
     #[track_caller]
@@ -146,6 +160,12 @@ impl Rig {
         self.wait(text, |rig| place(rig).is_some());
         self.lay_out(vec![]);
         place(self).unwrap()
+    }
+
+    /// The middle of a small widget with no text, at the end of a label's line.
+    #[track_caller]
+    pub fn beside(&mut self, label: &str) -> Pos2 {
+        pos2(972.0, self.find(label).center().y)
     }
 
     /// The middle of the last text on the line of a label.
