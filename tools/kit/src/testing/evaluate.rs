@@ -10,7 +10,7 @@ use emberkeep_session::Session;
 use emberkeep_sim::observe::{Entry, Inspection, Listing, Value};
 
 /// The index of a list's first item, and of an offer's first option.
-pub const FIRST_ITEM: f64 = 0.0;
+pub const FIRST_ITEM: f64 = 1.0;
 
 /// Why an expression has no value.
 pub struct Lack {

@@ -104,10 +104,11 @@ impl Caller<'_> {
 
     /// At worst, as when they lie in a heap, a query looks at every body that it could find.
     fn charge_for_query(&mut self, filter: Filter, memory: &mut Memory) {
-        let view = &self.link.services().stage.view;
+        let stage = &mut *self.link.services().stage;
         let census = self.purse.census.get_or_insert_with(|| {
+            stage.thaw_shots(u32::MAX);
             let mut census = [0; 32];
-            for it in view.bodies.members.iter().chain(&view.shots.members) {
+            for it in stage.view.bodies.members.iter().chain(&stage.view.shots.members) {
                 for bit in ones(layer_bits(it.body.layers, it.body.team)) {
                     census[bit] += 1;
                 }
