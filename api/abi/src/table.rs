@@ -30,8 +30,9 @@ pub struct HostTable {
     /// Cancels the event that is being modified.
     pub cancel: extern "C" fn(Context),
 
-    /// The id that a name means to this mod. If `needed`, a miss is reported as a problem.
-    pub resolve: extern "C" fn(Context, name: RStr<'_>, needed: bool) -> u64,
+    /// The id that a name means to this mod. A miss is reported at this place in the mod's source,
+    /// unless the line is zero.
+    pub resolve: extern "C" fn(Context, name: RStr<'_>, file: RStr<'_>, line: u32) -> u64,
     pub intern: extern "C" fn(Context, text: RStr<'_>) -> u64,
     /// Sends the text of a name or id.
     pub text: extern "C" fn(Context, name: u64, Sink<'_>),
@@ -40,6 +41,7 @@ pub struct HostTable {
     pub tuning: extern "C" fn(Context, key: u64, id: u64) -> Place,
     /// The one definition of a `Kind` whose id is `name`, or ends in `:name`.
     pub find: extern "C" fn(Context, kind: u8, name: RStr<'_>) -> u64,
+    /// NaN for a stat that nobody declares.
     pub base_stat: extern "C" fn(Context, id: u64, name: u64) -> f32,
     pub has_tag: extern "C" fn(Context, entity: u64, tag: u64) -> bool,
     /// Sends each `PoolEntry`.
@@ -49,6 +51,7 @@ pub struct HostTable {
     pub attach: extern "C" fn(Context, holder: u64, id: u64, ticks: u32, by: u64) -> u64,
     /// Sends the `Entity` of each upgrade and status held.
     pub effects: extern "C" fn(Context, holder: u64, Sink<'_>),
+    /// NaN for a stat that nobody declares.
     pub stat: extern "C" fn(Context, entity: u64, name: u64) -> f32,
 
     /// Takes a `NearestQuery`, and sends each `Target`.

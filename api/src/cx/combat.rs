@@ -41,7 +41,7 @@ impl Cx {
     }
 
     /// Hurts an entity in the name of [`me`](Self::me), with [`this`](Self::this) as the source.
-    /// For more control, emit a [`Damage`].
+    /// To have a mine or a turret hurt in its owner's name, or to add knock-back, emit a [`Damage`].
     pub fn damage(&mut self, victim: Entity, amount: f32, sort: impl Into<Name>) {
         self.emit(Damage::new(victim, amount, self.me(), sort).with_source(self.this()));
     }
@@ -85,17 +85,35 @@ impl Cx {
     }
 
     /// An entity's stat: its base, plus every `add`, times every `multiply` of what it holds.
+    ///
+    /// A stat that no enabled mod declares is reported, and gives 0. To read one of a mod that may
+    /// be absent, declare it too, with an empty `[stat.NAME]`.
     #[inline]
+    #[track_caller]
     pub fn stat(&self, entity: Entity, stat: impl Into<Name>) -> f32 {
-        call!(self.host, stat(entity.0, stat.into().0))
+        self.declared_stat(call!(self.host, stat(entity.0, stat.into().0)))
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn declared_stat(&self, answer: f32) -> f32 {
+        if answer.is_nan() {
+            let mistake =
+                "no enabled mod declares this stat: check its spelling, or add `[stat.NAME]`";
+            self.host.refuse(mistake, std::panic::Location::caller());
+            return 0.0;
+        }
+        answer
     }
 
     /// Gives one more stack of an upgrade, for good. Returns the upgrade's own entity.
+    #[track_caller]
     pub fn give(&mut self, holder: Entity, upgrade: impl IntoId) -> Entity {
         self.attach(holder, upgrade, 0)
     }
 
     /// Gives up to this many more stacks of an upgrade or status, for good.
+    #[track_caller]
     pub fn give_stacks(&mut self, holder: Entity, id: impl IntoId, stacks: u32) {
         let Some(it) = self.definition(id) else { return };
         for _ in 0..stacks.min(it.max_stacks) {
@@ -104,6 +122,7 @@ impl Cx {
     }
 
     /// Whether an entity has fewer than the `max_stacks` of an upgrade or status.
+    #[track_caller]
     pub fn has_room_for(&self, holder: Entity, id: impl IntoId) -> bool {
         self.definition(id).is_some_and(|it| self.stacks_of(holder, it.id) < it.max_stacks)
     }
@@ -119,10 +138,12 @@ impl Cx {
     /// }
     /// # }
     /// ```
+    #[track_caller]
     pub fn inflict(&mut self, holder: Entity, status: impl IntoId, time: Seconds) -> Entity {
         self.attach(holder, status, time.ticks().max(1))
     }
 
+    #[track_caller]
     fn attach(&mut self, holder: Entity, id: impl IntoId, ticks: u32) -> Entity {
         let Some(id) = id.into_id(self) else { return Entity::NONE };
         Entity(call!(self.host, attach(holder.0, id.0, ticks, self.me().0)))
@@ -134,17 +155,20 @@ impl Cx {
     }
 
     /// How many times an entity holds an upgrade or status.
+    #[track_caller]
     pub fn stacks_of(&self, holder: Entity, id: impl IntoId) -> u32 {
         self.effect(holder, id).and_then(|held| self.get::<Effect>(held)).map_or(0, |it| it.stacks)
     }
 
     /// The entity of an upgrade or status, if `holder` has it.
+    #[track_caller]
     pub fn effect(&self, holder: Entity, id: impl IntoId) -> Option<Entity> {
         let id = Some(id.into_id(self)?);
         self.effects_of(holder).into_iter().find(|&effect| self.id_of(effect) == id)
     }
 
     /// Takes away every stack of an upgrade or status. Returns whether there were any.
+    #[track_caller]
     pub fn take_away(&mut self, holder: Entity, id: impl IntoId) -> bool {
         self.effect(holder, id).map(|effect| self.despawn(effect)).is_some()
     }

@@ -3,6 +3,7 @@
 use super::{Cx, all, one, text};
 use crate::glue::call;
 use crate::{Definition, Entity, Id, Identity, Kind, Name, PoolEntry, Tuning};
+use std::panic::Location;
 
 /// An [`Id`], or its text: `"mod:name"`, or `"name"` for the mod's own.
 #[diagnostic::on_unimplemented(
@@ -13,6 +14,7 @@ use crate::{Definition, Entity, Id, Identity, Kind, Name, PoolEntry, Tuning};
 )]
 pub trait IntoId {
     /// The id. Text that names nothing is reported as a problem.
+    #[track_caller]
     fn into_id(self, cx: &Cx) -> Option<Id>;
 }
 
@@ -25,7 +27,8 @@ impl IntoId for Id {
 
 impl IntoId for &str {
     fn into_id(self, cx: &Cx) -> Option<Id> {
-        cx.resolve(self, true)
+        let at = Location::caller();
+        cx.resolve(self, at.file(), at.line())
     }
 }
 
@@ -39,11 +42,11 @@ impl IntoId for &String {
 impl Cx {
     /// The id of a definition, sprite or sound, if any enabled mod has it.
     pub fn id(&self, name: &str) -> Option<Id> {
-        self.resolve(name, false)
+        self.resolve(name, "", 0)
     }
 
-    fn resolve(&self, name: &str, needed: bool) -> Option<Id> {
-        Some(Id(call!(self.host, resolve(name.into(), needed)))).filter(|id| id.0 != 0)
+    fn resolve(&self, name: &str, file: &str, line: u32) -> Option<Id> {
+        Some(Id(call!(self.host, resolve(name.into(), file.into(), line)))).filter(|id| id.0 != 0)
     }
 
     /// A definition of any mod, named as a person would: `mod:name`, or `name` if only one has it.
@@ -52,8 +55,10 @@ impl Cx {
     }
 
     /// The [`stat`](Self::stat) that an entity of this definition starts with.
+    #[track_caller]
     pub fn base_stat(&self, id: impl IntoId, stat: impl Into<Name>) -> f32 {
-        id.into_id(self).map_or(0.0, |id| call!(self.host, base_stat(id.0, stat.into().0)))
+        let Some(id) = id.into_id(self) else { return 0.0 };
+        self.declared_stat(call!(self.host, base_stat(id.0, stat.into().0)))
     }
 
     /// The definition that an entity was made from.
@@ -62,17 +67,20 @@ impl Cx {
     }
 
     /// The common fields of a definition.
+    #[track_caller]
     pub fn definition(&self, id: impl IntoId) -> Option<Definition> {
         let id = id.into_id(self)?;
         one(|sink| call!(self.host, describe(id.0, sink)))
     }
 
     /// What the player calls a definition.
+    #[track_caller]
     pub fn name_of(&self, id: impl IntoId) -> String {
         self.definition(id).map(|it| self.text(it.name)).unwrap_or_default()
     }
 
     /// The tuning of one of this mod's definitions, if `T` is its type.
+    #[track_caller]
     pub fn tuning<T: Tuning>(&self, id: impl IntoId) -> Option<T> {
         self.host.tuning(id.into_id(self)?.0)
     }

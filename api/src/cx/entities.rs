@@ -25,7 +25,8 @@ impl Cx {
         self.spawn_for(Entity::NONE, id, place)
     }
 
-    /// Spawns something that belongs to `owner`. An enemy or shot joins its owner's team.
+    /// Spawns something that belongs to `owner`. It joins its owner's team, unless it is a hero, or
+    /// a prop with a `team` of its own.
     #[track_caller]
     pub fn spawn_for(&mut self, owner: Entity, id: impl IntoId, place: impl Positioned) -> Entity {
         let position = place.position();
@@ -116,6 +117,7 @@ impl Cx {
     }
 
     /// Every living entity of a definition. It looks through the whole world.
+    #[track_caller]
     pub fn entities_of(&self, id: impl IntoId) -> Vec<Entity> {
         let id = id.into_id(self);
         self.entities_where(|it| Some(it.id) == id)

@@ -22,6 +22,7 @@ impl Cx {
     }
 
     /// Plays a WAV or Ogg file, such as `"sounds/roar.wav"`.
+    #[track_caller]
     pub fn play_sound(&mut self, sound: impl IntoId) {
         if let Some(asset) = sound.into_id(self) {
             self.draw(Figure { asset, ..Figure::new(FigureKind::Sound, Vec2::ZERO, 1.0) });

@@ -13,6 +13,7 @@ impl Cx {
 
     /// Moves on to a `[room]` when the tick ends. Heroes and all else that is `persistent` come
     /// along to its start, and everything else is despawned.
+    #[track_caller]
     pub fn enter_room(&mut self, room: impl IntoId) {
         if let Some(id) = room.into_id(self) {
             call!(self.host, enter_room(id.0, 0, 0));

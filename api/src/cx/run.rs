@@ -48,7 +48,7 @@ impl Cx {
     /// }
     ///
     /// fn grant(cx: &mut Cx, answer: &Chosen) {
-    ///     if answer.title == Name::new("A gift") {
+    ///     if answer.title == "A gift" {
     ///         cx.give(cx.run().hero, answer.option);
     ///     }
     /// }

@@ -150,7 +150,7 @@ impl Registry {
     /// # use emberkeep_api::prelude::*;
     /// # fn example(game: &mut Registry) {
     /// game.modify(|cx, hit: &mut Damage| {
-    ///     if hit.sort == Name::new("ailment") && cx.has_tag(hit.entity, "undead") {
+    ///     if hit.sort == "ailment" && cx.has_tag(hit.entity, "undead") {
     ///         cx.cancel();
     ///     }
     /// });

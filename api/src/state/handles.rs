@@ -43,6 +43,14 @@ impl From<&str> for Name {
     }
 }
 
+/// So that `hit.sort == "shot"` works.
+impl PartialEq<&str> for Name {
+    #[inline]
+    fn eq(&self, text: &&str) -> bool {
+        *self == Self::new(text)
+    }
+}
+
 impl From<&String> for Name {
     fn from(text: &String) -> Self {
         Self::new(text)

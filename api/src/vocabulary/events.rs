@@ -112,7 +112,8 @@ pub struct Damage {
     pub entity: Entity,
     /// The attacker, or [`Entity::NONE`].
     pub by: Entity,
-    /// What touched the victim: a shot, a prop, an upgrade, a status, or the attacker itself.
+    /// What touched the victim: a shot, a prop, an upgrade, a status, or the attacker itself. A
+    /// shot that this hit spent can still be read.
     pub source: Entity,
     /// The health lost.
     pub amount: f32,
@@ -142,6 +143,8 @@ impl Damage {
 }
 
 /// Health ran out, and the entity is despawned. If a modifier cancels this, it lives.
+///
+/// Its components, team and stats can be read until the tick ends.
 ///
 /// ```
 /// # use emberkeep_api::prelude::*;

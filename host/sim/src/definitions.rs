@@ -140,6 +140,11 @@ impl Definitions {
         value_of(&self[index].stats, stat).unwrap_or_else(declared)
     }
 
+    /// A stat's value, or NaN if nobody declares it. Such a stat has come out as zero.
+    pub fn if_declared(&self, stat: Name, value: f32) -> f32 {
+        if value != 0.0 || self.stats.contains_key(&stat) { value } else { f32::NAN }
+    }
+
     pub fn clamp(&self, stat: Name, value: f32) -> f32 {
         let (min, max) = self.stats.get(&stat).map_or((f32::MIN, f32::MAX), |it| (it.min, it.max));
         value.max(min).min(max)

@@ -1,6 +1,7 @@
 //! What the simulation has to say.
 
 use emberkeep_abi::declare::Panic;
+use emberkeep_api::Id;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,7 @@ pub(crate) struct Notices {
     pending: Vec<Notice>,
     /// A mistake tends to recur at every tick, and is reported once.
     reported: FxHashSet<Notice>,
+    missed: FxHashSet<Id>,
 }
 
 impl Notices {
@@ -48,7 +50,13 @@ impl Notices {
         }
     }
 
+    /// Whether an unknown id has yet to be reported, which takes too long to do at every use.
+    pub fn is_first_miss(&mut self, id: Id) -> bool {
+        self.missed.len() < MAX_PROBLEMS && self.missed.insert(id)
+    }
+
     pub fn forget_problems(&mut self) {
+        self.missed.clear();
         self.reported.clear();
     }
 

@@ -20,12 +20,12 @@ pub type Digest = Vec<(String, u64)>;
 
 /// Is told whose code is running, so that a crash or a hang can be blamed.
 pub trait Witness: Send + Sync {
-    /// The mod at this index in load order, or the host.
-    fn running(&self, mod_index: Option<usize>);
+    /// The mod at this index in load order and its number for the system, or else the host.
+    fn running(&self, system: Option<(usize, u32)>);
 }
 
 impl Witness for () {
-    fn running(&self, _: Option<usize>) {}
+    fn running(&self, _: Option<(usize, u32)>) {}
 }
 
 /// The figures of a run at one moment.

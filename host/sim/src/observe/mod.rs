@@ -90,13 +90,13 @@ impl Stage {
 }
 
 impl Program {
-    /// What a system is called, such as `swoop (bat: Think)`, or for a closure `modifies Damage`.
     fn describe(&self, system: &System) -> String {
-        describe(self.mods[system.mod_index].code.declarations(), system.number as usize)
+        describe_system(self.mods[system.mod_index].code.declarations(), system.number as usize)
     }
 }
 
-fn describe(declarations: &Declarations, number: usize) -> String {
+/// What a system is called, such as `swoop (bat: Think)`, or for a closure `modifies Damage`.
+pub fn describe_system(declarations: &Declarations, number: usize) -> String {
     let declared = &declarations.systems[number];
     let type_name = |key: &u64| {
         let found = declarations.types.iter().find(|it| it.key == *key);

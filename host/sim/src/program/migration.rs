@@ -74,7 +74,7 @@ impl Due {
         let name = std::mem::replace(&mut old.name, OLD_RECORDS.into());
         let columns = vec![bound.components[&key], stage.world.lend_column(old)];
         let system = System { mod_index, number, salt: 0, rows: Rows::Components, columns };
-        witness.running(Some(mod_index));
+        witness.running(Some((mod_index, number)));
         let result = services::call(stage, program, &system, &rows, &mut [], 0);
         witness.running(None);
         stage.world.take_back_column();

@@ -129,7 +129,8 @@ struct Renumbered {
 }
 
 impl Witness for Renumbered {
-    fn running(&self, mod_index: Option<usize>) {
-        self.witness.running(mod_index.and_then(|index| *self.libraries.get(index)?));
+    fn running(&self, system: Option<(usize, u32)>) {
+        let of_library = |(index, number)| Some(((*self.libraries.get::<usize>(index)?)?, number));
+        self.witness.running(system.and_then(of_library));
     }
 }

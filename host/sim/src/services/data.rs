@@ -5,6 +5,7 @@ use crate::catalog::id_of;
 use crate::program::qualified;
 use emberkeep_abi::{Place, Sink};
 use emberkeep_api::{Definition, Entity, Id, Name};
+use emberkeep_script::suggest;
 
 impl Services<'_> {
     /// Leaves `mod:name` in the scratch text.
@@ -23,16 +24,28 @@ impl Services<'_> {
         id_of(&self.stage.scratch.text)
     }
 
-    pub(super) fn resolve(&mut self, name: &str, needed: bool) -> u64 {
+    pub(super) fn resolve(&mut self, name: &str, file: &str, line: u32) -> u64 {
         let id = self.id_for(name);
         if self.stage.defs.knows(id) {
             return id.0;
         }
-        if needed {
-            let full = qualified(&self.caller.id, name);
-            self.complain(format!("no enabled mod has a definition, sprite or sound `{full}`"));
+        if line > 0 && self.stage.output.notices.is_first_miss(id) {
+            self.report_miss(name, (file, line));
         }
         0
+    }
+
+    #[cold]
+    fn report_miss(&mut self, name: &str, place: (&str, u32)) {
+        let (full, catalog) = (qualified(&self.caller.id, name), self.stage.defs.catalog());
+        let (own, ending) = (format!("{}:", self.caller.id), format!(":{name}"));
+        let known = catalog.definitions.iter().map(|it| &it.name).chain(&catalog.assets);
+        let elsewhere = known.clone().find(|id| id.ends_with(&ending));
+        let near = || suggest(name, known.map(|id| id.strip_prefix(&own).unwrap_or(id)));
+        let help = elsewhere.map(|id| format!("did you mean `{id}`?")).or_else(near);
+        let help = help.map(|it| format!("; {it}")).unwrap_or_default();
+        let message = format!("no enabled mod has a definition, sprite or sound `{full}`{help}");
+        self.stage.output.notices.problem(Some(&self.caller.id), message, Some(place));
     }
 
     pub(super) fn intern(&mut self, text: &str) -> u64 {
@@ -77,7 +90,8 @@ impl Services<'_> {
 
     pub(super) fn base_stat(&mut self, id: u64, name: u64) -> f32 {
         let defs = &self.stage.defs;
-        defs.find(Id(id)).map_or(0.0, |def| defs.base(def, Name(name)))
+        let value = defs.find(Id(id)).map_or(0.0, |def| defs.base(def, Name(name)));
+        defs.if_declared(Name(name), value)
     }
 
     pub(super) fn has_tag(&mut self, entity: u64, tag: u64) -> bool {

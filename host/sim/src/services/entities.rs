@@ -87,7 +87,7 @@ impl Services<'_> {
     }
 
     pub(super) fn stat(&mut self, entity: u64, name: u64) -> f32 {
-        self.stage.stat(Entity(entity), Name(name))
+        self.stage.defs.if_declared(Name(name), self.stage.stat(Entity(entity), Name(name)))
     }
 
     pub(super) fn emit(&mut self, key: u64, event: &[u8]) -> bool {

@@ -68,7 +68,7 @@ static TABLE: WithMetadata<HostTable> = WithMetadata::new(table! {
     is_alive(entity: u64) -> bool;
     emit(key: u64, event: RSlice<'_, u8>) -> bool;
     cancel();
-    resolve(name: RStr<'_>, needed: bool) -> u64;
+    resolve(name: RStr<'_>, file: RStr<'_>, line: u32) -> u64;
     intern(text: RStr<'_>) -> u64;
     text(name: u64, sink: Sink<'_>);
     describe(id: u64, sink: Sink<'_>);

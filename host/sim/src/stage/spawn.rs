@@ -5,7 +5,8 @@ use crate::catalog::stats;
 use crate::definitions::{DefIndex, value_of};
 use crate::world::MAX_ENTITIES;
 use emberkeep_api::{
-    Body, Despawned, Effect, Entity, Health, Id, Identity, Kind, Run, Shot, Spawned, Timer, Vec2,
+    Body, Despawned, Effect, Entity, Health, Id, Identity, Kind, Run, Shot, Spawned, Team, Timer,
+    Vec2,
 };
 
 /// Why something was not spawned or given.
@@ -13,6 +14,8 @@ use emberkeep_api::{
 pub enum Refusal {
     #[error("nothing is defined as {0}")]
     Undefined(String),
+    #[error("{name} is a sprite or sound, so it cannot be {verb}")]
+    Asset { name: String, verb: &'static str },
     #[error("{name} is defined as `[{}]`, so it cannot be {verb}", .kind.table())]
     WrongKind { name: String, kind: Kind, verb: &'static str },
     #[error("a spawn was refused: there can be {MAX_ENTITIES} entities at most")]
@@ -28,7 +31,10 @@ impl Stage {
         verb: &'static str,
     ) -> Result<DefIndex, Refusal> {
         let text = || self.world.names.text(emberkeep_api::Name(id.0)).unwrap_or("that id").into();
-        let def = self.defs.find(id).ok_or_else(|| Refusal::Undefined(text()))?;
+        let def = self.defs.find(id).ok_or_else(|| match self.defs.knows(id) {
+            true => Refusal::Asset { name: text(), verb },
+            false => Refusal::Undefined(text()),
+        })?;
         let kind = self.defs.traits(def).kind;
         fits(kind).then_some(def).ok_or_else(|| Refusal::WrongKind { name: text(), kind, verb })
     }
@@ -39,7 +45,8 @@ impl Stage {
         let kind = self.defs.traits(def).kind;
         let mut body = self.defs[def].body.0;
         body.position = position;
-        if let (Kind::Enemy | Kind::Shot, Some(owner)) = (kind, self.world.get::<Body>(owner)) {
+        let takes_sides = kind != Kind::Hero && (kind != Kind::Prop || body.team == Team::Neutral);
+        if let Some(owner) = self.world.get::<Body>(owner).filter(|_| takes_sides) {
             body.team = owner.team;
         }
         if kind.is_creature() {

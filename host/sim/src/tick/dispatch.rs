@@ -95,7 +95,7 @@ impl Tick<'_> {
         let key = [system.salt, u64::from(tick) << 32 | u64::from(serial)].map(u64::to_le_bytes);
         let salt = xxh3_64_with_seed(key.as_flattened(), self.stage.world.setup.seed);
         let started = self.stage.output.stopwatch.start();
-        self.witness.running(Some(system.mod_index));
+        self.witness.running(Some((system.mod_index, system.number)));
         let result = services::call(self.stage, self.program, system, rows, event, salt);
         self.witness.running(None);
         self.stage.output.stopwatch.stop(Pass::of(system), started);

@@ -27,9 +27,11 @@ impl Stage {
         let fill = |(task, places): (usize, &mut [Sprite])| {
             let rows = task * ROWS_PER_TASK..task * ROWS_PER_TASK + places.len();
             let mut count = 0;
-            for sprite in rows.clone().filter_map(|row| self.sprite(row)) {
-                places[count] = sprite;
-                count += 1;
+            for row in rows.clone() {
+                if let Some(sprite) = self.sprite(row) {
+                    places[count] = sprite;
+                    count += 1;
+                }
             }
             rows.start + count..rows.end
         };
@@ -43,7 +45,7 @@ impl Stage {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sprite(&self, row: usize) -> Option<Sprite> {
         let def = &self.defs[self.def_of_existing(self.world.all()[row])?];
         let (body, look): (Body, Look) = (self.world.read(row), self.world.read(row));

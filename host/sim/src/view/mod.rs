@@ -108,7 +108,7 @@ impl Stage {
     }
 
     /// The body in a row as it is now, if it is in play.
-    #[inline]
+    #[inline(always)]
     pub fn presence(&self, row: u32) -> Option<Presence> {
         let entity = self.world.all()[row as usize];
         let def = self.def_of_living(entity)?;

@@ -6,6 +6,8 @@ use crate::{Barrier, Mobility, ObstacleId, Shape, Terrain, WallId};
 use glam::{DVec2, UVec2, Vec2};
 
 const MOBILITIES: [Mobility; 3] = [Mobility::Walking, Mobility::Flying, Mobility::Phasing];
+/// The side of the blocks that clearance is also kept for, in cells.
+const BLOCK: u32 = 8;
 
 /// A block of cells, from `first` up to but not including `end`.
 #[derive(Clone, Copy, Default)]
@@ -51,6 +53,9 @@ pub struct Grid {
     /// For each mobility and cell, the king's moves to the nearest cell that is off the map or
     /// holds something in the way.
     clearance: [Vec<u8>; MOBILITIES.len()],
+    /// The least of that in each block of cells. A large room's cells do not stay in the cache,
+    /// and its blocks do.
+    block_clearance: [Vec<u8>; MOBILITIES.len()],
 }
 
 impl Grid {
@@ -66,12 +71,25 @@ impl Grid {
             barrier: obstacle.barrier,
             outline: obstacle.outline.clone(),
         });
-        let (binned, bin_starts, clearance) = Default::default();
-        let mut grid =
-            Self { size, tiles, solids: solids.collect(), binned, bin_starts, clearance };
+        let (binned, bin_starts, clearance, block_clearance) = Default::default();
+        let solids = solids.collect();
+        let mut grid = Self { size, tiles, solids, binned, bin_starts, clearance, block_clearance };
         grid.bin_solids();
         grid.clearance = MOBILITIES.map(|mobility| grid.measure_clearance(mobility));
+        grid.block_clearance = grid.clearance.each_ref().map(|cells| grid.least_by_block(cells));
         grid
+    }
+
+    fn least_by_block(&self, cells: &[u8]) -> Vec<u8> {
+        let (width, side) = (self.size.x.max(1) as usize, BLOCK as usize);
+        let across = width.div_ceil(side);
+        let mut blocks = vec![u8::MAX; across * (self.size.y as usize).div_ceil(side)];
+        for (y, row) in cells.chunks(width).enumerate() {
+            for (least, run) in blocks[y / side * across..].iter_mut().zip(row.chunks(side)) {
+                *least = run.iter().fold(*least, |least, &cell| least.min(cell));
+            }
+        }
+        blocks
     }
 
     fn bin_solids(&mut self) {
@@ -158,6 +176,17 @@ impl Grid {
             return -1;
         }
         i32::from(self.clearance[mobility as usize][self.index(cell)]) - 1
+    }
+
+    /// Whether [`room`](Self::room) is more than `needed`.
+    #[inline]
+    pub fn has_room(&self, cell: UVec2, mobility: Mobility, needed: f32) -> bool {
+        if cell.cmpge(self.size).any() {
+            return false;
+        }
+        let block = (cell.y / BLOCK * self.size.x.div_ceil(BLOCK) + cell.x / BLOCK) as usize;
+        needed < f32::from(self.block_clearance[mobility as usize][block]) - 1.0
+            || needed < self.room(cell, mobility) as f32
     }
 
     /// The cells on the map that the box from `min` to `max` touches.

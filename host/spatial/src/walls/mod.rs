@@ -87,8 +87,8 @@ impl Walls {
     #[inline]
     fn is_far_from_walls(&self, body: &Collider, delta: Vec2, mobility: Mobility) -> bool {
         // A negative or NaN coordinate casts to the first row or column, which has no room.
-        let room = self.grid.room(body.position.as_uvec2(), mobility);
-        body.shape.reach() + delta.abs().element_sum() < room as f32 && body.angle.is_finite()
+        let needed = body.shape.reach() + delta.abs().element_sum();
+        self.grid.has_room(body.position.as_uvec2(), mobility, needed) && body.angle.is_finite()
     }
 
     fn sweep_near_walls(

@@ -56,9 +56,8 @@ fn fall(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &MeteorTuning) {
         let rock = Figure::sprite(tuning.rock, me.position() - FALL * (tuning.warning - age).0);
         return cx.draw(rock.playing("idle", age));
     }
-    let team = cx.get::<Body>(wyrm).map_or(Team::Monsters, |body| body.team);
     let damage = cx.stat(me.entity(), "damage");
-    for victim in cx.overlapping(Filter::hostile_to(team), Area::circle(&me, radius)) {
+    for victim in cx.overlapping(Filter::foes_of(me), Area::circle(&me, radius)) {
         cx.emit(Damage::new(victim.part, damage, wyrm, "blast").with_source(me.entity()));
     }
     let heading = cx.random_direction();

@@ -48,7 +48,7 @@ fn offer_upgrade(cx: &mut Cx) {
 
 fn buy_upgrade(cx: &mut Cx, choice: &Chosen) {
     let (Some(hero), Some(tuning)) = (cx.hero(), cx.tuning::<GemTuning>("gem")) else { return };
-    if choice.title == Name::new(TITLE) {
+    if choice.title == TITLE {
         cx.give(hero, choice.option);
         cx.update_global(|purse: &mut Purse| {
             purse.gems = purse.gems.saturating_sub(tuning.per_upgrade);

@@ -41,7 +41,7 @@ pub fn register(game: &mut Registry) {
 }
 
 fn inflict(cx: &mut Cx, hit: &Damage, _: &mut (), tuning: &CoatingTuning) {
-    if hit.sort == Name::new("shot") {
+    if hit.sort == "shot" {
         let status = cx.inflict(hit.entity, tuning.status, tuning.lasts);
         cx.set(status, Ailment { potency: cx.stacks() as f32 });
     }

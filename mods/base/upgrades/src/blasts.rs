@@ -42,11 +42,9 @@ fn set_off(cx: &mut Cx, center: Entity, tuning: &BlastTuning) {
 }
 
 fn detonate(cx: &mut Cx, me: &mut Actor, blast: &mut Blast, _: &()) {
+    let Some(amount) = blast.damage.take() else { return };
     let owner = cx.owner_of(me.entity());
-    let (Some(amount), Some(Body { team, .. })) = (blast.damage.take(), cx.get(owner)) else {
-        return;
-    };
-    for victim in cx.overlapping(Filter::hostile_to(team), Area::circle(&me, me.body().radius)) {
+    for victim in cx.overlapping(Filter::foes_of(me), Area::circle(&me, me.body().radius)) {
         let damage = Damage::new(victim.part, amount, owner, "blast").with_source(me.entity());
         cx.emit(damage.with_knockback(me.direction_to(victim) * cx.stat(me.entity(), "knockback")));
     }

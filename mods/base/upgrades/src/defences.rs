@@ -75,7 +75,7 @@ fn feed(cx: &mut Cx, _: &Died, leech: &mut Leech, tuning: &LeechTuning) {
 
 fn retaliate(cx: &mut Cx, hit: &Damage, _: &mut (), tuning: &ThornsTuning) {
     // Two holders would otherwise answer each other for ever.
-    if hit.sort != Name::new("thorns") && hit.by != hit.entity {
+    if hit.sort != "thorns" && hit.by != hit.entity {
         cx.damage(hit.by, scaled_damage(cx, hit.entity, tuning.power), "thorns");
     }
 }

@@ -32,8 +32,6 @@ struct Charmed {
     bitten: Timer,
 }
 
-const CONTACT: Name = Name::new("contact");
-
 pub fn register(game: &mut Registry) {
     game.upgrade::<(), CharmTuning>("charm").on_caused(charm);
     game.status::<Charmed, CharmedTuning>("charmed")
@@ -46,7 +44,7 @@ pub fn register(game: &mut Registry) {
 }
 
 fn charm(cx: &mut Cx, hit: &Damage, _: &mut (), tuning: &CharmTuning) {
-    if hit.sort == Name::new("shot")
+    if hit.sort == "shot"
         && cx.chance(tuning.chance * cx.stacks() as f32)
         && !cx.has_tag(hit.entity, "boss")
         && cx.count(Filter::hostile_to(cx.team_of(hit.by)).except(hit.entity)) > 0
@@ -71,7 +69,7 @@ fn end_when_alone(cx: &mut Cx, me: &mut Actor, _: &mut Charmed, _: &CharmedTunin
 
 /// A touch hurts at every tick, which only a hero has a mercy against.
 fn strike(cx: &mut Cx, hit: &mut Damage, charmed: &mut Charmed, tuning: &CharmedTuning) {
-    let is_too_soon = hit.sort == CONTACT && !cx.every(&mut charmed.bites, tuning.breather);
+    let is_too_soon = hit.sort == "contact" && !cx.every(&mut charmed.bites, tuning.breather);
     if is_too_soon || cx.team_of(hit.entity) == cx.team_of(hit.by) {
         return cx.cancel();
     }
@@ -79,7 +77,7 @@ fn strike(cx: &mut Cx, hit: &mut Damage, charmed: &mut Charmed, tuning: &Charmed
 }
 
 fn suffer(cx: &mut Cx, hit: &mut Damage, charmed: &mut Charmed, tuning: &CharmedTuning) {
-    if hit.sort == CONTACT && !cx.every(&mut charmed.bitten, tuning.breather) {
+    if hit.sort == "contact" && !cx.every(&mut charmed.bitten, tuning.breather) {
         cx.cancel();
     }
 }

@@ -135,7 +135,7 @@ fn offer_curses(cx: &mut Cx, hero: Entity, tuning: &CurseTuning) {
 }
 
 fn take_curse(cx: &mut Cx, choice: &Chosen, trial: &mut Trial, _: &CurseTuning) {
-    if let Some(hero) = cx.hero().filter(|_| choice.title == Name::new(CURSE)) {
+    if let Some(hero) = cx.hero().filter(|_| choice.title == CURSE) {
         cx.give(hero, choice.option);
         cx.play_sound("sounds/curse.wav");
         cx.emit(Cursed { entity: hero, curse: choice.option, wave: trial.wave });

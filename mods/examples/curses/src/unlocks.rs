@@ -19,7 +19,7 @@ pub fn offer_boons(cx: &mut Cx) {
 }
 
 pub fn take_boon(cx: &mut Cx, choice: &Chosen) {
-    if let Some(hero) = cx.hero().filter(|_| choice.title == Name::new(BOON)) {
+    if let Some(hero) = cx.hero().filter(|_| choice.title == BOON) {
         cx.give(hero, choice.option);
     }
 }

@@ -63,7 +63,7 @@ pub fn register(game: &mut Registry) {
 }
 
 fn block(cx: &mut Cx, hit: &mut Damage, ward: &mut Ward, tuning: &WardTuning) {
-    if hit.sort == Name::new("shot") && ward.blocked < tuning.blocks {
+    if hit.sort == "shot" && ward.blocked < tuning.blocks {
         (ward.blocked, ward.whole_again) = (ward.blocked + 1, cx.after(tuning.recharge));
         cx.cancel();
         cx.draw(Figure::burst(cx.position_of(hit.part).unwrap_or_default(), 8, 5.0).color(SKY));

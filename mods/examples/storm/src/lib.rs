@@ -5,9 +5,6 @@ mod splinters;
 
 use emberkeep_api::prelude::*;
 
-/// The sort of damage that the host deals for a shot.
-const SHOT: Name = Name::new("shot");
-
 #[emberkeep_api::main]
 fn register(game: &mut Registry) {
     lightning::register(game);

@@ -1,6 +1,5 @@
 //! Lightning that leaps from a shot's victim to the foes near it.
 
-use crate::SHOT;
 use emberkeep_api::prelude::*;
 
 #[derive(Tuning)]
@@ -37,7 +36,7 @@ pub fn register(game: &mut Registry) {
 
 /// Its own damage is not a shot's, so lightning never sets off more.
 fn leap(cx: &mut Cx, hit: &Damage, _: &mut (), tuning: &LightningTuning) {
-    if hit.sort != SHOT || !cx.chance(tuning.chance) {
+    if hit.sort != "shot" || !cx.chance(tuning.chance) {
         return;
     }
     let Some(mut from) = cx.position_of(hit.part) else { return };

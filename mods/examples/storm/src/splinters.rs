@@ -3,7 +3,6 @@
 //! A splinter is an ordinary shot of the holder's. So homing steers it, it burns and poisons, and
 //! it sets off lightning, with no word here of any of those.
 
-use crate::SHOT;
 use emberkeep_api::prelude::*;
 
 #[derive(Tuning)]
@@ -26,7 +25,7 @@ pub fn register(game: &mut Registry) {
 }
 
 fn split(cx: &mut Cx, hit: &Damage, _: &mut (), tuning: &SplitTuning) {
-    if hit.sort != SHOT || cx.id_of(hit.source) == Some(tuning.splinter) {
+    if hit.sort != "shot" || cx.id_of(hit.source) == Some(tuning.splinter) {
         return;
     }
     // A shot that the hit has spent can still be read until the tick ends.

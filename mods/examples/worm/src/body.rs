@@ -76,7 +76,7 @@ fn bury(cx: &mut Cx, part: Entity, buried: bool) {
 }
 
 pub fn pass_beneath(cx: &mut Cx, hit: &mut Damage, _: &mut Worm, _: &WormTuning) {
-    if hit.sort == Name::new("contact") && cx.get(hit.source).is_some_and(|it: Look| it.hidden) {
+    if hit.sort == "contact" && cx.get(hit.source).is_some_and(|it: Look| it.hidden) {
         cx.cancel();
     }
 }

@@ -85,7 +85,12 @@ impl<'a> Evaluator<'a> {
             term.shape,
             Shape::Constant(_) | Shape::List(_) | Shape::Not(_) | Shape::Binary(..)
         );
-        let phrase = format!("{} is {}", self.text_of(term), written(&value));
+        let mut phrase = format!("{} is {}", self.text_of(term), written(&value));
+        if let Value::Entity(entity) = value
+            && let Some(found) = self.session.inspect(entity)
+        {
+            phrase += &format!(" ({})", found.id);
+        }
         if is_reading && !self.readings.contains(&phrase) {
             self.readings.push(phrase);
         }

@@ -31,7 +31,7 @@ fn register(game: &mut Registry) {
 /// Runs after each wound that its holder deals.
 fn count_hit(cx: &mut Cx, hit: &Damage, state: &mut State, tuning: &Tuning) {
     // Only shots count, or one wave would set off the next.
-    if hit.sort != Name::new("shot") {
+    if hit.sort != "shot" {
         return;
     }
     state.hits = (state.hits + 1) % tuning.hits;
