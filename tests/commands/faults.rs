@@ -28,6 +28,7 @@ fn each_fault_in_play_is_blamed_and_the_run_goes_on_from_that_very_tick() {
         let done = Finished::run(&mut with_faulty(&scratch, &flags)).exited(3);
         let [fault] = done.all("fault")[..] else { panic!("{done:?}") };
         assert_eq!((text(&fault["mod"]), text(&fault["kind"]), &fault["tick"]), ("faulty", kind, &400.into()));
+        assert!(kind == "panic" || text(&fault["message"]).contains("faulty: Think"), "{fault}");
         assert_eq!(done.first("resumed")["tick"], 400);
         let summary = done.first("summary");
         assert!(summary["tick"] == 500 && summary["alive"]["faulty:faulty"].is_null(), "{done:?}");

@@ -152,6 +152,12 @@ fn a_quick_build_and_an_optimised_one_give_the_same_hash() {
         fight(&Scratch::default().prebuilt_mod("veteran", DATA, &quick.bytes)),
         fight_of_today()
     );
+
+    // This one goes to the compiler without cargo.
+    scratch.replace("veteran/src/lib.rs", "veteran.age += 1", "veteran.aeg += 1");
+    let failed = builder.build(&[&folder], emberkeep_loader::Flavour::Quick, &|_| {}).remove(0);
+    let shown = failed.err().unwrap()[0].to_string();
+    assert!(shown.contains("error[E0609]: no field `aeg`"), "it should have no colours: {shown}");
 }
 
 #[cfg(feature = "other-rustc")]

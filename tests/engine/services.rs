@@ -222,3 +222,67 @@ fn a_start_inside_a_wall_or_an_unreachable_goal_has_a_defined_answer() {
     game.run(5);
     assert_eq!(game.logs.last().unwrap(), "Unreachable");
 }
+
+#[test]
+fn a_misspelt_id_or_stat_is_reported_with_its_line() {
+    const LINE: u32 = line!();
+    linked_mod!(Mod, |game| {
+        bare(game);
+        game.enemy::<(), ()>("glitch").think(|cx, me, _, _| {
+            assert_eq!(cx.fire("glicth", Vec2::X), Entity::NONE);
+            assert_eq!(cx.stat(me.entity(), "sped"), 0.0);
+            assert_eq!(cx.stat(me.entity(), "speed"), 0.0);
+        });
+    });
+    let mut game = start::<Mod>("[enemy.glitch]");
+    game.sim.tick(&[Command::SpawnAt(game.id("glitch"), vec2(5.0, 5.0))]).unwrap();
+    let notices = game.sim.take_notices();
+    assert_eq!(notices.len(), 2, "{notices:?}");
+    let expected = [("did you mean `glitch`?", LINE + 4), ("declares this stat", LINE + 5)];
+    for (notice, (said, line)) in notices.into_iter().zip(expected) {
+        let emberkeep_sim::Notice::Problem { message, place, .. } = notice else { panic!() };
+        assert!(message.contains(said), "{message}");
+        assert_eq!(place, Some((file!().into(), line)));
+    }
+}
+
+#[test]
+fn a_shot_is_found_where_it_stood_as_the_phase_began() {
+    linked_mod!(Mod, |game| {
+        bare(game);
+        let seen = |cx: &mut Cx, me: &mut Actor, _: &mut (), _: &()| {
+            me.teleport(me.position() + Vec2::Y);
+            let found = cx.nearest(Filter::all(Layers::SHOTS), Vec2::ZERO, 99.0);
+            cx.log(format!("{:?}", found.map(|it| it.position.to_array())));
+        };
+        game.shot::<(), ()>("dart")
+            .think(seen)
+            .during(Phase::React, seen)
+            .during(Phase::Draw, seen);
+    });
+    let mut game = start::<Mod>("[shot.dart]");
+    game.logs.clear();
+    game.spawn("dart", vec2(5.0, 5.0));
+    assert_eq!(game.logs, ["Some([5.0, 5.0])", "Some([5.0, 6.0])", "Some([5.0, 6.0])"]);
+}
+
+#[test]
+fn a_crowd_has_one_sprite_for_each_body_that_shows() {
+    let plan = Plan::new("horde").set("rules.horde.enemies=3000").set("rules.horde.shots=6000");
+    let (mut game, mut sprites) = (plan.start(), Vec::new());
+    let hidden = Vec::from_iter(game.bodies("spark").into_iter().step_by(7));
+    for (entity, _) in &hidden {
+        game.edit(*entity, "emberkeep:Look", |look: &mut Look| look.hidden = true);
+    }
+    game.run(1);
+    game.sim.sprites(&mut sprites);
+    let bodies = ["hero", "skeleton", "spark"].into_iter().flat_map(|it| game.bodies(it));
+    let shown = bodies.filter(|(entity, _)| hidden.iter().all(|it| it.0 != *entity));
+    let sorted = |places: Vec<Vec2>| {
+        let mut bits = Vec::from_iter(places.iter().map(|it| it.to_array().map(f32::to_bits)));
+        bits.sort_unstable();
+        bits
+    };
+    let expected = sorted(shown.map(|(_, body)| body.position).collect());
+    assert_eq!(sorted(sprites.iter().map(|it| it.position).collect()), expected);
+}

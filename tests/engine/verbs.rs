@@ -121,3 +121,18 @@ fn a_turned_sprite_reaches_the_scene_and_a_ring_starts_at_its_first_direction() 
         assert!(Vec2::from_angle(figure.angle).abs_diff_eq(way, 1e-5));
     }
 }
+
+#[test]
+fn a_prop_joins_its_owners_team_unless_it_has_one() {
+    linked_mod!(Mod, |game| {
+        game.enemy::<(), ()>("dummy").spawned(|cx, me, _, _| {
+            let props = ["mine", "beast"].map(|it| cx.spawn_for(me.entity(), it, &me));
+            cx.log(format!("{:?}", props.map(|it| cx.team_of(it))));
+        });
+    });
+    let data = format!("{DATA}[prop.mine]\n[prop.beast]\nteam = 'wild'");
+    let mut game = Plan::new("arena").with_linked::<Mod>("test", &data).start();
+    game.logs.clear();
+    game.spawn("dummy", PLACE);
+    assert_eq!(game.logs, ["[Monsters, Wild]"]);
+}

@@ -67,6 +67,16 @@ fn survey(path: &Path) -> BTreeMap<PathBuf, SystemTime> {
     inside.chain([(path.to_owned(), path.metadata().unwrap().modified().unwrap())]).collect()
 }
 
+fn assert_links_lead_somewhere(folder: &Path) {
+    for page in survey(folder).into_keys().filter(|it| it.extension() == Some("md".as_ref())) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for link in links.filter(|it| !it.contains("://")) {
+            assert!(page.with_file_name(link).exists(), "{} links to {link}", page.display());
+        }
+    }
+}
+
 /// Makes the mod `imp`, and returns the copy of the SDK that it builds against.
 fn make_imp(program: &Path, scratch: &Scratch) -> PathBuf {
     Finished::run(&mut game(program, scratch, "new imp")).exited(0);
@@ -99,6 +109,8 @@ fn the_archive_plays_anywhere_without_cargo_and_makes_mods_with_it() {
     for part in ["docs/playing.md", "assets/palette.gpl", "LICENSE-MIT", "sdk/api/src/lib.rs"] {
         assert!(folder.join(part).is_file(), "{part}");
     }
+
+    assert_links_lead_somewhere(&folder);
 
     // Permissions do not stop root, so this also sees that nothing was written.
     succeed(&mut command("chmod", &folder, "-R a-w ."));

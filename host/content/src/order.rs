@@ -178,7 +178,13 @@ fn unfit(it: &ModFolder, id: &str, range: &VersionReq, found: Option<&Version>) 
         return None;
     }
     let problem = it.problem(format!("Enable {id}{}: {} needs it", in_words(range, found), it.id));
-    Some(problem.help(found.map(|found| format!("the {id} that is enabled is {found}"))))
+    let beside = || {
+        let folder = it.path.with_file_name(id);
+        let help = format!("to use the one beside it, add `--mod {}`", folder.display());
+        crate::files::child(&folder, ModFolder::MANIFEST).map(|_| help)
+    };
+    let other = found.map(|found| format!("the {id} that is enabled is {found}"));
+    Some(problem.help(other.or_else(beside)))
 }
 
 /// `*` means any version, though semver would have it pass over `1.0.0-beta`.

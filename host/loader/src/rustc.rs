@@ -28,7 +28,13 @@ impl Recipe {
         while let Some(word) = words.next_if(|word| variable(word).is_some()) {
             environment.extend(variable(&word));
         }
-        Some(Self { environment, program: words.next()?, arguments: words.collect() })
+        let program = words.next()?;
+        // Cargo asks for errors in colour, and takes the colour out itself.
+        let plain = |word: String| match word.starts_with("--json=") {
+            true => word.replace("diagnostic-rendered-ansi,", ""),
+            false => word,
+        };
+        Some(Self { environment, program, arguments: words.map(plain).collect() })
     }
 
     fn values_of<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {

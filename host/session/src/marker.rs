@@ -43,6 +43,8 @@ impl Activity {
 pub struct Marks {
     pub ticking: Activity,
     pub loading: Activity,
+    /// The number of the system that `ticking` last entered.
+    pub system: AtomicU64,
     /// One more than the tick in progress; zero between ticks.
     pub tick: AtomicU64,
     /// The hash of the id of a mod that the watchdog gave up on, or zero.

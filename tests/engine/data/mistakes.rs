@@ -144,3 +144,14 @@ fn no_cut_or_garbled_file_causes_a_panic() {
     }
     assert!((1..300).contains(&refused), "{refused}");
 }
+
+#[test]
+fn a_pool_that_is_all_but_another_mods_gets_a_warning() {
+    let warnings = |pools: &str| {
+        let data = format!("[enemy.cat]\npools = {{ {pools} }}");
+        super::shown(&super::content(&[("cats", &data)], &[]).warnings)
+    };
+    let slip = warnings("crpyt = 1");
+    assert!(slip.contains("cats.toml:2") && slip.contains("did you mean `crypt`?"), "{slip}");
+    assert_eq!(warnings("crypt = 1, cave2 = 1, attic = 1, attics = 1"), "");
+}

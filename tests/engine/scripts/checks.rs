@@ -30,6 +30,7 @@ fn what_the_game_does_not_have_is_refused_with_advice() {
     for (script, said) in [
         ("enemy bta {}", "did you mean `bat`?"),
         ("prop bat {}", "`[enemy.bat]`"),
+        ("enemy 'ogre:ogre' {}", "give it a status"),
         ("enemy bat {}; enemy bat {}", "two blocks"),
         ("on thinc {}", "did you mean `think`?"),
         ("on tick {}", "one of: input, think"),
@@ -108,13 +109,24 @@ fn a_script_caught_in_mid_save_changes_nothing() {
 fn the_manuals_examples_run() {
     let examples: Vec<_> =
         MANUAL.split("```ember\n").skip(1).map(|it| it.split("```").next().unwrap()).collect();
-    assert_eq!(examples.len(), 4);
+    assert_eq!(examples.len(), 5);
     for example in examples {
         let data = if example.contains("tuning nap") { "[enemy.bat.tuning]\nnap = 1" } else { "" };
         let mut game = plan(data, example).1.start();
         game.spawn("bat", vec2(16.0, 12.0));
         game.run(100);
     }
+}
+
+#[test]
+fn the_manuals_status_adds_to_another_mods_enemy() {
+    let example = MANUAL.split("```ember\n").find(|it| it.contains("status hex")).unwrap();
+    let example = example.split("```").next().unwrap();
+    let slayer = "on Spawned(it) { if it.id == 'ogre:ogre' { kill(it.entity) } }";
+    let mut game = plan("", &format!("{example}{slayer}")).1.start();
+    game.command(emberkeep_sim::Command::SpawnAt(game.id("ogre"), vec2(16.0, 8.0)));
+    game.run(1);
+    assert_eq!((game.bodies("ogre").len(), game.bodies("dart").len()), (0, 8));
 }
 
 #[test]

@@ -50,6 +50,10 @@ pub fn dist(Dist { profile, out, arguments }: Dist) -> Result<()> {
         game
     };
     run(game("lay-out").arg(&folder))?;
+    // In the archive, the mods' sources are under `sdk`.
+    relink(&folder.join("README.md"), "](mods/", "](sdk/mods/")?;
+    relink(&folder.join("docs"), "](../mods/", "](../sdk/mods/")?;
+    relink(&folder.join("sdk/mods"), "../../docs/", "../../../docs/")?;
     let examples = root().join("mods").join("examples");
     run(game("pack").arg(examples).arg("--out").arg(folder.join("examples.zip")))?;
 
@@ -61,6 +65,16 @@ pub fn dist(Dist { profile, out, arguments }: Dist) -> Result<()> {
     fs::rename(draft, out.join(&archive))?;
     fs::remove_dir_all(work)?;
     println!("{}", out.join(archive).canonicalize()?.display());
+    Ok(())
+}
+
+/// Replaces part of the links in each page under `path`.
+fn relink(path: &Path, old: &str, new: &str) -> Result<()> {
+    if path.is_dir() {
+        fs::read_dir(path)?.try_for_each(|entry| relink(&entry?.path(), old, new))?;
+    } else if path.extension().is_some_and(|it| it == "md") {
+        fs::write(path, fs::read_to_string(path)?.replace(old, new))?;
+    }
     Ok(())
 }
 

@@ -34,8 +34,6 @@ enum Task {
     Dist(dist::Dist),
     /// Draw the README's picture afresh
     Picture,
-    /// Make the tests' frozen copy of the API afresh, from the last commit. Never after a release
-    FreezeApi,
     /// Check the host against the outside test data in a folder
     Conformance { folder: PathBuf },
 }
@@ -65,19 +63,6 @@ fn main() -> Result<()> {
             let mut game = cargo("run");
             game.args(["--release", "-p", "emberkeep", "--", "sim"]).args(PICTURE.split(' '));
             run(game.arg("--screenshot").arg(root().join("docs/screenshot.png")))
-        }
-        Task::FreezeApi => {
-            let mut git = Command::new("git");
-            git.current_dir(root()).args([
-                "archive",
-                "--output",
-                "tests/fixtures/frozen-api.tar.gz",
-            ]);
-            let manifest = std::fs::read_to_string(root().join("Cargo.toml"))?;
-            let (_, shared) = manifest.split_once("[workspace.package]").context("a workspace")?;
-            let shared = shared.split("[profile").next().unwrap_or(shared);
-            let alone = format!("[workspace]\nmembers = [\"api\"]\n\n[workspace.package]{shared}");
-            run(git.arg(format!("--add-virtual-file=Cargo.toml:{alone}")).args(["HEAD", "api"]))
         }
         Task::Conformance { folder } => {
             if folder.join("tiled").is_dir() {

@@ -10,6 +10,7 @@ mod lineage;
 mod names;
 mod overrides;
 mod patches;
+mod pools;
 mod report;
 mod scope;
 mod selector;
@@ -142,6 +143,7 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
         catalog.definitions.push(def);
     }
     patches.review(&entries.iter().flat_map(|it| it.cell.tags()).collect(), &mut report);
+    pools::review(&entries, &mut report);
     content.warnings = with_flaws(mods, report.finish())?;
     texts.extend(catalog.scripts.iter().flat_map(|it| &it.names).cloned());
     catalog.names = texts.into_iter().collect();

@@ -185,7 +185,7 @@ pub fn find_typed(typed: &str, kind: &str, ids: &[&str]) -> Result<usize, Proble
         }
         _ => {
             let choices: Vec<_> = found.iter().map(|&index| ids[index]).collect();
-            let problem = Problem::new(format!("more than one mod defines the {kind} `{typed}`"));
+            let problem = Problem::new(format!("more than one mod defines `{typed}`"));
             Err(problem.advise(format!("write {}", choices.join(" or "))))
         }
     }

@@ -75,7 +75,8 @@ pub fn formula_problem(node: &Node, text: &str, error: Error) -> Problem {
 
 /// Checks that a formula could speak of a setting or a variable by this name.
 pub fn check_variable_name(name: &str, node: &Node) -> Result<(), Problem> {
-    let is_free = Formula::parse(name, &BUILT_IN.map(|(name, _)| name)).is_err();
+    // The list never grows: a variable hides any name that formulas gain later.
+    let is_free = !["base", "depth", "pi", "tau", "true", "false"].contains(&name);
     if is_free && Formula::parse(name, &[name]).is_ok_and(|it| it.uses(0)) {
         return Ok(());
     }

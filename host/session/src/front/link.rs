@@ -34,6 +34,8 @@ pub struct Death {
     pub hung: bool,
     /// The tick that was running a mod, if that is what it was doing.
     pub tick: Option<u32>,
+    /// The culprit's number for the system that was running in that tick.
+    pub system: Option<usize>,
     /// What the system says, such as `signal: 11 (SIGSEGV)`.
     pub status: String,
 }
@@ -95,7 +97,9 @@ impl Link {
         let culprit =
             hung.or(running.filter(|_| marks.host_panicked.load(Relaxed) == 0 && !from_outside));
         let tick = marks.ticking.current().and(marks.tick.load(Relaxed).checked_sub(1));
-        Death { culprit, hung: hung.is_some(), tick: tick.map(|tick| tick as u32), status }
+        let was_ticking = tick.is_some() && culprit == running;
+        let system = was_ticking.then(|| marks.system.load(Relaxed) as usize);
+        Death { culprit, hung: hung.is_some(), tick: tick.map(|tick| tick as u32), system, status }
     }
 }
 

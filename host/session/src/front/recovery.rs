@@ -7,6 +7,7 @@ use crate::protocol::{Advance, Reply, Request, describe_panic};
 use crate::workshop::Loadout;
 use emberkeep_api::Name;
 use emberkeep_content::Problem;
+use emberkeep_sim::observe::describe_system;
 use emberkeep_sim::{Fault, History};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -95,7 +96,7 @@ impl Session {
 
     /// `None` if no mod is to blame.
     fn blame(&self, failure: &Failure, arriving: Option<&Loadout>) -> Option<Blame> {
-        let (name, kind, message, place, tick) = match failure {
+        let (name, kind, mut message, place, tick) = match failure {
             Failure::Refused(_) => return None,
             Failure::Panicked(Fault { mod_id, panic, tick }) => {
                 let file =
@@ -118,6 +119,12 @@ impl Session {
         // Outside a tick, the code that runs is that of a build being loaded.
         let loadout = arriving.filter(|_| tick.is_none()).unwrap_or(&self.loadout);
         let member = loadout.members.iter().find(|it| Name::new(&it.folder.id) == name)?;
+        if let (Failure::Died(Death { system: Some(system), .. }), Some(build)) =
+            (failure, &member.build)
+            && *system < build.declarations.systems.len()
+        {
+            message += &format!(", in {}", describe_system(&build.declarations, *system));
+        }
         let (mod_id, tick) = (member.folder.id.clone(), tick.unwrap_or(self.tick()));
         Some(Blame { mod_id, hash: member.hash()?, kind, message, place, tick })
     }

@@ -73,9 +73,12 @@ struct Marking {
 }
 
 impl Witness for Marking {
-    fn running(&self, mod_index: Option<usize>) {
-        match mod_index {
-            Some(index) => self.marker.ticking.enter(self.mods[index]),
+    fn running(&self, system: Option<(usize, u32)>) {
+        match system {
+            Some((index, number)) => {
+                self.marker.system.store(number.into(), Relaxed);
+                self.marker.ticking.enter(self.mods[index]);
+            }
             None => self.marker.ticking.leave(),
         }
     }

@@ -1,7 +1,6 @@
 //! Keeps a loadout of the mods on disk: reading, building and checking them, in the background.
 
 mod build;
-mod manifests;
 mod roster;
 mod scan;
 mod shelf;
@@ -16,7 +15,6 @@ use build::{Build, Prober, Rejection};
 use emberkeep_content::{FileCache, ModFolder, Override, Problem};
 use emberkeep_loader::{Builder, Flavour, Sdk, Sources};
 use emberkeep_packs::{Library, code_problem, is_archive};
-use manifests::Manifests;
 use roster::Roster;
 use scan::Scanner;
 use shelf::{Origin, Shelf};
@@ -79,7 +77,6 @@ impl Workshop {
             without: options.without.clone(),
             room: options.map().map(|map| absolute(&map)),
             cache: FileCache::default(),
-            manifests: Manifests::default(),
         };
         let mut roster = Roster::default();
         roster.overrides = options.overrides.clone();

@@ -217,11 +217,15 @@ impl Roster {
             }
         };
         for problem in &mut misfits {
-            let runs = |id: &String| members.iter().any(|it| it.folder.id == *id);
-            problem.note = problem
-                .mod_id
-                .as_ref()
-                .map(|id| if runs(id) { KEEPS_VALUES } else { LEFT_OUT }.into());
+            let newest = |id: &String| Some(self.entries.get(id)?.build.as_ref()?.hash);
+            let note = |id: &String| match members.iter().find(|it| it.folder.id == *id) {
+                Some(member) if newest(id).is_some_and(|it| member.hash() != Some(it)) => {
+                    KEEPS_BOTH
+                }
+                Some(_) => KEEPS_VALUES,
+                None => LEFT_OUT,
+            };
+            problem.note = problem.mod_id.as_ref().map(|id| note(id).into());
         }
         // They have been checked for typos. A mod that one names may now go without the rest going too.
         if overrides.len() == self.overrides.len() {
@@ -333,4 +337,5 @@ type Choices = BTreeMap<String, Vec<Member>>;
 
 const KEEPS_VALUES: &str = "the game keeps the last good values";
 const KEEPS_CODE: &str = "the game keeps running the last good build";
+const KEEPS_BOTH: &str = "the game keeps the last good values, and the new code waits for this";
 const LEFT_OUT: &str = "the mod is left out";

@@ -1,6 +1,5 @@
 //! Bringing the roster up to date with the folders on disk.
 
-use super::manifests::Manifests;
 use super::roster::{Entry, Roster};
 use super::shelf::{Found, Origin, Shelf};
 use emberkeep_content::{FileCache, ModData, ModFolder, Problem, files};
@@ -24,7 +23,6 @@ pub struct Scanner {
     pub without: BTreeSet<String>,
     pub room: Option<PathBuf>,
     pub cache: FileCache,
-    pub manifests: Manifests,
 }
 
 /// What is on disk.
@@ -42,7 +40,12 @@ pub struct Findings {
 
 /// The folder itself if it is a mod or holds none; otherwise the mods in it.
 pub fn mods_in(folder: &Path) -> Vec<PathBuf> {
-    let is_mod = |path: &Path| files::child(path, ModFolder::MANIFEST).is_some();
+    mods_seen_in(folder, &mut FileCache::default())
+}
+
+/// The same, with those whose manifests an editor has moved aside for a moment.
+fn mods_seen_in(folder: &Path, cache: &mut FileCache) -> Vec<PathBuf> {
+    let mut is_mod = |path: &Path| ModFolder::is_in(path, cache);
     if is_mod(folder) {
         return vec![folder.to_owned()];
     }
@@ -56,13 +59,14 @@ pub fn mods_in(folder: &Path) -> Vec<PathBuf> {
 impl Scanner {
     pub fn scan(&mut self) -> Findings {
         let mut found = Findings::default();
-        for path in self.manifests.mods_in(&self.base) {
+        for path in mods_seen_in(&self.base, &mut self.cache) {
             let base = self.read(&path, &mut found).map(|it| Found { origin: Origin::Base, ..it });
             let enabled = base.filter(|it| !self.shelf.chosen.disabled.contains(&it.folder.id));
             found.mods.extend(enabled.map(|it| (it.folder.id.clone(), it)));
         }
         let mut others = [&self.shelf.installed[..], &self.shelf.archives.mods].concat();
-        let extra: Vec<_> = self.extra.iter().flat_map(|it| self.manifests.mods_in(it)).collect();
+        let extra: Vec<_> =
+            self.extra.iter().flat_map(|it| mods_seen_in(it, &mut self.cache)).collect();
         for path in extra {
             let given = self.read(&path, &mut found);
             others.extend(given.map(|it| Found { given_as: Some(it.folder.path.clone()), ..it }));
@@ -79,11 +83,11 @@ impl Scanner {
 
     /// How soon to scan again though nothing is saved, if a file looked half-saved.
     pub fn look_again_in(&mut self) -> Option<Duration> {
-        self.cache.look_again_in().into_iter().chain(self.manifests.look_again_in()).min()
+        self.cache.look_again_in()
     }
 
     fn read(&mut self, path: &Path, found: &mut Findings) -> Option<Found> {
-        let opened = self.manifests.open(path).map_err(|problems| {
+        let opened = ModFolder::reopen(path, &mut self.cache).map_err(|problems| {
             found.problems.extend(problems);
             let has_manifest = files::child(path, ModFolder::MANIFEST).is_some();
             found.unreadable.extend(path.canonicalize().ok().filter(|_| has_manifest));
