@@ -37,16 +37,7 @@ pub fn run(report: &Report) -> Result<()> {
             results.push(result);
         }
     }
-    let mean = |figure: fn(&Measurement) -> f64| {
-        (results.iter().map(|result| figure(result).ln()).sum::<f64>() / results.len() as f64).exp()
-    };
-    let fastest = |result: &Measurement| result.peers_ms.iter().fold(f64::MAX, |ms, p| p.1.min(ms));
-    report.print(&Measurement {
-        name: "crowd".into(),
-        ours_ms: mean(|result| result.ours_ms),
-        peers_ms: vec![("dodgy_2d", mean(fastest))],
-        details: Vec::new(),
-    });
+    report.print(&Measurement::mean_of("crowd", "dodgy_2d", &results));
     Ok(())
 }
 

@@ -39,16 +39,7 @@ pub fn run(options: &Options, report: &Report) -> Result<()> {
     }
     ensure!(!results.is_empty(), "{} holds no map with cases: {advice}", dir.display());
 
-    let mean = |figure: fn(&Measurement) -> f64| {
-        (results.iter().map(|result| figure(result).ln()).sum::<f64>() / results.len() as f64).exp()
-    };
-    let fastest = mean(|result| result.peers_ms.iter().map(|peer| peer.1).fold(f64::MAX, f64::min));
-    report.print(&Measurement {
-        name: "paths".into(),
-        ours_ms: mean(|result| result.ours_ms),
-        peers_ms: vec![("polyanya", fastest)],
-        details: Vec::new(),
-    });
+    report.print(&Measurement::mean_of("paths", "polyanya", &results));
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use std::sync::Arc;
 const NATIVE_EVERY: usize = 10;
 const COUNTS: [usize; 4] = [20, 50, 100, 200];
 const BUDGET_MS: f64 = 1000.0;
-const STARTS: usize = 9;
+const STARTS: usize = 15;
 
 const CODE: &str = "use emberkeep_api::prelude::*;
 #[derive(State, Default)]
@@ -28,8 +28,10 @@ pub fn run(report: &Report) -> Result<()> {
     let (scratch, sdk) = (Scratch::default(), Sdk::locate()?);
     let library = library_of(&scratch.native_mod("startup-bench", "", CODE)).bytes;
     let sprite = fs::read(sdk.base_mods().join("ogre/sprites/ogre.png"))?;
-    start(&scratch, 0)?;
-    let (bare_ms, mut made, mut least_each) = (median_start(&scratch, 0)?, 0, None);
+    let (bare, mut made) = (Scratch::default(), 0);
+    for home in [&bare, &scratch] {
+        start(home, 0)?;
+    }
     for count in COUNTS {
         for number in made..count {
             install(&scratch, &sdk, number, &library, &sprite)?;
@@ -37,8 +39,14 @@ pub fn run(report: &Report) -> Result<()> {
         made = count;
         // The first start after an install tries each new library in a process of its own.
         let first_ms = start(&scratch, count)?;
-        let added_ms = median_start(&scratch, count)? - bare_ms;
-        let each_ms = added_ms / count as f64;
+        // By turns, since the machine's speed drifts by more than a few mods cost.
+        let (mut bares, mut added) = (Vec::new(), Vec::new());
+        for _ in 0..STARTS {
+            let bare_ms = start(&bare, 0)?;
+            bares.push(bare_ms);
+            added.push(start(&scratch, count)? - bare_ms);
+        }
+        let (bare_ms, added_ms) = (percentile(&bares, 0.5), percentile(&added, 0.5));
         report.print(&Measurement {
             name: format!("startup/{count}"),
             ours_ms: added_ms,
@@ -47,8 +55,7 @@ pub fn run(report: &Report) -> Result<()> {
                 ("native_mods", (count / NATIVE_EVERY) as f64),
                 ("base_game_ms", bare_ms),
                 ("first_start_added_ms", first_ms - bare_ms),
-                ("each_mod_ms", each_ms),
-                ("each_mod_against_20", each_ms / *least_each.get_or_insert(each_ms)),
+                ("each_mod_ms", added_ms / count as f64),
             ],
         });
     }
@@ -82,11 +89,6 @@ fn install(
     Library::open(&scratch.path("home"), &sdk.base_mods())
         .install_bundle(&bundle, &folder, true)?;
     Ok(())
-}
-
-fn median_start(scratch: &Scratch, count: usize) -> Result<f64> {
-    let times: Result<Vec<_>> = (0..STARTS).map(|_| start(scratch, count)).collect();
-    Ok(percentile(&times?, 0.5))
 }
 
 fn start(scratch: &Scratch, count: usize) -> Result<f64> {

@@ -15,6 +15,22 @@ pub struct Measurement {
     pub details: Vec<(&'static str, f64)>,
 }
 
+impl Measurement {
+    /// The geometric means of our times and of the fastest peer's, over several workloads.
+    pub fn mean_of(name: &str, peer: &'static str, all: &[Self]) -> Self {
+        let mean = |figure: fn(&Self) -> f64| {
+            (all.iter().map(|it| figure(it).ln()).sum::<f64>() / all.len() as f64).exp()
+        };
+        let (ours_ms, peer_ms) = (mean(|it| it.ours_ms), mean(|it| it.fastest_peer().1));
+        Self { name: name.into(), ours_ms, peers_ms: vec![(peer, peer_ms)], details: Vec::new() }
+    }
+
+    fn fastest_peer(&self) -> (&'static str, f64) {
+        let fastest = self.peers_ms.iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        *fastest.expect("every benchmark has a peer")
+    }
+}
+
 /// Where results go.
 pub struct Report {
     /// Whether to print `bench` events rather than text.
@@ -24,8 +40,7 @@ pub struct Report {
 impl Report {
     /// Prints one result, beside its fastest peer.
     pub fn print(&self, result: &Measurement) {
-        let fastest = result.peers_ms.iter().min_by(|a, b| a.1.total_cmp(&b.1));
-        let &(peer, peer_ms) = fastest.expect("every benchmark has a peer");
+        let (peer, peer_ms) = result.fastest_peer();
         let Measurement { name, ours_ms, .. } = result;
         if self.json {
             let peers: Map<_, _> =
