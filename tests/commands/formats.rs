@@ -1,10 +1,12 @@
 //! Files of the first formats. After a release, the fixture is never made afresh.
 
-use crate::{run, text};
+use crate::run;
+use emberkeep_session::{Event, Options, RunRequest, Session};
 use emberkeep_tests::{Finished, Scratch, fixture};
 use std::process::Command;
+use std::sync::Arc;
 
-/// A home folder with four mods, a changed setting and a store; a pack of it; a save; a replay.
+/// A home folder with four mods, a changed setting and a store; a pack of it; two saves; a replay.
 fn format_1() -> Scratch {
     let (scratch, mut tar) = (Scratch::default(), Command::new("tar"));
     tar.arg("-xzf").arg(fixture("format-1.tar.gz")).current_dir(scratch.root());
@@ -33,8 +35,28 @@ fn assert_reached(game: &Finished, tick: u32) {
 fn its_library_and_what_its_mods_kept_open() {
     let scratch = format_1();
     assert_has_the_mods(&scratch);
-    let game = run(&scratch, "play --rules counter").exited(0);
-    assert_eq!(text(&game.first("log")["message"]), "run 2");
+    // Only a run that a person plays reads the store, and no command does that without a window.
+    let (home, server) = (scratch.path("home"), Some(env!("CARGO_BIN_EXE_emberkeep").into()));
+    let (logs, heard) = std::sync::mpsc::channel();
+    let listen = move |event: &Event| {
+        if let Event::Log { message, .. } = event {
+            logs.send(message.clone()).unwrap();
+        }
+    };
+    let options = Options { home, server, autosave: true, ..Options::default() };
+    let mut session = Session::open(options, Arc::new(listen)).unwrap();
+    session.begin(&RunRequest { rules: Some("counter".into()), ..RunRequest::default() }).unwrap();
+    session.advance(2);
+    assert_eq!(heard.try_recv().unwrap(), "run 2");
+}
+
+#[test]
+fn its_save_of_a_dungeon_goes_on_with_its_doors_routes_and_upgrades() {
+    let game = run(&format_1(), "sim --load dungeon.save --ticks 60").exited(0);
+    assert!(game.all("problem").is_empty(), "{game:#?}");
+    let summary = game.first("summary");
+    assert_eq!((&summary["tick"], &summary["alive"]["hero:hero"]), (&4060.into(), &1.into()));
+    assert!(summary["score"].as_u64().unwrap() >= 1703, "{summary}");
 }
 
 #[test]
