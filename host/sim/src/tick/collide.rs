@@ -91,6 +91,9 @@ impl Stage {
                     checks.brute_force += made.brute_force;
                     self.narrow(among_shots, seekers, buffers);
                 } else {
+                    // The search was cut short, after at least this many checks.
+                    checks.bvh += MAX_PAIRS as u64;
+                    checks.brute_force += (seekers.probes.len() * group.members.len()) as u64;
                     let message = format!(
                         "bodies pass through each other while over {MAX_PAIRS} pairs of them touch"
                     );

@@ -47,14 +47,17 @@ impl Stage {
         let (walls, room) = (self.level.shared_walls(), self.level.terrain().size());
         let Self { world, traffic, level, view, .. } = self;
         let mut steer = || traffic.steer(level, clock, agents, steering);
-        let mut fly = || flight.fly(&view.shot_rows, world, &walls, room);
-        if view.shot_rows.len() > BODIES_PER_TASK {
+        let has_many_shots = view.shot_rows.len() > BODIES_PER_TASK;
+        let mut fly = || {
+            flight.fly(&view.shot_rows, world, &walls, room);
+            view.freeze_shots(world, true);
+        };
+        if has_many_shots {
             rayon::join(steer, fly);
         } else {
             steer();
             fly();
         }
-        self.freeze_shots(true);
         self.take_steering(steering);
 
         let (defs, members) = (&self.defs, &mut self.view.bodies.members);

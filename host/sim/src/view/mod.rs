@@ -9,7 +9,7 @@ pub use presence::{
 };
 
 use crate::stage::Stage;
-use crate::world::BuiltIn;
+use crate::world::{BuiltIn, World};
 use emberkeep_api::{Body, Entity, Kind, State};
 
 /// Shots are many and seldom looked for, so they have a group of their own, which stays empty until
@@ -34,14 +34,25 @@ struct Frozen {
     is_thawed: bool,
 }
 
+impl View {
+    pub fn freeze_shots(&mut self, world: &World, has_moved: bool) {
+        let frozen = &mut self.frozen;
+        (frozen.has_moved, frozen.is_thawed) = (has_moved, self.shot_rows.is_empty());
+        if !frozen.is_thawed {
+            world.all().clone_into(&mut frozen.entities);
+            world[Body::COLUMN].bytes().clone_into(&mut frozen.records);
+        }
+    }
+}
+
 impl Stage {
     /// Takes a new copy of every body that is in play.
     pub fn capture_view(&mut self) {
         self.capture_bodies();
-        self.freeze_shots(false);
+        self.view.freeze_shots(&self.world, false);
     }
 
-    /// The same, but for the shots, which are only listed. [`Stage::freeze_shots`] must follow.
+    /// The same, but for the shots, which are only listed. [`View::freeze_shots`] must follow.
     pub fn capture_bodies(&mut self) {
         let Self { world, defs, cache, view, .. } = self;
         let (entities, any_doomed) = (world.all(), !self.pending.doomed.is_empty());
@@ -74,15 +85,6 @@ impl Stage {
             let def = cache.def_of(entity).expect("it was listed for its definition");
             Presence { entity, row, def, kind: defs.traits(def).kind, body, wall: None }
         }));
-    }
-
-    pub fn freeze_shots(&mut self, has_moved: bool) {
-        let (frozen, column) = (&mut self.view.frozen, &self.world[Body::COLUMN]);
-        (frozen.has_moved, frozen.is_thawed) = (has_moved, self.view.shot_rows.is_empty());
-        if !frozen.is_thawed {
-            column.entities().clone_into(&mut frozen.entities);
-            column.bytes().clone_into(&mut frozen.records);
-        }
     }
 
     /// Fills the group of shots, if any is on a layer of `mask`. No query finds one that has been

@@ -84,7 +84,7 @@ impl Walls {
     }
 
     /// The common case, in one look-up. False for anything that is not finite.
-    #[inline]
+    #[inline(always)]
     fn is_far_from_walls(&self, body: &Collider, delta: Vec2, mobility: Mobility) -> bool {
         // A negative or NaN coordinate casts to the first row or column, which has no room.
         let needed = body.shape.reach() + delta.abs().element_sum();
