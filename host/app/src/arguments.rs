@@ -231,14 +231,14 @@ impl Mods {
     }
 }
 
-impl Start {
-    /// Whether the run begins otherwise than its rules would have it.
-    pub fn is_rigged(&self) -> bool {
-        *self != Self { seed: self.seed, rules: self.rules.clone(), ..Self::default() }
-    }
-}
-
 impl Play {
+    /// Whether the run goes otherwise than its rules and mods would have it.
+    pub fn is_rigged(&self) -> bool {
+        let Start { seed, rules, .. } = &self.start;
+        let fair = Start { seed: *seed, rules: rules.clone(), ..Start::default() };
+        self.start != fair || !self.mods.overrides.is_empty()
+    }
+
     pub fn options(&self) -> Options {
         Options {
             room: self.start.room.clone(),

@@ -73,13 +73,13 @@ fn exit_of(session: &Session) -> Exit {
 
 pub fn play(play: Play, output: &Arc<Output>) -> Result<Exit, Problem> {
     // An experiment from the command line must not replace the save of a real run.
-    let autosave = play.player.is_none() && !play.start.is_rigged();
+    let autosave = play.player.is_none() && !play.is_rigged();
     let options = Options { watch: true, autosave, ..play.options() };
     let (home, run) = (options.home.clone(), play.request(Player::Human));
     let Opened { session, stop, offer } = open_for(&play, options, output)?;
     session.check(&run)?;
     let skip_title = play.load.is_some() || play.player.is_some() || play.start != Start::default();
-    let is_unscored = play.load.is_some() || play.start.is_rigged();
+    let is_unscored = play.load.is_some() || play.is_rigged();
     let mut session = match show(
         session,
         Launch { home, run, skip_title, is_unscored, dev: false, redraw: play.redraw, offer },

@@ -115,6 +115,7 @@ const CELL: &str = r##"<map orientation="orthogonal" width="32" height="19" tile
  <object type="door" x="240" y="0" width="32" height="32"/>
 </objectgroup></map>"##;
 
+/// The real dungeon, cut down to that room and a boss.
 const TRIAL: &str = r#"
 [room.cell]
 map = "rooms/cell.tmx"
@@ -122,25 +123,39 @@ map = "rooms/cell.tmx"
 [enemy.dummy]
 health = 1
 stats = { gems = 25, hearts = 0, threat = 100 }
+
+[patch.rules."dungeon:dungeon".tuning]
+first_room = "cell"
+rooms_per_floor = 1
+waves = { count = 1, keep_coming = 0 }
+
+[patch.hero."hero:hero"]
+stats.magnet = 50
+health = 1
 "#;
 
-/// The real dungeon, cut down to that room and a boss.
-const SHORT_RUN: [&str; 6] = [
-    "rules.dungeon.tuning.first_room=trial:cell",
-    "rules.dungeon.tuning.rooms_per_floor=1",
-    "rules.dungeon.tuning.waves.count=1",
-    "rules.dungeon.tuning.waves.keep_coming=0",
-    "hero.hero.stats.magnet=50",
-    "hero.hero.health=1",
-];
+#[test]
+fn a_run_with_a_value_set_leaves_the_real_runs_save_alone() {
+    let desk = Desk::new();
+    let play = |flags: &[&str]| {
+        let game = desk.start(desk.emberkeep().args(["play", "--rules", "arena"]).args(flags));
+        desk.wait_for("the hero", |it| hero(it).is_some());
+        desk.hands("key Escape key Up key Return");
+        game.finish().exited(0);
+        std::fs::read(desk.scratch.path("home/saves/autosave.save")).unwrap()
+    };
+    assert!(play(&[]) == play(&["--set", "hero.hero.health=99"]));
+}
 
 #[test]
 fn a_run_goes_from_the_title_through_a_room_and_an_upgrade_to_its_end() {
     let desk = Desk::new();
     desk.scratch.write("trial/rooms/cell.tmx", CELL);
-    let mut command = desk.emberkeep();
-    command.arg("play").arg("--mod").arg(desk.scratch.data_mod("trial", TRIAL));
-    let mut game = desk.start(command.args(SHORT_RUN.into_iter().flat_map(|it| ["--set", it])));
+    let trial = desk.scratch.data_mod("trial", TRIAL);
+    let manifest =
+        desk.scratch.read("trial/mod.toml") + "[dependencies]\ndungeon = '*'\nhero = '*'\n";
+    desk.scratch.write("trial/mod.toml", manifest);
+    let mut game = desk.start(desk.emberkeep().args(["play", "--mod"]).arg(trial));
 
     let title = image::open(in_checkout("assets/ui/title.png")).unwrap().into_rgb8();
     desk.wait_for("the title", |it| shows(it, &title, [0, 0], 1));
