@@ -9,6 +9,7 @@ mod determinism;
 mod events;
 mod keepsakes;
 mod library;
+mod markers;
 mod migration;
 mod observation;
 mod parts;

@@ -1,6 +1,7 @@
 //! One mod's files, parsed but not yet checked against any other mod or any code.
 
 use crate::files::{self, Stamp};
+use crate::room_plan::plan_of;
 use crate::saving::Texts;
 use crate::scripts::ScriptFiles;
 use crate::source::Source;
@@ -9,7 +10,7 @@ use crate::tree::{Node, Value};
 use crate::{ModFolder, Problem, Setting, Sheet};
 use emberkeep_api::Kind;
 use emberkeep_maps::{Folder, Map};
-use emberkeep_sim::catalog::{MarkerPlan, RoomPlan};
+use emberkeep_sim::catalog::RoomPlan;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -332,22 +333,4 @@ impl<'a> Reader<'a> {
 /// The one spelling of a path within a mod, so that it is found from any platform.
 pub(crate) fn asset_name(path: &str) -> String {
     path.replace('\\', "/").trim_start_matches("./").to_lowercase()
-}
-
-fn plan_of(map: &Map) -> RoomPlan {
-    let markers = map.markers.iter().map(|it| MarkerPlan {
-        id: it.id,
-        class: it.class.clone(),
-        name: it.name.clone(),
-        center: it.center,
-        size: it.size,
-        angle: it.angle,
-        obstacles: it.obstacles.clone(),
-        properties: it
-            .properties
-            .iter()
-            .map(|(key, it)| (key.to_lowercase(), it.to_string()))
-            .collect(),
-    });
-    RoomPlan { terrain: map.terrain.clone(), markers: markers.collect() }
 }

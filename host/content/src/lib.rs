@@ -10,6 +10,7 @@ pub mod files;
 mod manifest;
 mod order;
 mod problem;
+mod room_plan;
 mod saving;
 mod scripts;
 mod settings;

@@ -24,6 +24,8 @@ pub mod class {
     pub const PIT: &str = "pit";
     /// A region whose property `impedance` multiplies the cost of crossing it.
     pub const ZONE: &str = "zone";
+    /// Stands for the map itself, so that mods can read its properties.
+    pub const MAP: &str = "map";
 }
 
 /// A room, as a designer drew it.
@@ -59,6 +61,8 @@ pub struct Marker {
     pub id: u32,
     /// Its own class, or else its template's, or else its tile's; in lower case.
     pub class: String,
+    /// The same, as its author spelt it.
+    pub written_class: String,
     /// Often empty.
     pub name: String,
     /// The middle of its box, in tile units.

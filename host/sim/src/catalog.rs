@@ -160,3 +160,20 @@ pub struct MarkerPlan {
     pub obstacles: Range<u32>,
     pub properties: BTreeMap<String, String>,
 }
+
+impl MarkerPlan {
+    /// Whether it has this class, spelt as in the map or in lower case.
+    pub fn is(&self, class: impl Into<Name>) -> bool {
+        spells(class.into(), &self.class)
+    }
+
+    /// Its property of this name, spelt in either of those ways.
+    pub fn property(&self, name: impl Into<Name>) -> Option<&str> {
+        let name = name.into();
+        self.properties.iter().find(|(key, _)| spells(name, key)).map(|(_, value)| &**value)
+    }
+}
+
+fn spells(name: Name, text: &str) -> bool {
+    name == text || (text.contains(char::is_uppercase) && name == &*text.to_lowercase())
+}

@@ -90,6 +90,7 @@ impl<'a> Builder<'a> {
         Ok(Marker {
             id,
             class: class.to_lowercase(),
+            written_class: class.to_owned(),
             name: object.name.clone(),
             center: center / self.cell,
             size: size / self.cell,

@@ -61,9 +61,10 @@ impl Services<'_> {
 
     pub(super) fn markers(&mut self, class: u64, mut sink: Sink<'_>) {
         let plans = self.stage.world.markers.iter().zip(0..);
-        for (plan, index) in plans.filter(|(plan, _)| Name::new(&plan.class) == Name(class)) {
+        for (plan, index) in plans.filter(|(plan, _)| plan.is(Name(class))) {
             let mut it = Marker::default();
-            (it.index, it.class, it.name) = (index, Name(class), Name::new(&plan.name));
+            (it.index, it.name) = (index, Name::new(&plan.name));
+            it.class = plan.class.to_lowercase().into();
             (it.center, it.size, it.angle) = (plan.center, plan.size, plan.angle);
             it.solid = self.stage.is_solid(plan);
             answer(&mut sink, &it);
@@ -72,7 +73,7 @@ impl Services<'_> {
 
     pub(super) fn marker_property(&mut self, marker: u32, name: &str, mut sink: Sink<'_>) {
         let marker = self.stage.world.markers.get(marker as usize);
-        if let Some(value) = marker.and_then(|marker| marker.properties.get(name)) {
+        if let Some(value) = marker.and_then(|marker| marker.property(name)) {
             sink.send(value.as_bytes());
         }
     }

@@ -71,7 +71,7 @@ impl Stage {
 
     fn lay_out(&mut self, id: Option<Id>, plan: RoomPlan) {
         let size = plan.terrain.size();
-        let start = plan.markers.iter().find(|it| it.class == START).map(|it| it.center);
+        let start = plan.markers.iter().find(|it| it.is(START)).map(|it| it.center);
         self.world.update_global(|room: &mut Room| {
             (room.id, room.size, room.start) = (id, size, start.unwrap_or(size / 2.0));
         });

@@ -56,7 +56,7 @@ impl Stage {
 
     /// The map's spawn points in turn, then places at random.
     fn place_for_spawn(&mut self, id: Id, turn: usize) -> Vec2 {
-        let mut markers = self.world.markers.iter().filter(|marker| marker.class == SPAWN);
+        let mut markers = self.world.markers.iter().filter(|marker| marker.is(SPAWN));
         if let Some(marker) = markers.nth(turn) {
             return marker.center;
         }

@@ -34,7 +34,7 @@ functions! {
     "markers(class: name) -> list of marker", 20, |it, memory, class: Name| {
         let markers = &it.stage().world.markers;
         memory.charge(8 * markers.len());
-        let found = markers.iter().zip(0..).filter(|(it, _)| Name::new(&it.class) == class);
+        let found = markers.iter().zip(0..).filter(|(it, _)| it.is(class));
         memory.list(|list| found.for_each(|(_, index)| list.push(index)))
     };
     ".position(of: marker) -> vector", 2, |it, _, marker: u64| it.marker(marker).map(|it| it.center);
@@ -54,7 +54,7 @@ functions! {
 
 fn property(marker: &MarkerPlan, name: Name, memory: &mut Memory) -> Option<f64> {
     memory.charge(8 * marker.properties.len());
-    let (_, text) = marker.properties.iter().find(|(key, _)| Name::new(key) == name)?;
+    let text = marker.property(name)?;
     if text == "true" { Some(1.0) } else { text.get(..64).unwrap_or(text).parse().ok() }
 }
 
