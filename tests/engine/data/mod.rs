@@ -1,5 +1,6 @@
 //! What designers do in data files: patches, variants, formulas and settings.
 
+mod defaults;
 mod formulas;
 mod manual;
 mod mistakes;
@@ -59,15 +60,25 @@ box = [1, 0.5]
 [enemy.statue]
 "#;
 
-/// Assembles `bats` and these mods, in the order given. Each may do without the mod `absent`.
+/// Assembles `bats` and these mods, in the order given.
 fn assemble_in(
     scratch: &Scratch,
     mods: &[(&str, &str)],
     overrides: &[Override],
 ) -> Result<Content, Vec<Problem>> {
     let code = ModCode::open(root::<Bats>(), ()).unwrap();
+    assemble_with(scratch, &code, &[&[("bats", BATS)], mods].concat(), overrides)
+}
+
+/// The code is the first mod's. Each may do without the mod `absent`.
+fn assemble_with(
+    scratch: &Scratch,
+    code: &ModCode,
+    mods: &[(&str, &str)],
+    overrides: &[Override],
+) -> Result<Content, Vec<Problem>> {
     let mut read = Vec::new();
-    for (id, data) in [("bats", BATS)].iter().chain(mods) {
+    for (id, data) in mods {
         std::fs::create_dir_all(scratch.path(&format!("{id}/data"))).unwrap();
         let manifest = format!(
             "[mod]\nid = '{id}'\nversion = '1.0.0'\n[optional-dependencies]\nabsent = '*'\n"
@@ -78,7 +89,7 @@ fn assemble_in(
         read.push((ModData::read(&folder, &mut FileCache::default())?, folder));
     }
     let inputs = read.iter().map(|(data, folder)| {
-        let code = (folder.id == "bats").then(|| code.declarations());
+        let code = (folder.id == mods[0].0).then(|| code.declarations());
         ModInput { folder: Some(folder), data, code }
     });
     emberkeep_content::assemble(&Vec::from_iter(inputs), overrides)

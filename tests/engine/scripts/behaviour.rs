@@ -32,6 +32,27 @@ fn state_follows_its_name_through_a_reload() {
 }
 
 #[test]
+fn data_builds_on_a_scripts_default_names_and_ids() {
+    let data = "
+        [enemy.bat.tuning]
+        prey.add = ['vole']
+        friends = { add = ['bat'], remove = ['pup'] }
+        foe = 'bat'
+        [patch.enemy.bat.tuning]
+        remove = ['foe']
+        [enemy.pup]";
+    let script = "enemy bat {
+            tuning prey: list of 3 name = ['mouse']; tuning foe: id = 'pup'
+            tuning friends: list of 3 id = ['pup', 'slime:slime']
+            on think { log(prey, ' ', friends, ' ', foe) }
+        }";
+    let mut game = plan(data, script).1.start();
+    game.spawn("bat", SPOT);
+    assert_eq!(last_log(&game), "[mouse, vole] [slime:slime, test:bat] test:pup");
+    assert_eq!(game.content.explain("enemy.bat.foe").unwrap()[0].value.to_string(), "\"test:pup\"");
+}
+
+#[test]
 fn tuning_comes_from_defaults_data_formulas_and_variants() {
     let data = "
         [enemy.bat.tuning]

@@ -170,7 +170,7 @@ impl<'a> Builder<'a> {
                 (None, Shape::Table(tuning)) if field.name == TUNING => {
                     self.require(&Cell::default(), written, tuning, id);
                 }
-                // An id of a mod that is not enabled was written, and stands for none.
+                // An id of a mod that is not enabled was written, and leaves the default.
                 (None, Shape::Id(Wanted::IfPresent)) if cell.is_some() => {}
                 (None, shape) if field.required => {
                     let Some(origin) = cell.unwrap_or(written).origin() else { continue };

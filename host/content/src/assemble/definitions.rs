@@ -1,5 +1,6 @@
 //! Works out each definition's values: what it extends, its own table, then every patch.
 
+use super::defaults::Spellings;
 use super::fields::{StatTables, common, with_tuning};
 use super::layer::{Role, Subject};
 use super::lineage::Declared;
@@ -18,10 +19,11 @@ pub struct Definitions<'a> {
     fields: HashMap<(&'static str, Option<&'a str>), Arc<Fields>>,
     /// What each definition passes on to its variants.
     legacies: HashMap<&'a str, Cell>,
+    spellings: Spellings<'a>,
 }
 
 impl<'a> Definitions<'a> {
-    pub fn new(all: &'a [Declared<'a>], stats: &[Field]) -> Self {
+    pub fn new(all: &'a [Declared<'a>], stats: &[Field], spellings: Spellings<'a>) -> Self {
         let stats = StatTables::new(stats);
         Self {
             by_id: all.iter().map(|it| (it.id.as_str(), it)).collect(),
@@ -31,6 +33,7 @@ impl<'a> Definitions<'a> {
                 .collect(),
             fields: HashMap::new(),
             legacies: HashMap::new(),
+            spellings,
         }
     }
 
@@ -47,7 +50,7 @@ impl<'a> Definitions<'a> {
             let none = || Shape::table(Fields::default());
             Arc::new(with_tuning(
                 &self.common[table],
-                declared.tuning.map_or_else(none, tuning::shape),
+                declared.tuning.map_or_else(none, |it| tuning::shape(it, &self.spellings)),
             ))
         });
         fields.clone()

@@ -2,6 +2,7 @@
 
 mod assets;
 mod declared;
+mod defaults;
 mod definition;
 mod definitions;
 mod fields;
@@ -127,7 +128,9 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     let settings = desk.settings(mods, &mut catalog);
     let variables = desk.variables(mods, &mut catalog);
     let (stats, mut stat_fields) = desk.stats(mods, &mut catalog);
-    let mut definitions = Definitions::new(&all, &stat_fields);
+    let scripts = catalog.scripts.clone();
+    let spellings = names.ids().chain(scripts.iter().flat_map(|it| &it.names)).collect();
+    let mut definitions = Definitions::new(&all, &stat_fields, spellings);
     let mut entries: Vec<_> = all.iter().map(|it| definitions.entry(it, &mut desk)).collect();
 
     let (mut report, mut texts) = (desk.report, BTreeSet::new());

@@ -54,6 +54,11 @@ impl<'a> Names<'a> {
         self.left_out.insert(id.into());
     }
 
+    /// Of every definition, sprite and sound.
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.things.keys()
+    }
+
     pub fn is_enabled(&self, mod_id: &str) -> bool {
         self.mods.contains_key(mod_id)
     }

@@ -1,7 +1,8 @@
 //! A mod's own struct: the shape of its `tuning` table, and packing that table into a record.
 
+use super::defaults::Spellings;
 use super::definition::Builder;
-use super::fields::{HUGE, decimal, number};
+use super::fields::HUGE;
 use crate::values::{Cell, Field, Fields, Held, Keys, Shape, Wanted};
 use emberkeep_abi::schema::Schema;
 use emberkeep_api::{Color, State};
@@ -15,20 +16,20 @@ struct Limits {
     max: Option<f64>,
 }
 
-pub fn shape(schema: &Schema) -> Shape {
-    match shape_of(schema, &schema.default_bytes(), Limits::default()) {
+pub fn shape(schema: &Schema, spellings: &Spellings<'_>) -> Shape {
+    match shape_of(schema, &schema.default_bytes(), Limits::default(), spellings) {
         table @ Shape::Table(_) => table,
         _ => Shape::table(Fields::default()),
     }
 }
 
-fn shape_of(schema: &Schema, default: &[u8], limits: Limits) -> Shape {
+fn shape_of(schema: &Schema, default: &[u8], limits: Limits, spellings: &Spellings<'_>) -> Shape {
     let bounds = |min: f64, max: f64, grain| Bounds {
         min: limits.min.map_or(min, |it| it.max(min)),
         max: limits.max.map_or(max, |it| it.min(max)),
         grain,
     };
-    let of_item = |item: &Schema| shape_of(item, &item.default_bytes(), limits);
+    let of_item = |item: &Schema| shape_of(item, &item.default_bytes(), limits, spellings);
     let of_optional = |item: &Schema| match item {
         Schema::Id => Shape::Id(Wanted::IfPresent),
         _ => of_item(item),
@@ -59,53 +60,26 @@ fn shape_of(schema: &Schema, default: &[u8], limits: Limits) -> Shape {
         Schema::Struct { .. } => {
             let fields = schema.fields().map(|(offset, it)| {
                 let default = &default[offset..][..it.schema.size()];
-                let shape = shape_of(&it.schema, default, Limits { min: it.min, max: it.max });
-                let default = (!it.required).then(|| unpack(&it.schema, default)).flatten();
+                let limits = Limits { min: it.min, max: it.max };
+                let shape = shape_of(&it.schema, default, limits, spellings);
+                let is_blank = default.iter().all(|&byte| byte == 0);
+                let default = (!it.required).then(|| spellings.unpack(&it.schema, default));
+                let hides_default = !is_blank && matches!(default, Some(None));
                 let field = Field::new(&it.label.name, &it.label.doc, shape);
-                Field { default, required: it.required, ..field }
+                Field { default: default.flatten(), hides_default, required: it.required, ..field }
             });
             Shape::table(Fields::new(fields, Keys::Fixed))
         }
     }
 }
 
-fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     let mut words = String::new();
     for letter in name.chars() {
         words.extend((letter.is_uppercase() && !words.is_empty()).then_some('_'));
         words.extend(letter.to_lowercase());
     }
     words
-}
-
-/// The value in a record, where a data file could have written it. A name keeps no text.
-fn unpack(schema: &Schema, record: &[u8]) -> Option<Cell> {
-    let list = |item: &Schema, length: usize, record: &[u8]| {
-        let items = (0..length).map(|index| unpack(item, record.get(index * item.size()..)?));
-        Some(Held::List(items.collect::<Option<_>>()?).into())
-    };
-    Some(match schema {
-        Schema::Bool => Held::Switch(record[0] != 0).into(),
-        &Schema::Integer { signed, bytes } => {
-            let (digits, mut wide) = (&record[..usize::from(bytes)], [0; 16]);
-            wide.fill(if signed && digits[digits.len() - 1] >= 0x80 { 0xff } else { 0 });
-            wide[..digits.len()].copy_from_slice(digits);
-            number(i128::from_le_bytes(wide) as f64)
-        }
-        Schema::F32 | Schema::Seconds => number(decimal(f32::read(record))),
-        Schema::F64 => number(f64::read(record)),
-        Schema::Color => {
-            Held::Text(format!("#{:08x}", u32::from_be_bytes(Color::read(record).0))).into()
-        }
-        Schema::Enum { variants, .. } => {
-            Held::Text(snake_case(&variants.get(usize::from(record[0]))?.name)).into()
-        }
-        Schema::Option(item) if record[0] != 0 => unpack(item, &record[1..])?,
-        Schema::Vec2 => list(&Schema::F32, 2, record)?,
-        Schema::Array(item, length) => list(item, *length as usize, record)?,
-        Schema::List(item, _) => list(item, u16::read(record).into(), &record[2..])?,
-        _ => return None,
-    })
 }
 
 pub fn color(text: &str) -> Option<Color> {
@@ -126,7 +100,6 @@ impl Builder<'_> {
             encoding.write(self.number(cell, Target::Tuning { offset, encoding }), here);
         };
         match (schema, &cell.value) {
-            (Schema::Option(_), Held::Nothing) => here.fill(0),
             (_, Held::Nothing | Held::Mistake) => {}
             (Schema::Bool, _) => number(Encoding::Integer(1)),
             (&Schema::Integer { bytes, .. }, _) => number(Encoding::Integer(bytes)),

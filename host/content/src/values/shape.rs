@@ -51,6 +51,8 @@ pub struct Field {
     pub description: String,
     pub shape: Shape,
     pub default: Option<Cell>,
+    /// Whether its code has a default that data cannot spell, and so cannot build on.
+    pub hides_default: bool,
     pub required: bool,
 }
 
@@ -118,7 +120,7 @@ impl Shape {
 impl Field {
     pub fn new(name: &str, description: &str, shape: Shape) -> Self {
         let (name, description) = (name.to_owned(), description.to_owned());
-        Self { name, description, shape, default: None, required: false }
+        Self { name, description, shape, default: None, hides_default: false, required: false }
     }
 
     pub fn or(self, default: Cell) -> Self {

@@ -78,6 +78,10 @@ impl Layer<'_> {
         if matches!(cell.value, Held::Mistake) {
             return Ok(());
         }
+        if about.hides_default && !cell.is_set() {
+            let message = format!("only its code knows what `{}` holds by default", about.name);
+            return Err(node.key.problem(message, "write the whole list".to_owned()));
+        }
         let mut items = cell.items().to_vec();
         let edits = node.table()?;
         for (key, edit) in edits.iter().filter(|(key, _)| ![ADD, REMOVE].contains(&key.as_str())) {
