@@ -13,6 +13,13 @@ pub struct Gpu {
     failure: Arc<OnceLock<String>>,
 }
 
+/// A driver frees what a frame needed, and glibc may hand it back to the system each time, which
+/// more than doubles a small frame on a software driver. Once a large block has been freed, glibc
+/// keeps up to twice its size: see "dynamic mmap threshold" in mallopt(3).
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
+}
+
 impl Gpu {
     pub fn new(
         instance: &wgpu::Instance,
@@ -27,6 +34,7 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|_| RenderError::NoAdapter("no driver offers one".into()))?;
+        keep_freed_memory();
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
