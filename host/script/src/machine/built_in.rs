@@ -97,7 +97,7 @@ pub fn vector([x, y]: [f32; 2]) -> Result<u64, Stop> {
 
 /// In double precision no square overflows.
 #[inline]
-fn wide(bits: u64) -> [f64; 2] {
+pub fn wide(bits: u64) -> [f64; 2] {
     unpack_vector(bits).map(f64::from)
 }
 
@@ -108,7 +108,7 @@ fn between(places: &Values) -> [f64; 2] {
 }
 
 #[inline]
-fn length([x, y]: [f64; 2]) -> f64 {
+pub fn length([x, y]: [f64; 2]) -> f64 {
     (x * x + y * y).sqrt()
 }
 

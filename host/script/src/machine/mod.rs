@@ -12,7 +12,7 @@ use crate::math::{Math, finite};
 use crate::signature::MAX_VALUES;
 use crate::syntax::Binary;
 use crate::{Type, unpack_vector};
-use built_in::{TRIGONOMETRY, float, vector};
+use built_in::{TRIGONOMETRY, float, length, vector, wide};
 use memory::range_of;
 use program::Op;
 use std::fmt;
@@ -189,6 +189,7 @@ impl Machine {
                     let ([x, y], factor) = (unpack_vector(bits!(of)), float(bits!(factor)));
                     bits!(to) = vector([x * factor, y * factor])?;
                 }
+                Op::Length { to, vector: of } => bits!(to) = length(wide(bits!(of))).to_bits(),
 
                 Op::Jump { target } => *next = target as usize,
                 Op::JumpNonZero { value, when, target } => {

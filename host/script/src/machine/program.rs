@@ -98,6 +98,11 @@ pub enum Op {
         vector: Register,
         factor: Register,
     },
+    /// `.length`, which is too common to go through a call.
+    Length {
+        to: Register,
+        vector: Register,
+    },
 
     /// The others jump if their test comes out as `when`.
     Jump {

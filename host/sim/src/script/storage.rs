@@ -66,7 +66,7 @@ impl Storage {
     }
 
     /// Reads the start of `bytes`. What a native mod left that is not finite reads as zero.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, bytes: &[u8], memory: &mut Memory) -> Result<u64, Stop> {
         let number = |value: f64| if value.is_finite() { value.to_bits() } else { 0 };
         Ok(match self {
@@ -82,6 +82,7 @@ impl Storage {
         })
     }
 
+    #[inline(never)]
     fn read_rare(&self, bytes: &[u8], memory: &mut Memory) -> Result<u64, Stop> {
         match *self {
             Self::Integer { signed, bytes: length } => {

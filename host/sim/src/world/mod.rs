@@ -186,6 +186,7 @@ impl World {
         }
     }
 
+    #[inline]
     pub fn global<T: BuiltIn>(&self) -> T {
         self.get(self.root).unwrap_or_else(T::initial)
     }
