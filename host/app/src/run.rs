@@ -6,7 +6,9 @@ use crate::output::Output;
 use crate::{Exit, check_writable};
 use emberkeep_api::Player;
 use emberkeep_content::{ModFolder, Problem};
-use emberkeep_session::{Event, Live, Options, Recording, RunRequest, Save, Session, Update};
+use emberkeep_session::{
+    Event, Live, Options, Recording, Reporter, RunRequest, Save, Session, Update,
+};
 use emberkeep_sim::History;
 use emberkeep_window::{Launch, Offer, WindowError};
 use std::sync::Arc;
@@ -20,9 +22,13 @@ struct Opened {
     offer: Option<Offer>,
 }
 
-pub fn open(options: Options, output: &Arc<Output>) -> Result<Session, Problem> {
+fn reporter(output: &Arc<Output>) -> Reporter {
     let output = output.clone();
-    Session::open(options, Arc::new(move |event: &Event| output.event(event)))
+    Arc::new(move |event: &Event| output.event(event))
+}
+
+pub fn open(options: Options, output: &Arc<Output>) -> Result<Session, Problem> {
+    Session::open(options, reporter(output))
 }
 
 /// Opens a session that SIGINT and SIGTERM end in good order; a second signal ends it at once.
@@ -53,8 +59,12 @@ fn open_for(play: &Play, mut options: Options, output: &Arc<Output>) -> Result<O
 }
 
 /// Shows a session until the player quits. With no display, it hands the session back as an error.
-fn show(session: Session, launch: Launch) -> Result<Result<Exit, Problem>, Box<Session>> {
-    match emberkeep_window::run(session, launch) {
+fn show(
+    session: Session,
+    launch: Launch,
+    output: &Arc<Output>,
+) -> Result<Result<Exit, Problem>, Box<Session>> {
+    match emberkeep_window::run(session, launch, reporter(output)) {
         Ok(session) => Ok(Ok(exit_of(&session))),
         Err(WindowError::Failed(problem)) => Ok(Err(problem)),
         Err(WindowError::NoDisplay(session)) => Err(session),
@@ -80,10 +90,9 @@ pub fn play(play: Play, output: &Arc<Output>) -> Result<Exit, Problem> {
     session.check(&run)?;
     let skip_title = play.load.is_some() || play.player.is_some() || play.start != Start::default();
     let is_unscored = play.load.is_some() || play.is_rigged();
-    let mut session = match show(
-        session,
-        Launch { home, run, skip_title, is_unscored, dev: false, redraw: play.redraw, offer },
-    ) {
+    let launch =
+        Launch { home, run, skip_title, is_unscored, dev: false, redraw: play.redraw, offer };
+    let mut session = match show(session, launch, output) {
         Ok(outcome) => return outcome,
         Err(session) => session,
     };
@@ -114,7 +123,7 @@ pub fn dev(Dev { mod_dir, play, headless }: Dev, output: &Arc<Output>) -> Result
             redraw: play.redraw,
             offer,
         };
-        session = match show(session, launch) {
+        session = match show(session, launch, output) {
             Ok(outcome) => return outcome,
             Err(session) => *session,
         };
@@ -170,7 +179,7 @@ pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
             redraw: replay.redraw,
             offer: unasked.map(|made_with| Offer { noun: "replay", made_with }),
         };
-        session = match show(session, launch) {
+        session = match show(session, launch, output) {
             Ok(outcome) => return outcome,
             Err(session) => *session,
         };

@@ -10,7 +10,7 @@ use emberkeep_api::Vec2;
 use emberkeep_content::Problem;
 use emberkeep_overlay::Overlay;
 use emberkeep_screen::{Button, Options, Screen};
-use emberkeep_session::{Live, Session};
+use emberkeep_session::{Live, Reporter, Session};
 use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
@@ -46,6 +46,7 @@ pub fn run(
     events: EventLoop<News>,
     mut session: Session,
     launch: Launch,
+    report: Reporter,
 ) -> Result<Session, Problem> {
     let Launch { home, run, skip_title, is_unscored, dev, redraw, offer } = launch;
     if skip_title && offer.is_none() {
@@ -68,7 +69,7 @@ pub fn run(
 
     let mut app = App {
         screen,
-        link: Link::new(live, mods, run, speaker),
+        link: Link::new(live, mods, run, speaker, report),
         display: None,
         panel: None,
         wants_panel: dev,
@@ -141,10 +142,7 @@ impl ApplicationHandler<News> for App {
         let now = Instant::now();
         match news {
             News::Session => return,
-            News::Unplayable(problem) => {
-                crate::print(&problem);
-                self.screen.warn(problem, now);
-            }
+            News::Unplayable(problem) => self.screen.complain(vec![problem], now),
             // Unlike keys, pads reach every program at once.
             News::Pad(_) if self.has_focus == Some(false) => return,
             News::Pad(PadEvent::Pressed(button)) => self.screen.press(Button::Pad(button), now),

@@ -179,8 +179,7 @@ impl Display {
         );
         for change in screen.take_images() {
             if let Err(error) = change_image(&mut self.renderer, change) {
-                crate::print(&advised(&error));
-                screen.warn(advised(&error), now);
+                screen.complain(vec![advised(&error)], now);
             }
         }
         screen.draw(now, &mut self.list);

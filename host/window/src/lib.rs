@@ -17,8 +17,7 @@ pub use sound::Speaker;
 use emberkeep_content::{Content, Problem};
 use emberkeep_draw::Image;
 use emberkeep_render::{Redraw, RenderError, Renderer};
-use emberkeep_session::{Frame, RunRequest, Session};
-use std::io::Write;
+use emberkeep_session::{Frame, Reporter, RunRequest, Session};
 use std::path::PathBuf;
 use winit::event_loop::EventLoop;
 
@@ -62,7 +61,9 @@ pub enum WindowError {
 }
 
 /// Shows the game until the player quits. Call it once, on the main thread.
-pub fn run(session: Session, launch: Launch) -> Result<Session, WindowError> {
+///
+/// `report` is told of the window's own problems, such as a refused zip or a damaged sound.
+pub fn run(session: Session, launch: Launch, report: Reporter) -> Result<Session, WindowError> {
     let lacking = |why: &str| {
         let problem = Problem::new(format!("cannot open a window: {why}"));
         WindowError::Failed(problem.advise(LIBRARY_ADVICE))
@@ -76,7 +77,7 @@ pub fn run(session: Session, launch: Launch) -> Result<Session, WindowError> {
         Ok(Err(_)) => return Err(WindowError::NoDisplay(Box::new(session))),
         Err(_) => return Err(lacking("a system library is missing")),
     };
-    app::run(events, session, launch).map_err(WindowError::Failed)
+    app::run(events, session, launch, report).map_err(WindowError::Failed)
 }
 
 /// Draws a frame offscreen, as the window would show it with no menu open.
@@ -89,11 +90,6 @@ pub fn screenshot(content: &Content, frame: &Frame) -> Result<Image, Problem> {
         renderer.read_pixels()
     };
     draw().map_err(|error| advised(&error))
-}
-
-/// Unlike `eprintln`, it outlives a terminal that has been closed.
-fn print(problem: &Problem) {
-    let _ = writeln!(std::io::stderr(), "{problem}");
 }
 
 fn advised(error: &RenderError) -> Problem {

@@ -6,7 +6,7 @@ use crate::panel::Panel;
 use emberkeep_content::Problem;
 use emberkeep_screen::{Moment, Page, Request, Screen};
 use emberkeep_session::{
-    Changed, Control, Event, FaultKind, Frame, Live, RunRequest, Session, Update,
+    Changed, Control, Event, FaultKind, Frame, Live, Reporter, RunRequest, Session, Update,
 };
 use std::time::Instant;
 
@@ -19,6 +19,7 @@ pub struct Link {
     pub mods: Mods,
     template: RunRequest,
     speaker: Speaker,
+    report: Reporter,
     /// The mods being compiled, and how many crates are done.
     building: (String, u32),
     is_menu_paused: bool,
@@ -29,7 +30,13 @@ pub struct Link {
 
 impl Link {
     /// The run waits for the first [`exchange`](Self::exchange), when there is a window to see it in.
-    pub fn new(live: Live, mods: Mods, template: RunRequest, speaker: Speaker) -> Self {
+    pub fn new(
+        live: Live,
+        mods: Mods,
+        template: RunRequest,
+        speaker: Speaker,
+        report: Reporter,
+    ) -> Self {
         live.send(Control::Pause(true));
         let building = Default::default();
         Self {
@@ -37,6 +44,7 @@ impl Link {
             mods,
             template,
             speaker,
+            report,
             building,
             is_menu_paused: false,
             is_paused: true,
@@ -110,7 +118,7 @@ impl Link {
             Request::ShowTree(is_on) => self.live.send(Control::ShowTree(is_on)),
             Request::Pause(is_on) => self.is_menu_paused = is_on,
             Request::Sound(sound) => self.speaker.play(sound, screen.settings().volume),
-            Request::Print(problem) => crate::print(&problem),
+            Request::Print(problem) => (self.report)(&Event::Problem(problem)),
             Request::Quit => self.has_quit = true,
         }
     }

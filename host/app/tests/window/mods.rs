@@ -111,6 +111,7 @@ fn a_dropped_native_mod_runs_only_after_consent_and_a_new_profile_is_without_it(
     let mut game = desk.start(desk.emberkeep().arg("play"));
     desk.drop_file(&desk.scratch.write("cut off.zip", &whole[..whole.len() / 2]));
     desk.wait_for("the refusal", asks);
+    assert!(game.expect("problem")["message"].as_str().unwrap().contains("this zip is cut off"));
     desk.hands("key Return");
     wait_for_title(&desk, 264);
     desk.drop_file(&desk.scratch.path("dropped.zip"));

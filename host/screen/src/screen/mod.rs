@@ -210,7 +210,8 @@ impl Screen {
         self.notices.problems()
     }
 
-    fn complain(&mut self, problems: Vec<Problem>, now: Instant) {
+    /// Shows problems for a while, and has them printed. One that is on show is passed over.
+    pub fn complain(&mut self, problems: Vec<Problem>, now: Instant) {
         for problem in problems {
             if self.problems().all(|it| *it != problem) {
                 self.requests.push(Request::Print(problem.clone()));
