@@ -138,13 +138,20 @@ health = 1
 fn a_run_with_a_value_set_leaves_the_real_runs_save_alone() {
     let desk = Desk::new();
     let play = |flags: &[&str]| {
-        let game = desk.start(desk.emberkeep().args(["play", "--rules", "arena"]).args(flags));
+        let game = desk.start(desk.emberkeep().arg("play").args(flags));
         desk.wait_for("the hero", |it| hero(it).is_some());
         desk.hands("key Escape key Up key Return");
         game.finish().exited(0);
         std::fs::read(desk.scratch.path("home/saves/autosave.save")).unwrap()
     };
-    assert!(play(&[]) == play(&["--set", "hero.hero.health=99"]));
+    let rigged = ["--rules", "arena", "--set", "hero.hero.health=99"];
+    let real = play(&["--rules", "arena"]);
+    assert!(play(&rigged) == real);
+
+    let experiment = desk.scratch.path("experiment.save");
+    let sim = ["sim", "--ticks", "1", "--save"];
+    Finished::run(desk.emberkeep().args(sim).arg(&experiment).args(rigged)).exited(0);
+    assert!(play(&["--load", experiment.to_str().unwrap()]) == real);
 }
 
 #[test]

@@ -63,6 +63,8 @@ impl Options {
     }
 
     fn inherit(&mut self, conditions: &Conditions) {
+        // Continue could not bring them back, and an experiment must not replace a real run.
+        self.autosave &= *conditions == Conditions::default();
         let mut stored = conditions.overrides.clone();
         stored.iter_mut().for_each(|it| it.optional = true);
         self.overrides.splice(..0, stored);
