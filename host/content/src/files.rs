@@ -111,7 +111,8 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
 
 /// The problem that a file or a folder cannot be read.
 pub fn unreadable(path: &Path, error: io::Error) -> Problem {
-    Problem::new(format!("cannot read this: {error}")).in_file(path)
+    let problem = Problem::new(format!("cannot read this: {error}")).in_file(path);
+    Problem { is_unreadable: true, ..problem }
 }
 
 /// Writes a file whole or not at all: by a temporary name, a sync and a rename.

@@ -31,6 +31,9 @@ pub struct Problem {
     /// Whether it stops anything.
     #[serde(default)]
     pub severity: Severity,
+    /// Whether a file could not be read at all, so that nothing is known against its contents.
+    #[serde(skip)]
+    pub is_unreadable: bool,
 }
 
 /// How much a [`Problem`] matters.

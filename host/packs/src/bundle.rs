@@ -6,8 +6,7 @@ use crate::{Pack, Package};
 use emberkeep_content::{ModFolder, Problem, files};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::{BufReader, Cursor};
+use std::io::Cursor;
 use std::path::Path;
 
 /// How deep zips can lie within zips, as when a mod site or a build service wraps one.
@@ -41,9 +40,7 @@ impl Bundle {
         let mut budget = Budget::new(limits);
         let tree = match path.metadata().map_err(|error| files::unreadable(path, error))? {
             it if it.is_dir() => folder::read(path, &folder::is_passed_over, &mut budget),
-            it if it.is_file() => File::open(path)
-                .map_err(|error| files::unreadable(path, error))
-                .and_then(|file| read::unzip(BufReader::new(file), &mut budget)),
+            it if it.is_file() => read::unzip_file(path, &mut budget),
             _ => Err(Problem::new("this is neither a file nor a folder")),
         };
         let bundle = Self::find(tree.map_err(|it| placed(it, path))?, path, &mut budget, 0)?;

@@ -1,10 +1,12 @@
 //! Reading a zip as people make them.
 
 use super::{Budget, Tree, add, names};
-use emberkeep_content::{Problem, leaves_folder};
+use emberkeep_content::{Problem, files, leaves_folder};
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io::{Read, Seek};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -18,6 +20,32 @@ const OTHER_FORMATS: &[(&[u8], &str)] = &[
 ];
 const AGAIN: &str = "download it again";
 const REZIP: &str = "unpack it with a tool that can, and install the folder";
+
+/// The same as [`unzip`], from the disk. A failure of the disk is not taken for a damaged zip.
+pub fn unzip_file(path: &Path, budget: &mut Budget) -> Result<Tree, Problem> {
+    let file = File::open(path).map_err(|error| files::unreadable(path, error))?;
+    let mut disk = Disk { file, failure: None };
+    let tree = unzip(BufReader::new(&mut disk), budget);
+    tree.map_err(|problem| disk.failure.map_or(problem, |error| files::unreadable(path, error)))
+}
+
+/// A file that remembers why a read failed, which the zip library does not pass on.
+struct Disk {
+    file: File,
+    failure: Option<io::Error>,
+}
+
+impl Read for Disk {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer).map_err(|error| self.failure.insert(error).kind().into())
+    }
+}
+
+impl Seek for Disk {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
 
 /// The files in a zip, less those that are no part of any mod.
 pub fn unzip(mut file: impl Read + Seek, budget: &mut Budget) -> Result<Tree, Problem> {

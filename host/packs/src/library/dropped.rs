@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+const TRIED_AGAIN: &str = "it is tried again at the next start";
+
 impl Library {
     /// Reads only the entries whose stamps have changed, and writes nothing if none has.
     pub(super) fn take_up_mods_folder(&mut self) -> Result<(), Problem> {
@@ -25,6 +27,11 @@ impl Library {
             }
             let (stamp, placed, problems) = match Bundle::read(path) {
                 Ok(bundle) => (stamp, Some(self.place(&bundle, path)?), Vec::new()),
+                // A lock or a slow drive may pass, so this is not remembered.
+                Err(problems) if problems.iter().any(|it| it.is_unreadable) => {
+                    self.trouble.extend(problems.into_iter().map(|it| it.note(TRIED_AGAIN)));
+                    continue;
+                }
                 Err(problems) => (refused, None, problems),
             };
             let mods = placed.iter().flat_map(|it| &it.mods).map(|(hash, _)| *hash).collect();

@@ -117,6 +117,25 @@ fn the_mods_folder_installs_updates_and_removes() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_failure_of_the_disk_is_not_held_against_a_file_in_the_mods_folder() {
+    let place = Place::new();
+    let zip = place.zip("home/mods/rats.zip", &data_mod("rats", "1.0.0", ""));
+    assert_eq!(enabled(&place.library()), ["rats 1.0.0"]);
+    let remembered = || fs::read_to_string(place.path("home/library.json")).unwrap();
+    let before = remembered();
+
+    // An ordinary file that opens, and whose first byte cannot be read.
+    fs::remove_file(&zip).unwrap();
+    std::os::unix::fs::symlink("/proc/self/mem", &zip).unwrap();
+    let library = place.library();
+    let [problem] = library.problems() else { panic!("{:?}", library.problems()) };
+    assert!(problem.message.starts_with("cannot read this"), "{problem}");
+    assert_eq!(enabled(&library), ["rats 1.0.0"]);
+    assert_eq!(remembered(), before);
+}
+
+#[test]
 fn two_files_in_the_mods_folder_with_one_id_are_reported_and_the_newer_is_used() {
     let place = Place::new();
     place.zip("home/mods/a.zip", &data_mod("rats", "2.0.0", ""));
