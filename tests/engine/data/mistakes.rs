@@ -1,7 +1,9 @@
 //! Each mistake says what is wrong, and where.
 
-use super::{assemble_in, content, shown};
+use super::{Bats, assemble_in, assemble_with, content, shown};
+use emberkeep_api::__private::root;
 use emberkeep_content::Problem;
+use emberkeep_sim::ModCode;
 use emberkeep_tests::Scratch;
 
 fn problems(data: &str) -> Vec<Problem> {
@@ -109,6 +111,15 @@ fn mistakes_of_syntax_and_of_meaning_are_reported_together() {
                 [patch.enemy.'bats:rta']\n[enemys.x]\n";
     let lines = Vec::from_iter(problems(data).iter().map(|it| it.line.unwrap()));
     assert_eq!(lines, [2, 3, 4, 5, 6, 7, 8]);
+}
+
+#[test]
+fn a_misspelt_table_comes_before_the_code_that_misses_it() {
+    let code = ModCode::open(root::<Bats>(), ()).unwrap();
+    let found = assemble_with(&Scratch::default(), &code, &[("bats", "[enemys.bat]")], &[]);
+    let [cause, effect] = &found.unwrap_err()[..] else { panic!("there are not two problems") };
+    assert_eq!(cause.help.as_deref(), Some("did you mean `enemy`?"));
+    assert!(effect.message.ends_with("no data file defines it"), "{effect}");
 }
 
 #[test]

@@ -172,7 +172,8 @@ fn with_flaws(
         flaws.is_empty() || (of_flawed_mod && !flaws.iter().any(same_line))
     });
     problems.extend(flaws);
-    problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    // What has no line, such as a missing definition, is likely to follow from what has one.
+    problems.sort_by_cached_key(|it| (it.line.is_none(), it.file.clone(), it.line));
     Err(problems)
 }
 
