@@ -1,6 +1,7 @@
 //! Timing, and printing results for people or as `bench` events.
 
 use serde_json::{Map, Value, json};
+use std::io::{self, Write};
 use std::time::Instant;
 
 /// One workload, measured beside its peers in the same run.
@@ -40,6 +41,16 @@ pub struct Report {
 impl Report {
     /// Prints one result, beside its fastest peer.
     pub fn print(&self, result: &Measurement) {
+        let Err(error) = self.write(&mut io::stdout().lock(), result) else { return };
+        // Whoever was reading has gone, as `head` does.
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            std::process::exit(0);
+        }
+        eprintln!("error: cannot write the output: {error}");
+        std::process::exit(1);
+    }
+
+    fn write(&self, out: &mut impl Write, result: &Measurement) -> io::Result<()> {
         let (peer, peer_ms) = result.fastest_peer();
         let Measurement { name, ours_ms, .. } = result;
         if self.json {
@@ -52,17 +63,17 @@ impl Report {
             for &(key, value) in &result.details {
                 event[key] = Value::from(value);
             }
-            println!("{event}");
-            return;
+            return writeln!(out, "{event}");
         }
         let speedup = peer_ms / ours_ms;
-        println!("{name}: {ours_ms:.4} ms, {peer} {peer_ms:.4} ms ({speedup:.2}× as fast)");
+        writeln!(out, "{name}: {ours_ms:.4} ms, {peer} {peer_ms:.4} ms ({speedup:.2}× as fast)")?;
         for (other, ms) in result.peers_ms.iter().filter(|(other, _)| *other != peer) {
-            println!("    {other} {ms:.4} ms");
+            writeln!(out, "    {other} {ms:.4} ms")?;
         }
         for (key, value) in &result.details {
-            println!("    {key} {value:.3}");
+            writeln!(out, "    {key} {value:.3}")?;
         }
+        Ok(())
     }
 }
 
