@@ -189,6 +189,25 @@ fn a_build_for_another_platform_is_filed_under_it_and_refused_here() {
     run(&scratch, "pack far --target amiga").exited(2);
 }
 
+#[test]
+fn a_native_build_has_none_of_its_authors_flags_or_paths() {
+    let scratch = Scratch::default();
+    let code = r#"#[cfg(authors_flag)] compile_error!("it was built with its author's flags");
+        #[emberkeep_api::main]
+        fn register(game: &mut emberkeep_api::Registry) { game.log("here"); }"#;
+    scratch.native_mod("plain", "", code);
+    let words = format!("pack plain --out plain.zip --target {}", emberkeep_mods::Platform::here());
+    Finished::run(emberkeep(&scratch, &words).env("RUSTFLAGS", "--cfg authors_flag")).exited(0);
+    let bundle = emberkeep_mods::Bundle::read(&scratch.path("plain.zip")).unwrap();
+    bundle.packages[0].unpack(&scratch.path("out")).unwrap();
+    let library = emberkeep_mods::ModFolder::open(&scratch.path("out")).unwrap().library().unwrap();
+    let text = String::from_utf8_lossy(&fs::read(library).unwrap()).into_owned();
+    let sdk = emberkeep_workshop::Sdk::locate().unwrap();
+    for folder in [&std::env::home_dir().unwrap(), sdk.root(), scratch.root()] {
+        assert!(!text.contains(folder.join("").to_str().unwrap()), "{folder:?}");
+    }
+}
+
 fn install_faulty(scratch: &Scratch) {
     let data = fs::read_to_string(fixture("faulty/data/faulty.toml")).unwrap();
     scratch.prebuilt_mod("faulty", &data, &library_of(&fixture("faulty")).bytes);

@@ -2,7 +2,13 @@
 
 #![cfg(target_os = "linux")]
 
+#[allow(dead_code)]
+#[path = "../../host/app/tests/window/desk.rs"]
+mod desk;
+#[path = "../../host/app/tests/window/dragging.rs"]
+mod dragging;
 mod warm;
+mod windows;
 
 use emberkeep_tests::{Finished, Running, Scratch};
 use std::collections::BTreeMap;

@@ -5,7 +5,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use emberkeep_commands::flags::{Mods, Play};
 use emberkeep_commands::output::Output;
 use emberkeep_commands::{
-    balance, check, explain, lang, lay_out, map, mods, new, pack, run, schema, test,
+    balance, check, console, explain, lang, lay_out, map, mods, new, pack, run, schema, test,
 };
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -65,6 +65,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    console::join();
     emberkeep_session::serve_if_asked();
     let Arguments { command, play, json } = Arguments::parse();
     if command.is_some() && play != Play::default() {
@@ -90,5 +91,8 @@ fn main() -> ExitCode {
         Command::Mods(command) => mods::mods(command, &output),
         Command::Map(command) => map::map(command, &output),
     };
-    ExitCode::from(outcome.unwrap_or_else(|problem| output.report([problem])) as u8)
+    ExitCode::from(
+        outcome.inspect_err(console::make_heard).unwrap_or_else(|problem| output.report([problem]))
+            as u8,
+    )
 }

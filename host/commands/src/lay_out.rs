@@ -2,16 +2,21 @@
 
 use crate::output::{Exit, Output};
 use emberkeep_files::Problem;
-use emberkeep_workshop::Sdk;
+use emberkeep_workshop::{Sdk, Target};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct LayOut {
     folder: PathBuf,
+    #[arg(long)]
+    target: Option<Target>,
 }
 
-pub fn lay_out(LayOut { folder }: LayOut, output: &Output) -> Result<Exit, Problem> {
+pub fn lay_out(LayOut { folder, target }: LayOut, output: &Output) -> Result<Exit, Problem> {
     let progress = |name: &str| output.note(format!("compiled {name}"));
-    let problems = Sdk::locate()?.lay_out(&folder, &progress).err().unwrap_or_default();
+    let problems = Sdk::locate()?
+        .lay_out(&folder, target.unwrap_or_else(Target::here), &progress)
+        .err()
+        .unwrap_or_default();
     Ok(output.report(problems))
 }

@@ -8,6 +8,7 @@ mod archive;
 pub mod balance;
 pub mod check;
 mod check_archive;
+pub mod console;
 pub mod explain;
 pub mod flags;
 mod given;

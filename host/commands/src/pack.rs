@@ -5,7 +5,7 @@ use crate::output::{Exit, Output};
 use emberkeep_files::Problem;
 use emberkeep_mods::{Bundle, CodeSource, ModFolder, Package, Platform};
 use emberkeep_session::{Event, Options};
-use emberkeep_workshop::{Builder, Flavour, Rust, Sdk, mods_in};
+use emberkeep_workshop::{Builder, Flavour, Sdk, Target, mods_in};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -20,24 +20,8 @@ pub struct Pack {
     out: Option<PathBuf>,
     /// What to build for: wasm32, which runs everywhere in the sandbox; or, for a native library, a
     /// platform such as windows-x86_64 or a Rust target [default: wasm32]
-    #[arg(long = "target", value_name = "TARGET", value_parser = target)]
+    #[arg(long = "target", value_name = "TARGET")]
     targets: Vec<Target>,
-}
-
-#[derive(Clone)]
-struct Target {
-    platform: Platform,
-    /// Rust's name for it; `None` for this machine's own.
-    triple: Option<String>,
-}
-
-fn target(text: &str) -> Result<Target, &'static str> {
-    let (platform, triple) = Platform::parse(text).ok_or(
-        "expected wasm32, a platform such as windows-x86_64, or a Rust target for Linux, Windows or macOS",
-    )?;
-    let here = Platform::parse(&Platform::here().to_string());
-    let triple = Some(triple).filter(|it| here.is_none_or(|(_, own)| own != *it));
-    Ok(Target { platform, triple })
 }
 
 pub fn pack(Pack { paths, out, targets }: Pack, output: &Output) -> Result<Exit, Problem> {
@@ -90,7 +74,8 @@ fn build(path: &Path, targets: &[Target], output: &Output) -> Result<Bundle, Vec
     });
     let bundle = Bundle { packages, pack };
     let sandbox = has_crates && targets.iter().any(|it| it.platform.is_wasm());
-    let runs_here = sandbox || !has_crates || targets.iter().any(|it| it.triple.is_none());
+    let runs_here =
+        sandbox || !has_crates || targets.iter().any(|it| it.platform == Platform::here());
     if problems.is_empty() && runs_here {
         // With a home of its own, what the author has installed makes no difference.
         let home = tempfile::Builder::new().prefix("emberkeep").tempdir();
@@ -106,10 +91,8 @@ fn build(path: &Path, targets: &[Target], output: &Output) -> Result<Bundle, Vec
 
 /// The sandbox, unless the Rust for this folder cannot build for it.
 fn usual_target(folder: &Path, output: &Output) -> Target {
-    let rust = Rust::wasm();
-    let Some(Problem { message, help, .. }) = rust.lacks_target(folder) else {
-        return Target { platform: Platform::wasm(), triple: rust.triple };
-    };
+    let wasm = Target::wasm();
+    let Some(Problem { message, help, .. }) = wasm.rust.lacks_target(folder) else { return wasm };
     let (here, help) = (Platform::here(), help.unwrap_or_default());
     output.event(&Event::Note {
         message: format!(
@@ -117,7 +100,7 @@ fn usual_target(folder: &Path, output: &Output) -> Target {
              sandboxed file that runs everywhere, {help}"
         ),
     });
-    Target { platform: here, triple: None }
+    Target::here()
 }
 
 fn read(path: &Path) -> Result<Package, Vec<Problem>> {
@@ -137,8 +120,8 @@ fn add_libraries(
     let folders: Vec<_> = crates.iter().map(|it| it.manifest.clone()).collect();
     let progress = |name: &str| output.event(&Event::Compiled { name: name.into() });
     output.event(&Event::Building { mods: folders.iter().map(|it| it.id.clone()).collect() });
-    for Target { platform, triple } in targets {
-        let builder = Builder::with(sdk.clone(), Rust { triple: triple.clone(), bin: None });
+    for Target { platform, rust } in targets {
+        let builder = Builder::with(sdk.clone(), rust.clone());
         let libraries = builder.build(&Vec::from_iter(&folders), Flavour::Optimised, &progress);
         for (package, library) in crates.iter_mut().zip(libraries) {
             match library {

@@ -6,7 +6,7 @@ pub enum RenderError {
     /// No graphics adapter works here, or none can draw to this window.
     #[error("no usable graphics adapter was found ({0})")]
     NoAdapter(String),
-    /// The driver failed, and failed again after a fresh start.
+    /// The driver failed, and then every adapter failed after a fresh start.
     #[error("the graphics driver failed ({0})")]
     Driver(String),
     /// An image's bytes do not match its size.
@@ -51,7 +51,7 @@ pub enum RenderError {
 }
 
 const DRIVER_ADVICE: &str = if cfg!(windows) {
-    "install your graphics card's latest driver; the game needs Direct3D 12 or Vulkan"
+    "install your graphics card's latest driver; the game needs Direct3D 12, Vulkan or OpenGL 3.3"
 } else if cfg!(target_os = "macos") {
     "update macOS; the game needs Metal, which some virtual machines lack"
 } else {
@@ -60,6 +60,16 @@ const DRIVER_ADVICE: &str = if cfg!(windows) {
 };
 
 impl RenderError {
+    /// What a driver said, on one line.
+    pub(crate) fn reason(&self) -> String {
+        match self {
+            Self::NoAdapter(why) | Self::Driver(why) => {
+                Vec::from_iter(why.split_whitespace()).join(" ")
+            }
+            other => other.to_string(),
+        }
+    }
+
     /// What the user can do about it on this platform.
     pub fn advice(&self) -> &str {
         match self {

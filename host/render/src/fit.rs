@@ -2,6 +2,9 @@
 
 use crate::rect::both;
 
+/// A whole scale is taken if it is at least this much of the largest that fits.
+const WHOLE_ENOUGH: f64 = 0.9;
+
 /// The part of a window that shows the view, in physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fit {
@@ -13,12 +16,12 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// Centres the view, enlarged by the largest whole number that fits, or shrunk if none does.
+    /// Centres the view, as large as fits, or at a whole scale that is nearly so.
     pub fn new(view: [u32; 2], window: [u32; 2]) -> Self {
         let [view, window] = [view, window].map(|size| size.map(|side| side.max(1)));
         let scale = both(|axis| f64::from(window[axis]) / f64::from(view[axis]));
         let scale = scale[0].min(scale[1]);
-        let scale = if scale >= 1.0 { scale.floor() } else { scale };
+        let scale = if scale.floor() >= WHOLE_ENOUGH * scale { scale.floor() } else { scale };
         let size = view.map(|side| ((f64::from(side) * scale).round() as u32).max(1));
         Self { origin: both(|axis| (window[axis] - size[axis]) / 2), size, view }
     }
@@ -36,8 +39,8 @@ impl Fit {
         })
     }
 
-    pub(crate) fn is_shrunk(&self) -> bool {
-        self.size[0] < self.view[0] || self.size[1] < self.view[1]
+    pub(crate) fn is_whole(&self) -> bool {
+        self.size == self.view.map(|side| side * (self.size[0] / self.view[0]))
     }
 }
 
@@ -46,10 +49,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_view_is_centred_at_a_whole_scale_or_shrunk() {
+    fn the_view_is_centred_at_a_whole_scale_unless_that_wastes_the_window() {
         for (window, origin, size) in [
             ([640, 360], [0, 0], [640, 360]),
-            ([1279, 720], [319, 180], [640, 360]),
+            ([700, 720], [30, 180], [640, 360]),
+            ([960, 720], [0, 90], [960, 540]),
             ([1920, 1200], [0, 60], [1920, 1080]),
             ([320, 400], [0, 110], [320, 180]),
             ([0, 0], [0, 0], [1, 1]),

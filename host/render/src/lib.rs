@@ -25,6 +25,7 @@ mod stats;
 pub use egui;
 pub use error::RenderError;
 pub use fit::Fit;
+pub use gpu::Window;
 pub use panels::Panels;
 pub use preparer::Preparer;
 pub use redraw::Redraw;

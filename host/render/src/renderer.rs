@@ -7,7 +7,6 @@ use crate::{FrameStats, Panels, Preparer, Redraw, RenderError};
 use emberkeep_draw::{DrawList, Image, ImageId};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 /// Draws draw lists into a picture that it keeps, and shows that in a window if it has one.
 pub struct Renderer {
@@ -16,6 +15,8 @@ pub struct Renderer {
     adapter_name: String,
     window: Option<Arc<dyn Window>>,
     retained: Retained,
+    /// The adapters that would not work, each with why.
+    failed: Vec<(String, String)>,
 }
 
 /// All that outlives a device.
@@ -25,36 +26,57 @@ struct Retained {
     window_size: [u32; 2],
     /// Whether the window needs presenting even if the picture is the same.
     is_exposed: bool,
+    announce: Box<dyn Fn() + Send>,
 }
 
 impl Renderer {
     /// A renderer with no window, for [`read_pixels`](Self::read_pixels).
     pub fn offscreen() -> Result<Self, RenderError> {
-        Self::new(None, [0; 2])
+        Self::new(None, [0; 2], Box::new(|| ()))
     }
 
     /// A renderer that presents to `window`, whose inner `size` is in physical pixels.
-    pub fn for_window<W>(window: Arc<W>, size: [u32; 2]) -> Result<Self, RenderError>
-    where
-        W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
-    {
-        Self::new(Some(window), size)
+    /// `announce` is called just before each frame is presented.
+    pub fn for_window<W: Window + 'static>(
+        window: Arc<W>,
+        size: [u32; 2],
+        announce: fn(&W),
+    ) -> Result<Self, RenderError> {
+        let own = window.clone();
+        Self::new(Some(window), size, Box::new(move || announce(&own)))
     }
 
-    fn new(window: Option<Arc<dyn Window>>, window_size: [u32; 2]) -> Result<Self, RenderError> {
-        let graphics = Graphics::new(window.clone())?;
+    fn new(
+        window: Option<Arc<dyn Window>>,
+        window_size: [u32; 2],
+        announce: Box<dyn Fn() + Send>,
+    ) -> Result<Self, RenderError> {
+        let mut failed = Vec::new();
+        let graphics = Graphics::new(window.as_ref(), &mut failed)?;
         let retained = Retained {
             preparer: Preparer::new(graphics.gpu.texture_limit()),
             panels: PanelState::default(),
             window_size,
             is_exposed: true,
+            announce,
         };
-        Ok(Self { adapter_name: graphics.gpu.name(), graphics: Some(graphics), window, retained })
+        Ok(Self {
+            adapter_name: graphics.gpu.name(),
+            graphics: Some(graphics),
+            window,
+            retained,
+            failed,
+        })
     }
 
     /// The graphics adapter and its interface, such as `llvmpipe (vulkan)`.
     pub fn adapter_name(&self) -> &str {
         &self.adapter_name
+    }
+
+    /// The adapters that were tried first, each with why it would not work.
+    pub fn passed_over(&self) -> &[(String, String)] {
+        &self.failed
     }
 
     /// The longest side, in pixels, that an image or a view may have.
@@ -92,6 +114,14 @@ impl Renderer {
     /// Has the next frame presented even if nothing changed, as when the window was uncovered.
     pub fn invalidate(&mut self) {
         self.retained.is_exposed = true;
+    }
+
+    /// Waits until the window can take a frame, so that what is then drawn can be up to date.
+    pub fn wait_for_window(&mut self) -> Result<(), RenderError> {
+        let wait = |retained: &mut Retained, Graphics { presenter, gpu, .. }: &mut Graphics| {
+            presenter.iter_mut().try_for_each(|it| it.wait(gpu, retained.window_size))
+        };
+        self.with_graphics(wait).map(drop)
     }
 
     /// Draws a frame with no panels. After an error the renderer is still good for other lists.
@@ -139,8 +169,8 @@ impl Renderer {
         presenter.into_iter().for_each(|presenter| presenter.enlarger.copies = false);
     }
 
-    /// Runs `job`, and if the device or surface fails, runs it once more on new ones. Also says
-    /// whether they are new.
+    /// Runs `job`, and if the device or surface fails, runs it on new ones, with each adapter in
+    /// turn. Also says whether they are new.
     fn with_graphics<T>(
         &mut self,
         job: impl Fn(&mut Retained, &mut Graphics) -> Result<T, RenderError>,
@@ -150,7 +180,11 @@ impl Renderer {
             // Dropped on failure: a window takes a new surface only when the old one is gone.
             let mut graphics = match self.graphics.take() {
                 Some(graphics) => graphics,
-                None => Graphics::new(self.window.clone())?,
+                // A driver that is being reset may be back by the next call.
+                None => Graphics::new(self.window.as_ref(), &mut self.failed).map_err(|error| {
+                    self.failed.clear();
+                    RenderError::Driver(error.reason())
+                })?,
             };
             let outcome = catch_unwind(AssertUnwindSafe(|| {
                 graphics.gpu.poll()?;
@@ -170,8 +204,11 @@ impl Renderer {
                     self.graphics = Some(graphics);
                     return Ok((value, is_new));
                 }
-                Err(error) if is_new => return Err(error),
-                Err(_) => self.retained.is_exposed = true,
+                Err(error @ (RenderError::Driver(_) | RenderError::NoAdapter(_))) => {
+                    self.failed.extend(is_new.then(|| (graphics.gpu.name(), error.reason())));
+                    self.retained.is_exposed = true;
+                }
+                Err(error) => return Err(error),
             }
         }
     }
@@ -200,6 +237,7 @@ impl Retained {
         let stats = painter.paint(gpu, &mut encoder, prepared, plan, work);
         match showing {
             Some((presenter, texture)) => {
+                (self.announce)();
                 presenter.present(gpu, encoder, texture, painter, &mut self.panels);
             }
             None => gpu.submit(encoder),

@@ -87,6 +87,8 @@ pub enum Act {
     Remove(String),
     /// Asks whether to delete the profile in use.
     DeleteProfile,
+    /// Asks where a mod is to come from.
+    AddMod,
 }
 
 /// The index `by` places on from `index`, round a ring of `count`.

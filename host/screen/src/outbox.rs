@@ -34,6 +34,10 @@ pub enum Request {
     Sound(Id),
     /// Change the mods.
     Mods(ModRequest),
+    /// Have the player choose a mod's zip.
+    PickMod,
+    /// Show the mods folder in the file manager.
+    ShowModsFolder,
     /// Print a problem with the player's files.
     Print(Problem),
     /// Close the game.

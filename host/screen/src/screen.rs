@@ -97,6 +97,11 @@ impl Screen {
         self.menus.facts.browser.set_cards(cards);
     }
 
+    /// Says whether a file can be dropped on the window.
+    pub fn set_takes_drops(&mut self, takes_drops: bool) {
+        self.menus.facts.browser.takes_drops = takes_drops;
+    }
+
     /// Takes the runs that can be continued, the newest first.
     pub fn set_saves(&mut self, saves: Vec<SaveCard>) {
         self.menus.set_saves(saves);

@@ -16,6 +16,7 @@ mod process;
 mod protocol;
 mod server;
 mod stored;
+mod wire;
 mod workshop;
 
 pub use event::{Changed, Event, FaultKind, Reporter, Summary, TickTimes};

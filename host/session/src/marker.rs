@@ -1,10 +1,8 @@
-//! Shared memory that is written in place: a page that outlives the simulation's process and says
-//! what it was doing, and room for a keyframe.
+//! A page of shared memory that outlives the simulation's process, and says what it was doing.
 
 #![allow(unsafe_code)]
 
 use emberkeep_api::Name;
-use ipc_channel::ipc::IpcSharedMemory;
 use memmap2::{MmapMut, MmapRaw};
 use std::fs::File;
 use std::io;
@@ -86,21 +84,5 @@ impl std::ops::Deref for Marker {
         // SAFETY: the map is page-aligned and long enough, any bytes are valid atomics, and both
         // processes touch it only through them.
         unsafe { &*self.0.as_ptr().cast() }
-    }
-}
-
-/// Shared memory whose pages are mapped already, which is most of the cost of filling them.
-pub struct Blank(IpcSharedMemory);
-
-impl Blank {
-    pub fn new(length: usize) -> Self {
-        Self(IpcSharedMemory::from_byte(0, length))
-    }
-
-    /// The memory, beginning with `bytes`, if they fit.
-    pub fn fill(mut self, bytes: &[u8]) -> Option<IpcSharedMemory> {
-        // SAFETY: it has been neither cloned nor sent, so nothing else can see it.
-        unsafe { self.0.deref_mut() }.get_mut(..bytes.len())?.copy_from_slice(bytes);
-        Some(self.0)
     }
 }

@@ -1,15 +1,17 @@
 //! The messages between the front and the server. The front asks, and the server answers in order.
 
-use crate::marker::Blank;
+use crate::wire::End;
+use bytemuck::Pod;
 use emberkeep_abi::declare::{Declarations, Panic};
-use emberkeep_sim::frame::Scene;
+use emberkeep_sim::frame::{Scene, Sprite};
 use emberkeep_sim::observe::{Answer, Entry, Question, Timing};
 use emberkeep_sim::{Command, Digest, Fault, Keyframe, Notice, Setup, Status};
 pub use emberkeep_workshop::{EncodedCatalog, LibraryFile};
-use ipc_channel::ipc::{IpcReceiver, IpcSender, IpcSharedMemory};
-use serde::{Deserialize, Serialize};
+use ipc_channel::ipc::IpcSender;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::Arc;
 
 /// The first argument of a process that is to be the server, and of one that is to try a library.
 pub const SERVE: &str = "--internal-serve";
@@ -29,12 +31,12 @@ pub fn command_for(program: &Path, role: &str) -> std::process::Command {
     command
 }
 
-/// What the server sends first.
-pub type Channels = (IpcSender<Request>, IpcReceiver<Reply>);
+/// What the server sends first: the front's end of the line, and a pulse to hold while the front lives.
+pub type Greeting = (End<Request, Reply>, IpcSender<()>);
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Starts opening these mods beside the tick, for a later `Swap`. It has no reply.
+    /// Starts opening these mods beside the tick, for a later `Swap`.
     Load {
         libraries: Vec<LibraryFile>,
         catalog: EncodedCatalog,
@@ -45,7 +47,7 @@ pub enum Request {
     },
     Begin(Setup),
     Restore(SharedKeyframe),
-    /// Drops the run. It has no reply.
+    /// Drops the run.
     End,
     Advance(Advance),
     Keyframe,
@@ -75,6 +77,7 @@ pub struct Observe {
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
+    Done,
     StillLoading,
     Refused {
         mod_id: String,
@@ -100,8 +103,7 @@ pub struct Advanced {
     pub notices: Vec<Notice>,
     /// What mods stored in the player's profile.
     pub keepsakes: emberkeep_sim::Store,
-    /// The scene, and the bytes of its sprites.
-    pub picture: Option<(Scene, IpcSharedMemory)>,
+    pub picture: Option<(Scene, Bulk<Sprite>)>,
     /// For each tick that ran.
     pub nanos: Vec<u64>,
     pub digests: Vec<Digest>,
@@ -109,46 +111,36 @@ pub struct Advanced {
     pub timings: Vec<Timing>,
 }
 
+/// Many plain values, which travel as one run of bytes. The sender keeps the buffer, to fill again.
+#[derive(Clone)]
+pub struct Bulk<T>(pub Arc<Vec<T>>);
+
+impl<T: Pod> Serialize for Bulk<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytemuck::cast_slice(&self.0))
+    }
+}
+
+impl<'de, T: Pod> Deserialize<'de> for Bulk<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(
+            bytemuck::pod_collect_to_vec::<u8, T>(Deserialize::deserialize(deserializer)?).into(),
+        ))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-pub struct SharedKeyframe {
-    tick: u32,
-    memory: IpcSharedMemory,
-    /// How much of that it takes.
-    length: usize,
-}
-
-impl SharedKeyframe {
-    /// From this many bytes on, copying one would hold up the tick.
-    pub const LARGE: usize = 1 << 20;
-
-    /// In the `blank`, if it fits.
-    pub fn new(tick: u32, bytes: &[u8], blank: Option<Blank>) -> Self {
-        let memory = blank.and_then(|it| it.fill(bytes));
-        let memory = memory.unwrap_or_else(|| IpcSharedMemory::from_bytes(bytes));
-        Self { tick, memory, length: bytes.len() }
-    }
-}
-
-impl std::ops::Deref for SharedKeyframe {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.memory[..self.length]
-    }
-}
+pub struct SharedKeyframe(pub u32, pub Bulk<u8>);
 
 impl From<&Keyframe> for SharedKeyframe {
     fn from(keyframe: &Keyframe) -> Self {
-        Self::new(keyframe.tick, keyframe.bytes(), None)
+        Self(keyframe.tick, Bulk(keyframe.bytes().clone()))
     }
 }
 
 impl From<SharedKeyframe> for Keyframe {
-    fn from(shared: SharedKeyframe) -> Self {
-        // Shared memory keeps a descriptor open, and the history has room for thousands of small ones.
-        let is_large = shared.length >= SharedKeyframe::LARGE;
-        let keyframe = Self::new(shared.tick, shared);
-        if is_large { keyframe } else { keyframe.detached() }
+    fn from(SharedKeyframe(tick, Bulk(bytes)): SharedKeyframe) -> Self {
+        Self::new(tick, bytes)
     }
 }
 

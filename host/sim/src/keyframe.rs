@@ -7,7 +7,6 @@ use crate::world::accept::accept;
 use emberkeep_api::Run;
 use emberkeep_spatial::{Terrain, Traffic, TrafficMemory};
 use serde::{Deserialize, Serialize};
-use std::ops::Deref;
 use std::sync::Arc;
 
 /// The whole world between two ticks, with the schemas needed to read it under other code.
@@ -15,7 +14,7 @@ use std::sync::Arc;
 pub struct Keyframe {
     /// How many ticks had run.
     pub tick: u32,
-    bytes: Arc<dyn Deref<Target = [u8]> + Send + Sync>,
+    bytes: Arc<Vec<u8>>,
 }
 
 /// Everything that can affect a later tick.
@@ -37,19 +36,14 @@ const MAX_DEPTH: usize = 128;
 pub struct Unsound(String);
 
 impl Keyframe {
-    /// Takes the [`bytes`](Self::bytes) of another, wherever they lie.
-    pub fn new(tick: u32, bytes: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Self {
-        Self { tick, bytes: Arc::new(bytes) }
+    /// Takes the [`bytes`](Self::bytes) of another.
+    pub fn new(tick: u32, bytes: impl Into<Arc<Vec<u8>>>) -> Self {
+        Self { tick, bytes: bytes.into() }
     }
 
     /// The world, encoded by position. Only this very program can read it.
-    pub fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &Arc<Vec<u8>> {
         &self.bytes
-    }
-
-    /// A copy in ordinary memory, to keep for long.
-    pub fn detached(&self) -> Self {
-        Self::new(self.tick, self.bytes().to_vec())
     }
 
     pub(crate) fn bytes_of(world: &World, site: &Site, buffer: Vec<u8>) -> Vec<u8> {

@@ -9,8 +9,8 @@ use crate::sound::Speaker;
 use crate::{keys, pad};
 use emberkeep_files::Problem;
 use emberkeep_overlay::Overlay;
-use emberkeep_screen::{Button, Defaults, Screen, ScreenOptions, Touch};
-use emberkeep_session::{Control, Live, Reporter, Session};
+use emberkeep_screen::{Button, Defaults, Page, Screen, ScreenOptions, Touch};
+use emberkeep_session::{Control, Event, Live, Reporter, Session};
 use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
@@ -28,7 +28,9 @@ pub enum News {
 
 struct App {
     screen: Screen,
-    bridge: Bridge,
+    /// Until the loop ends, when it gives the session back.
+    bridge: Option<Bridge>,
+    session: Option<Session>,
     display: Option<Display>,
     /// Made with the display, if it is wanted.
     panel: Option<Panel>,
@@ -69,7 +71,8 @@ pub fn run(
 
     let mut app = App {
         screen,
-        bridge: Bridge::new(live, mods, run, Speaker::open(), report),
+        bridge: Some(Bridge::new(live, mods, run, Speaker::open(), report)),
+        session: None,
         display: None,
         panel: None,
         wants_panel: dev,
@@ -81,11 +84,34 @@ pub fn run(
     let ended = events
         .run_app(&mut app)
         .map_err(|error| Problem::new(format!("the window was lost: {error}")));
-    let session = app.bridge.finish();
-    app.failure.map_or(ended, Err).map(|()| session)
+    app.finish();
+    app.failure.map_or(ended, Err).map(|()| app.session.expect("the bridge has given it back"))
 }
 
 impl App {
+    fn finish(&mut self) {
+        self.session = self.bridge.take().map(Bridge::finish).or(self.session.take());
+    }
+
+    fn exchange(&mut self, events: &ActiveEventLoop, now: Instant) {
+        let Some(bridge) = self.bridge.as_mut().filter(|_| self.display.is_some()) else { return };
+        self.is_stale |= bridge.exchange(&mut self.screen, self.panel.as_mut(), now);
+        if bridge.has_quit() {
+            events.exit();
+        }
+    }
+
+    /// Passes on all news, and asks for a frame or to be woken when one is due.
+    fn catch_up(&mut self, events: &ActiveEventLoop) {
+        let now = Instant::now();
+        self.exchange(events, now);
+        let panel = self.panel.as_ref().and_then(Panel::next_change);
+        let due = [self.is_stale.then_some(now), self.screen.next_change(), panel];
+        let due = due.into_iter().flatten().min();
+        let wake = self.display.as_mut().and_then(|display| display.schedule(due, now));
+        events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
     fn fail(&mut self, events: &ActiveEventLoop, problem: Problem) {
         self.failure.get_or_insert(problem);
         events.exit();
@@ -115,7 +141,11 @@ impl App {
         }
     }
 
-    fn redraw(&mut self, events: &ActiveEventLoop, now: Instant) {
+    /// The wait comes first, so that the picture is of the latest tick.
+    fn redraw(&mut self, events: &ActiveEventLoop) {
+        self.display.iter_mut().for_each(Display::wait);
+        let now = Instant::now();
+        self.exchange(events, now);
         let Some(display) = &mut self.display else { return };
         self.is_stale = false;
         if let Err(problem) = display.draw(events, &mut self.screen, self.panel.as_mut(), now) {
@@ -129,22 +159,31 @@ impl ApplicationHandler<News> for App {
         if self.display.is_some() {
             return;
         }
+        self.screen.set_takes_drops(!display::is_wayland(events));
         let margin = if self.wants_panel { Overlay::MARGIN } else { [0.0; 2] };
         match Display::open(events, &self.screen.settings(), margin) {
             Ok(display) => {
                 self.panel = self
                     .wants_panel
                     .then(|| Panel::new(display.window(), display.renderer().texture_limit()));
+                for (name, why) in display.renderer().passed_over() {
+                    let used = display.renderer().adapter_name();
+                    let message = format!("drawing with {used}, because {name} failed: {why}");
+                    self.bridge
+                        .iter()
+                        .for_each(|it| (it.report)(&Event::Note { message: message.clone() }));
+                }
                 self.display = Some(display);
             }
             Err(problem) => self.fail(events, problem),
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, news: News) {
+    fn user_event(&mut self, events: &ActiveEventLoop, news: News) {
         let now = Instant::now();
         match news {
-            News::Session => return,
+            // While Windows drags the window, the loop never comes to wait.
+            News::Session => return self.catch_up(events),
             // Unlike keys, pads reach every program at once.
             News::Pad(_) if self.has_focus == Some(false) => return,
             News::Pad(touch) => self.screen.touch(touch, now),
@@ -156,12 +195,15 @@ impl ApplicationHandler<News> for App {
         let (Some(display), now) = (&mut self.display, Instant::now()) else { return };
         let is_taken = self.panel.as_mut().is_some_and(|it| it.takes(display.window(), &event));
         match event {
-            WindowEvent::RedrawRequested => return self.redraw(events, now),
+            WindowEvent::RedrawRequested => return self.redraw(events),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::Resized(size) => display.resize(size),
             WindowEvent::Occluded(is_hidden) => display.set_hidden(is_hidden),
             WindowEvent::Focused(has_focus) => {
                 display.expose();
+                if has_focus && self.screen.page() == Page::Mods {
+                    self.bridge.iter_mut().for_each(|it| it.mods.refresh());
+                }
                 if self.has_focus.replace(has_focus) == Some(true) && !has_focus {
                     self.screen.touch(Touch::Interrupted, now);
                 }
@@ -184,7 +226,9 @@ impl ApplicationHandler<News> for App {
             WindowEvent::HoveredFileCancelled => self.screen.is_hovered = false,
             WindowEvent::DroppedFile(path) => {
                 self.screen.is_hovered = false;
-                self.bridge.mods.install(path, &mut self.screen);
+                self.bridge
+                    .iter_mut()
+                    .for_each(|it| it.mods.install(path.clone(), &mut self.screen));
             }
             WindowEvent::MouseInput { state, button, .. } if !(is_taken && state.is_pressed()) => {
                 self.button(keys::of_mouse(button), state, now);
@@ -196,19 +240,13 @@ impl ApplicationHandler<News> for App {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let (Some(display), now) = (&mut self.display, Instant::now()) else { return };
-        self.is_stale |= self.bridge.exchange(&mut self.screen, self.panel.as_mut(), now);
-        if self.bridge.has_quit() {
-            return events.exit();
-        }
-        let panel = self.panel.as_ref().and_then(Panel::next_change);
-        let due = [self.is_stale.then_some(now), self.screen.next_change(), panel];
-        let wake = due.into_iter().flatten().min().and_then(|due| display.schedule(due, now));
-        events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        self.catch_up(events);
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // A surface must go before its connection to the display does.
         (self.panel, self.display) = (None, None);
+        // After Cmd+Q on macOS the loop never returns, so the run is saved here.
+        self.finish();
     }
 }

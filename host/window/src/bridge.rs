@@ -34,7 +34,7 @@ pub struct Bridge {
     template: RunRequest,
     saves: Vec<SavedRun>,
     speaker: Speaker,
-    report: Reporter,
+    pub report: Reporter,
     /// The mods being compiled, and how many crates are done.
     building: (Phrase, u32),
     is_menu_paused: bool,
@@ -137,6 +137,8 @@ impl Bridge {
             Request::DoWithout(mod_id) => self.live.send(Control::DoWithout(mod_id)),
             Request::Resume { switches } => self.mods.resume(switches),
             Request::Mods(request) => self.mods.change(request),
+            Request::PickMod => self.mods.pick(),
+            Request::ShowModsFolder => self.mods.show_folder(),
             Request::End => {
                 self.mods.cancel_start();
                 self.live.send(Control::End);

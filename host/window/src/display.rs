@@ -6,11 +6,12 @@ use emberkeep_draw::DrawList;
 use emberkeep_files::Problem;
 use emberkeep_overlay::{View, egui};
 use emberkeep_render::{Fit, Redraw, RenderError, Renderer};
-use emberkeep_screen::{ImageChange, RedrawMode, Screen, Settings, TILE, VIEW};
+use emberkeep_screen::{ImageChange, RedrawMode, Screen, Settings, TILE, Touch, VIEW};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{CustomCursor, Fullscreen, Icon, Window};
 
 /// A new window takes at most this much of its monitor.
@@ -18,6 +19,8 @@ const MONITOR_SHARE: f32 = 0.9;
 /// In points.
 const LEAST_DOCK_HEIGHT: f32 = 640.0;
 const LARGEST_CURSOR_SCALE: u32 = 8;
+/// How long a graphics driver is given to come back, as after a reset or an update.
+const DRIVER_PATIENCE: Duration = Duration::from_secs(10);
 const USUAL_MILLIHERTZ: u32 = 60_000;
 
 const MODES: [(Redraw, RedrawMode); 3] = [
@@ -42,6 +45,10 @@ pub fn change_image(renderer: &mut Renderer, (id, image): ImageChange) -> Result
     Ok(())
 }
 
+pub fn is_wayland(events: &ActiveEventLoop) -> bool {
+    events.display_handle().is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)))
+}
+
 pub struct Display {
     renderer: Renderer,
     window: Arc<Window>,
@@ -58,6 +65,7 @@ pub struct Display {
     frame_time: Duration,
     frame_time_checked: Instant,
     next_frame: Instant,
+    failing_since: Option<Instant>,
 }
 
 impl Display {
@@ -72,9 +80,11 @@ impl Display {
         let margin = (Vec2::from(margin) * density).ceil();
         let scale = monitor.map_or(2.0, |monitor| {
             let size = Vec2::from(<[f32; 2]>::from(monitor.size()));
-            ((size * MONITOR_SHARE - margin) / VIEW).min_element().floor().max(1.0)
+            let most = ((size * MONITOR_SHARE - margin) / VIEW).min_element().max(1.0);
+            // On a small screen, a whole scale would leave most of it unused.
+            if most < 2.0 { most } else { most.floor() }
         });
-        let mut size = VIEW * scale + margin;
+        let mut size = (VIEW * scale).round() + margin;
         if margin != Vec2::ZERO {
             size.y = size.y.max(LEAST_DOCK_HEIGHT * density);
         }
@@ -84,13 +94,21 @@ impl Display {
             .with_window_icon(Icon::from_rgba(icon.rgba, icon.width, icon.height).ok())
             .with_inner_size(PhysicalSize::new(size.x, size.y))
             .with_fullscreen(fullscreen(settings.fullscreen));
+        // By which a desktop groups the game's windows, and finds its name and icon.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes,
+            "emberkeep",
+            "emberkeep",
+        );
         let window = events.create_window(attributes);
         let window = Arc::new(
             window.map_err(|error| Problem::new(format!("cannot open a window: {error}")))?,
         );
         let (size, now) = (window.inner_size(), Instant::now());
         Ok(Self {
-            renderer: Renderer::for_window(window.clone(), size.into())
+            // Told of each frame, Wayland holds back the next while the window is hidden.
+            renderer: Renderer::for_window(window.clone(), size.into(), Window::pre_present_notify)
                 .map_err(|it| advised(&it))?,
             list: DrawList::default(),
             size,
@@ -102,6 +120,7 @@ impl Display {
             frame_time: frame_time(&window),
             frame_time_checked: now,
             next_frame: now,
+            failing_since: None,
             window,
         })
     }
@@ -146,12 +165,12 @@ impl Display {
         View { rect, origin: rect.min - egui::Vec2::from(camera) * pixel, tile: TILE * pixel }
     }
 
-    /// Asks for a frame that is `due`, or says when to ask again.
-    pub fn schedule(&mut self, due: Instant, now: Instant) -> Option<Instant> {
+    /// Asks for a frame if one is `due`, or says when to ask again.
+    pub fn schedule(&mut self, due: Option<Instant>, now: Instant) -> Option<Instant> {
         if self.is_hidden || self.size.width == 0 || self.size.height == 0 {
             return None;
         }
-        let due = due.max(self.next_frame);
+        let due = self.failing_since.or(due)?.max(self.next_frame);
         if due <= now {
             self.has_asked = true;
             self.window.request_redraw();
@@ -159,7 +178,12 @@ impl Display {
         (due > now).then_some(due)
     }
 
-    /// Fails only if the graphics driver does. Other trouble is shown on the screen.
+    /// Waits until the window can take a frame. If the driver fails, the frame will find that out.
+    pub fn wait(&mut self) {
+        let _ = self.renderer.wait_for_window();
+    }
+
+    /// Fails only if the graphics driver does, for long. Other trouble is shown on the screen.
     pub fn draw(
         &mut self,
         events: &ActiveEventLoop,
@@ -182,10 +206,17 @@ impl Display {
         );
         self.compose(screen, now);
         let panels = panel.and_then(|it| it.paint(&self.window, self.view(), now));
+        let failing_since = self.failing_since.take().unwrap_or(now);
         match self.renderer.draw_with_panels(&self.list, panels) {
             Ok(_) => Ok(()),
-            Err(error @ (RenderError::NoAdapter(_) | RenderError::Driver(_))) => {
+            Err(error @ RenderError::Driver(_)) if now > failing_since + DRIVER_PATIENCE => {
                 Err(advised(&error))
+            }
+            Err(RenderError::Driver(_)) => {
+                (self.failing_since, self.next_frame) =
+                    (Some(failing_since), now + DRIVER_PATIENCE / 20);
+                screen.touch(Touch::Interrupted, now);
+                Ok(())
             }
             Err(error) => {
                 // The room is too much to draw. The menus, and the reason, can still be shown.
@@ -236,7 +267,11 @@ impl Display {
 
     /// The system draws the cursor, so that it keeps up with the hand whatever the frame rate.
     fn set_cursor(&mut self, events: &ActiveEventLoop, is_visible: bool) {
-        let scale = (self.fit().size[0] / VIEW.x as u32).clamp(1, LARGEST_CURSOR_SCALE);
+        // These take a cursor's pixels for points, and enlarge it themselves.
+        let is_in_points = cfg!(target_os = "macos") || is_wayland(events);
+        let density = if is_in_points { self.window.scale_factor() as f32 } else { 1.0 };
+        let scale = (self.fit().size[0] as f32 / density / VIEW.x).round() as u32;
+        let scale = scale.clamp(1, LARGEST_CURSOR_SCALE);
         let scale = if is_visible { scale } else { 0 };
         if self.cursor_scale.replace(scale) == Some(scale) {
             return;

@@ -5,6 +5,7 @@
 
 mod app;
 mod bridge;
+mod desktop;
 mod display;
 mod keys;
 mod launch;
@@ -13,6 +14,7 @@ mod pad;
 mod panel;
 mod sound;
 
+pub use desktop::alert;
 pub use emberkeep_screen::RunFile;
 pub use launch::{Launch, Offer};
 pub use sound::{RunState, Speaker};

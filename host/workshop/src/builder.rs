@@ -187,6 +187,13 @@ impl Builder {
         if folder.code == CodeSource::SandboxedCrate { &self.wasm } else { &self.rust }
     }
 
+    /// Where to note what this program has found out about a mod's binary.
+    pub(crate) fn memo_of(&self, folder: &ModFolder) -> PathBuf {
+        let program = std::env::current_exe().unwrap_or_default();
+        let program = program.file_name().unwrap_or_default().display();
+        self.sdk.kept().join(format!("{}-{program}.tried", folder.id))
+    }
+
     fn kept(&self, folder: &ModFolder) -> Kept {
         Kept::new(&self.sdk.kept(), folder, self.rust_for(folder).triple.as_deref())
     }

@@ -15,9 +15,14 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 use xxhash_rust::xxh3::xxh3_64;
 
+/// What cargo calls the target of the machine that it runs on.
+const HOST: &str = "host-tuple";
 const WASM: &str = "wasm32-unknown-unknown";
 /// The stack of a sandboxed mod, in bytes.
 const WASM_STACK: u32 = 256 << 10;
+
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 /// How hard to optimise a mod's own code. The API under it is always optimised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +39,7 @@ pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 /// Which toolchain builds, and for what.
 #[derive(Clone, Debug, Default)]
 pub struct Rust {
-    /// Rust's name for the target; `None` for this machine.
+    /// Rust's name for the target; `None` for this very machine, with its owner's flags.
     pub triple: Option<String>,
     /// A folder of `cargo` and `rustc`, to use in place of those on the path.
     pub bin: Option<PathBuf>,
@@ -44,6 +49,11 @@ impl Rust {
     /// The one on the path, building for the sandbox.
     pub fn wasm() -> Self {
         Self { triple: Some(WASM.into()), bin: None }
+    }
+
+    /// The one on the path, building for other machines of this platform.
+    pub fn to_ship() -> Self {
+        Self { triple: Some(HOST.into()), bin: None }
     }
 
     pub(crate) fn is_wasm(&self) -> bool {
@@ -73,6 +83,9 @@ impl Rust {
             command.env("PATH", path.unwrap_or(usual));
         }
         command.current_dir(plain(folder)).stdin(Stdio::null());
+        // A game that has no console would otherwise open one for each build.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         command
     }
 }
@@ -120,18 +133,36 @@ impl Cargo<'_> {
             command.arg("--config").arg(&self.sdk.cargo_settings()[0]);
         }
         if let Some(triple) = &self.rust.triple {
-            command.args(["--target", triple]).env("CARGO_ENCODED_RUSTFLAGS", self.flags_to_ship());
+            command
+                .args(["--target", triple])
+                .env("CARGO_ENCODED_RUSTFLAGS", self.flags_to_ship(triple));
         }
         command
     }
 
     /// What is built for other machines takes none of its author's flags, and none of their paths.
-    fn flags_to_ship(&self) -> String {
-        let home = env::home_dir().map(|it| it.join(".cargo"));
-        let cargo = env::var_os("CARGO_HOME").map(PathBuf::from).or(home).unwrap_or_default();
-        let remap = |(from, to)| format!("--remap-path-prefix={}={to}", plain(from).display());
-        let mut flags = [(self.sdk.root(), "emberkeep"), (&cargo, "cargo")].map(remap).to_vec();
-        flags.extend(self.rust.is_wasm().then(|| format!("-Clink-arg=-zstack-size={WASM_STACK}")));
+    fn flags_to_ship(&self, triple: &str) -> String {
+        let home = env::home_dir().filter(|it| it.parent().is_some());
+        let cargo = env::var_os("CARGO_HOME")
+            .map(PathBuf::from)
+            .or(home.as_ref().map(|it| it.join(".cargo")));
+        // Where two fit, the later is used.
+        let places =
+            [(home, "home"), (Some(self.sdk.root().into()), "emberkeep"), (cargo, "cargo")];
+        let remap = |(from, to): (Option<PathBuf>, _)| {
+            Some(format!("--remap-path-prefix={}={to}", plain(&from?).display()))
+        };
+        let mut flags = Vec::from_iter(places.into_iter().filter_map(remap));
+        let is_own = triple == HOST;
+        if self.rust.is_wasm() {
+            flags.push(format!("-Clink-arg=-zstack-size={WASM_STACK}"));
+        } else if triple.ends_with("msvc") || (is_own && cfg!(windows)) {
+            // Players need not have the Visual C++ runtime.
+            flags.push("-Ctarget-feature=+crt-static".into());
+        } else if triple.ends_with("darwin") || (is_own && cfg!(target_os = "macos")) {
+            // Otherwise the library is named by the path that it was built at.
+            flags.push("-Clink-arg=-Wl,-install_name,mod.dylib".into());
+        }
         flags.join("\x1f")
     }
 

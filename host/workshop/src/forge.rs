@@ -96,7 +96,7 @@ impl Forge {
         (builds.collect(), has_faulted)
     }
 
-    /// An installed library that this very program has found good before is not tried again.
+    /// A base or installed library that this very program has found good before is not tried again.
     fn check(&self, listed: &Listed, library: &Binary) -> Result<Build, Rejection> {
         let Binary { bytes, hash, origin, file } = library;
         let is_sandboxed = listed.runs_as() == RunsAs::Sandbox;
@@ -104,8 +104,11 @@ impl Forge {
         let _copy = self.copy(bytes, is_sandboxed).ok();
         let file = _copy.as_deref().unwrap_or(file).to_owned();
         let (mod_id, workspace) = (&listed.folder.id, self.builder.workspace_of(&listed.folder));
-        let is_installed = matches!(listed.origin, Origin::Installed(_));
-        let memo = is_installed.then(|| listed.folder.path.with_extension("tried"));
+        let memo = match listed.origin {
+            Origin::Installed(_) => Some(listed.folder.path.with_extension("tried")),
+            Origin::Base => Some(self.builder.memo_of(&listed.folder)),
+            Origin::Archive(_) | Origin::Folder => None,
+        };
         let declarations = match memo.as_ref().and_then(|path| Memo::recall(path, *hash)) {
             Some(declarations) => declarations,
             None => {

@@ -19,6 +19,7 @@ mod scanner;
 mod sdk;
 mod sources;
 mod spelling;
+mod target;
 mod watcher;
 mod workshop;
 
@@ -33,5 +34,6 @@ pub use scanner::{Plan, mods_in};
 pub use sdk::Sdk;
 pub use sources::Sources;
 pub use spelling::{Spelling, spell};
+pub use target::Target;
 pub use watcher::Watcher;
 pub use workshop::Workshop;

@@ -1,5 +1,7 @@
 //! The renderer's benchmarks, beside their peers.
 
+#[cfg(target_os = "linux")]
+mod latency;
 mod modes;
 mod prepare;
 mod scenes;
@@ -29,6 +31,14 @@ enum Benchmark {
     /// Sprites in a 16 ms frame beside macroquad, and the modes in a window. Needs Xvfb.
     #[cfg(target_os = "linux")]
     Windowed,
+    /// From a key to its picture in the real game, under Weston at 60 Hz. Not run by default.
+    #[cfg(target_os = "linux")]
+    Latency {
+        /// The game's program.
+        game: std::path::PathBuf,
+        /// Another build of it, to measure by turns.
+        against: Option<std::path::PathBuf>,
+    },
     /// One part of `windowed`.
     #[cfg(target_os = "linux")]
     #[command(hide = true)]
@@ -45,6 +55,10 @@ fn main() -> Result<()> {
         Some(Benchmark::Windowed) => windowed::run(&report),
         #[cfg(target_os = "linux")]
         Some(Benchmark::Child { role }) => windowed::play(role, &report),
+        #[cfg(target_os = "linux")]
+        Some(Benchmark::Latency { game, against }) => {
+            latency::run(&game, against.as_deref(), &report)
+        }
         None => {
             modes::run(&report)?;
             prepare::run(&report)?;

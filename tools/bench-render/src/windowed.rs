@@ -33,19 +33,19 @@ pub enum Role {
 }
 
 /// A child that ends when this is dropped.
-struct Process {
+pub struct Process {
     child: Child,
     output: BufReader<ChildStdout>,
 }
 
 impl Process {
-    fn start(command: &mut Command) -> Result<Self> {
+    pub fn start(command: &mut Command) -> Result<Self> {
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = child.with_context(|| format!("cannot run {:?}", command.get_program()))?;
         Ok(Self { output: BufReader::new(child.stdout.take().context("no pipe")?), child })
     }
 
-    fn read_line(&mut self) -> Result<String> {
+    pub fn read_line(&mut self) -> Result<String> {
         let mut line = String::new();
         ensure!(self.output.read_line(&mut line)? > 0, "a child ended early; see its message");
         Ok(line.trim().into())
@@ -101,12 +101,18 @@ pub fn run(report: &Report) -> Result<()> {
     Ok(())
 }
 
-/// Starts a server, and returns it with the command that plays `role` on it.
-fn child_on_xvfb(role: &str) -> Result<(Process, Command)> {
+/// Starts a server, and returns it with its display.
+pub fn xvfb() -> Result<(Process, String)> {
     let arguments = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp".split(' ');
     let mut server = Process::start(Command::new("Xvfb").args(arguments))?;
-    let mut command = Command::new(std::env::current_exe()?);
-    command.args(["child", role]).env("DISPLAY", format!(":{}", server.read_line()?));
+    let display = format!(":{}", server.read_line()?);
+    Ok((server, display))
+}
+
+/// Starts a server, and returns it with the command that plays `role` on it.
+fn child_on_xvfb(role: &str) -> Result<(Process, Command)> {
+    let ((server, display), mut command) = (xvfb()?, Command::new(std::env::current_exe()?));
+    command.args(["child", role]).env("DISPLAY", display);
     Ok((server, command))
 }
 
@@ -132,7 +138,7 @@ fn with_renderer(scale: u32, job: impl FnOnce(&mut Renderer) -> Result<()>) -> R
     let attributes = Window::default_attributes().with_inner_size(PhysicalSize::<u32>::from(size));
     #[expect(deprecated, reason = "the benchmark needs a window, and no events")]
     let window = Arc::new(events.create_window(attributes)?);
-    job(&mut Renderer::for_window(window, size)?)
+    job(&mut Renderer::for_window(window, size, |_| ())?)
 }
 
 /// For each count on standard input, the frames to draw.

@@ -1,12 +1,14 @@
 //! The archive that players unpack.
 
-use crate::{cargo, root, run, toolchain};
-use anyhow::{Context, Result};
+use crate::{cargo, cross, root, run, target, toolchain, windows};
+use anyhow::{Context, Result, bail};
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+const WINDOWS: &str = "windows-x86_64";
 
 /// What goes in as it stands in the checkout.
 const COPIED: [&str; 7] = [
@@ -21,43 +23,119 @@ const COPIED: [&str; 7] = [
 
 #[derive(clap::Args)]
 pub struct Dist {
-    /// The cargo profile of the program. Mods are always optimised
-    #[arg(long, default_value = "release")]
-    profile: String,
+    #[command(flatten)]
+    build: Build,
     /// Where the archive goes [default: target/dist]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Build {
+    /// This machine's platform, or windows-x86_64
+    #[arg(long = "target", value_name = "PLATFORM", default_value_t = here())]
+    platform: String,
+    /// The cargo profile of the program. Mods are always optimised
+    #[arg(long, default_value = "release")]
+    profile: String,
     /// Passed on to `cargo build`
     #[arg(last = true)]
     arguments: Vec<OsString>,
 }
 
-pub fn dist(Dist { profile, out, arguments }: Dist) -> Result<()> {
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), PathBuf::from);
-    let mut build = cargo("build");
-    build.args(["--locked", "--package", "emberkeep", "--profile", &profile]);
-    run(build.arg("--target-dir").arg(&target).args(arguments))?;
-    let file = format!("emberkeep{EXE_SUFFIX}");
-    let program = target.join(if profile == "dev" { "debug" } else { &profile }).join(&file);
+fn here() -> String {
+    format!("{OS}-{ARCH}")
+}
 
-    let out = out.unwrap_or_else(|| target.join("dist"));
-    let name = format!("emberkeep-{}-{OS}-{ARCH}", env!("CARGO_PKG_VERSION"));
-    let work = target.join("dist-work");
-    if work.exists() {
-        fs::remove_dir_all(&work).context("cannot clear away the last attempt")?;
+impl Build {
+    /// The quickest to make.
+    pub fn for_windows() -> Self {
+        Self { platform: WINDOWS.into(), profile: "dev".into(), arguments: Vec::new() }
     }
-    let folder = work.join(&name);
-    COPIED.iter().try_for_each(|part| copy(&root().join(part), &folder.join(part)))?;
-    copy(&program, &folder.join(&file))?;
-    if cfg!(target_os = "linux") {
-        run(Command::new("strip").arg("--strip-debug").arg(folder.join(&file)))?;
+
+    fn is_for_windows(&self) -> bool {
+        self.platform.starts_with("windows")
     }
+
+    /// Rust's name for the platform, unless it is this machine's.
+    fn triple(&self) -> Result<Option<&'static str>> {
+        match &*self.platform {
+            own if own == here() => Ok(None),
+            WINDOWS => Ok(Some(cross::WINDOWS)),
+            other => bail!("only {} and {WINDOWS} can be built here, not {other}", here()),
+        }
+    }
+
+    /// Builds the game for this machine or for `triple`, and returns its file.
+    fn program(&self, profile: &str, triple: Option<&str>) -> Result<PathBuf> {
+        let (mut build, mut folder) = (cargo("build"), target());
+        build.args(["--locked", "--package", "emberkeep", "--profile", profile]);
+        build.arg("--target-dir").arg(&folder).args(&self.arguments);
+        if let Some(triple) = triple {
+            cross::aim(&mut build, triple)?;
+            folder.push(triple);
+        }
+        if cfg!(target_env = "msvc") {
+            // Players need not have the Visual C++ runtime.
+            build.env("RUSTFLAGS", "-Ctarget-feature=+crt-static");
+        }
+        run(&mut build)?;
+        folder.push(if profile == "dev" { "debug" } else { profile });
+        Ok(folder.join(format!("emberkeep{}", triple.map_or(EXE_SUFFIX, |_| ".exe"))))
+    }
+}
+
+pub fn dist(Dist { build, out }: Dist) -> Result<()> {
+    let out = out.unwrap_or_else(|| target().join("dist"));
+    let name = format!("emberkeep-{}-{}", env!("CARGO_PKG_VERSION"), build.platform);
+    let work = target().join("dist-work").join(&build.platform);
+    lay_out(&build, &work.join(&name))?;
+    let archive = format!("{name}.{}", if build.is_for_windows() { "zip" } else { "tar.gz" });
+    if build.is_for_windows() {
+        windows::zip(&work.join(&name), &work.join(&archive))?;
+    } else {
+        run(Command::new("tar").current_dir(&work).args(["-czf", &archive, &name]))?;
+    }
+    let draft = out.join(format!(".{archive}"));
+    copy(&work.join(&archive), &draft)?;
+    fs::rename(draft, out.join(&archive))?;
+    fs::remove_dir_all(work)?;
+    println!("{}", out.join(archive).canonicalize()?.display());
+    Ok(())
+}
+
+/// Makes `folder` afresh, with all that the archive holds.
+pub fn lay_out(build: &Build, folder: &Path) -> Result<()> {
+    let triple = build.triple()?;
+    let program = build.program(&build.profile, triple)?;
+    // The game builds its own mods.
+    let native = triple.map_or(Ok(program.clone()), |_| build.program("dev", None))?;
     let game = |verb| {
-        let mut game = Command::new(&program);
-        game.env("EMBERKEEP_SDK", root()).env("EMBERKEEP_HOME", work.join("home")).arg(verb);
+        let mut game = Command::new(&native);
+        game.env("EMBERKEEP_SDK", root()).env("EMBERKEEP_HOME", target().join("dist-work/home"));
+        // Standard output is for results.
+        game.arg(verb).stdout(std::io::stderr());
         game
     };
-    run(game("lay-out").arg(&folder))?;
+    if folder.exists() {
+        fs::remove_dir_all(folder).context("cannot clear away the last attempt")?;
+    }
+    COPIED.iter().try_for_each(|part| copy(&root().join(part), &folder.join(part)))?;
+    let shipped = folder.join(program.file_name().unwrap_or_default());
+    copy(&program, &shipped)?;
+    if cfg!(target_os = "linux") {
+        let [strip, what] = triple
+            .map_or(["strip", "--strip-debug"], |_| ["x86_64-w64-mingw32-strip", "--strip-all"]);
+        run(Command::new(strip).arg(what).arg(&shipped))?;
+    }
+    if build.is_for_windows() {
+        windows::dress(&shipped, triple)?;
+    }
+    let mut mods = game("lay-out");
+    if let Some(triple) = triple {
+        cross::aim(&mut mods, triple)?;
+    }
+    run(mods.arg(folder))?;
     // In the archive, the mods' sources are under `sdk`.
     relink(&folder.join("README.md"), "](mods/", "](sdk/mods/")?;
     relink(&folder.join("docs"), "](../mods/", "](../sdk/mods/")?;
@@ -65,17 +143,7 @@ pub fn dist(Dist { profile, out, arguments }: Dist) -> Result<()> {
     let examples = root().join("mods").join("examples");
     let mut pack = game("pack");
     pack.arg(examples).args(["--target", "wasm32", "--out"]).arg(folder.join("examples.zip"));
-    run(toolchain::with_wasm(&mut pack)?)?;
-
-    // Windows has had a `tar` that writes zips since 2018.
-    let archive = format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" });
-    run(Command::new("tar").current_dir(&work).args(["-caf", &archive, &name]))?;
-    let draft = out.join(format!(".{archive}"));
-    copy(&work.join(&archive), &draft)?;
-    fs::rename(draft, out.join(&archive))?;
-    fs::remove_dir_all(work)?;
-    println!("{}", out.join(archive).canonicalize()?.display());
-    Ok(())
+    run(toolchain::with_wasm(&mut pack)?)
 }
 
 /// Replaces part of the links in each page under `path`.

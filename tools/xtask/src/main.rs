@@ -1,8 +1,11 @@
-//! The project's own chores: `cargo xtask test`, `bench`, `dist` and `conformance`.
+//! The project's own chores: `cargo xtask test`, `bench`, `dist`, `wine` and `conformance`.
 
+mod cross;
 mod dist;
 mod system;
 mod toolchain;
+mod windows;
+mod wine;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -20,7 +23,7 @@ const QUICK: &str = "--test language --test maps --test packs --test screen --te
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Run every test, first installing a display and a second Rust if they are missing
+    /// Run every test, first installing a display, Wine and a second Rust if they are missing
     Test {
         /// Passed on to `cargo test`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -40,6 +43,15 @@ enum Task {
     },
     /// Make the archive that players unpack
     Dist(dist::Dist),
+    /// Build the game for Windows, and run it under Wine
+    #[command(disable_help_flag = true)]
+    Wine {
+        /// The game's arguments. Paths are this machine's
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Type-check the game for macOS, and check GitHub's workflows
+    Elsewhere,
     /// Draw the README's picture afresh
     Picture,
     /// Check the host against the outside test data in a folder
@@ -49,8 +61,12 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { arguments } => {
-            system::provide(system::GRAPHICS)?;
-            run(tests().env("EMBERKEEP_OTHER_RUST", toolchain::other_rust()?).args(arguments))
+            let mut tests = tests();
+            if cfg!(target_os = "linux") {
+                tests.env("EMBERKEEP_WINEPATH", wine::provide()?);
+                tests.env("EMBERKEEP_WINDOWS_RUSTC", cross::compiler(cross::WINDOWS)?);
+            }
+            run(tests.env("EMBERKEEP_OTHER_RUST", toolchain::other_rust()?).args(arguments))
         }
         Task::Quick => run(tests().args(QUICK.split(' '))),
         Task::Unused => run(Command::new(toolchain::machete()?).arg(root())),
@@ -69,6 +85,11 @@ fn main() -> Result<()> {
             run(bench.args(["--release", "-p", "emberkeep-bench", "--", &name]).args(arguments))
         }
         Task::Dist(dist) => dist::dist(dist),
+        Task::Wine { arguments } => wine::wine(arguments),
+        Task::Elsewhere => {
+            run(Command::new(toolchain::actionlint()?).current_dir(root()))?;
+            run(cross::aim(cargo("check").args(["--package", "emberkeep"]), cross::MACOS)?)
+        }
         Task::Picture => {
             system::provide(system::GRAPHICS)?;
             let (mut game, picture) = (cargo("run"), root().join("docs/screenshot.png"));
@@ -87,7 +108,11 @@ fn main() -> Result<()> {
 }
 
 fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("it is in a workspace").into()
+}
+
+fn target() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), PathBuf::from)
 }
 
 /// All tests are built alike, so that choosing some builds nothing again.

@@ -3,20 +3,25 @@
 use anyhow::{Result, bail};
 use std::process::{Command, Stdio};
 
-/// Software Vulkan, a display and keys to press on it, and ALSA's library.
+/// Software Vulkan and OpenGL, two displays and keys to press on them, and ALSA's and udev's libraries.
 pub const GRAPHICS: &[&str] = &[
     "libvulkan1",
     "mesa-vulkan-drivers",
     "xvfb",
     "xauth",
     "xdotool",
-    "x11-apps",
     "libxkbcommon-x11-0",
     "libxcursor1",
     "libxi6",
     "libx11-xcb1",
     "libasound2",
+    "libudev1",
+    "libegl1",
+    "libgl1-mesa-dri",
+    "weston",
 ];
+pub const MINGW: &[&str] = &["gcc-mingw-w64-x86-64-win32"];
+pub const WINE: &[&str] = &["wine", "wine64", "unzip"];
 /// For the renderer's peer.
 pub const OPENGL: &[&str] = &["libgl1", "libgl1-mesa-dri", "libglx-mesa0"];
 /// The oracle for maps.

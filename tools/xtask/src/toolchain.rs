@@ -22,13 +22,14 @@ pub fn other_rust() -> Result<PathBuf> {
     run(install.arg("--no-self-update").stdout(std::io::stderr()))?;
     let sysroot =
         answer(Command::new("rustup").args(["run", OTHER_VERSION, "rustc", "--print", "sysroot"]))?;
-    Ok(sysroot.join("bin"))
+    Ok(Path::new(&sysroot).join("bin"))
 }
 
 /// Puts a Rust that can build for the sandbox on a command's path, unless the usual one can.
 pub fn with_wasm(command: &mut Command) -> Result<&mut Command> {
-    if answer(Command::new("rustc").args(["--print", "target-libdir", "--target", WASM]))?.exists()
-    {
+    let libraries =
+        answer(Command::new("rustc").args(["--print", "target-libdir", "--target", WASM]))?;
+    if Path::new(&libraries).exists() {
         return Ok(command);
     }
     let usual = env::var_os("PATH").unwrap_or_default();
@@ -49,8 +50,16 @@ pub fn machete() -> Result<PathBuf> {
     Ok(bin.join("cargo-machete"))
 }
 
+/// The program that checks GitHub's workflows.
+pub fn actionlint() -> Result<PathBuf> {
+    if !has_micromamba() {
+        return Ok("actionlint".into());
+    }
+    Ok(conda("actionlint", &["actionlint".into()], "bin/actionlint")?.join("actionlint"))
+}
+
 /// Makes an environment unless it already has the file `sign`, and returns its `bin` folder.
-fn conda(name: &str, packages: &[String], sign: impl AsRef<Path>) -> Result<PathBuf> {
+pub fn conda(name: &str, packages: &[String], sign: impl AsRef<Path>) -> Result<PathBuf> {
     let prefix = cache()?.join(name);
     if !prefix.join(sign).exists() {
         let mut create = Command::new("micromamba");
@@ -60,17 +69,17 @@ fn conda(name: &str, packages: &[String], sign: impl AsRef<Path>) -> Result<Path
     Ok(prefix.join("bin"))
 }
 
-fn has_micromamba() -> bool {
+pub fn has_micromamba() -> bool {
     Command::new("micromamba").arg("--version").output().is_ok()
 }
 
-fn cache() -> Result<PathBuf> {
+pub fn cache() -> Result<PathBuf> {
     let usual = || Some(env::home_dir()?.join(".cache"));
     let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(usual);
     Ok(cache.context("there is no home folder")?.join("emberkeep"))
 }
 
-fn answer(command: &mut Command) -> Result<PathBuf> {
+pub fn answer(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
     Ok(String::from_utf8(output.stdout)?.trim_end().into())
 }

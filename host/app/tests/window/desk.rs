@@ -6,13 +6,15 @@ use std::io::{BufRead, BufReader};
 use std::ops::Range;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
 /// Long enough for a very busy machine. No test depends on being quick.
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(30);
 
-struct Xvfb(Child);
+pub struct Server(pub Child);
 
-impl Drop for Xvfb {
+impl Drop for Server {
     fn drop(&mut self) {
         // Unlike `Child::kill`, this lets it remove its socket.
         Command::new("kill").arg(self.0.id().to_string()).status().ok();
@@ -20,11 +22,11 @@ impl Drop for Xvfb {
     }
 }
 
-/// With no window manager, the game's window opens in the corner, at one pixel to a pixel of art.
+/// With no window manager, the game's window opens in the corner.
 pub struct Desk {
     pub scratch: Scratch,
     display: String,
-    _server: Xvfb,
+    _server: Server,
 }
 
 impl Desk {
@@ -42,13 +44,13 @@ impl Desk {
         ]);
         // It complains of each display number that is taken.
         command.stderr(Stdio::null());
-        let mut server = Xvfb(command.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
+        let mut server = Server(command.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next();
         let display = format!(":{}", number.expect("Xvfb starts").unwrap());
         Self { scratch: Scratch::default(), display, _server: server }
     }
 
-    fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
             .env("DISPLAY", &self.display)
@@ -66,13 +68,24 @@ impl Desk {
         command
     }
 
-    /// Starts the game, and returns once its window has the keyboard.
+    /// Starts the game, and returns once its window has the keyboard, at one pixel to a pixel of art.
     pub fn start(&self, command: &mut Command) -> Running {
+        let game = self.open(command);
+        self.resize([640, 360]);
+        game
+    }
+
+    /// The same, at the size that the game chooses.
+    pub fn open(&self, command: &mut Command) -> Running {
         let mut game = Running::start(command);
         game.expect("started");
         self.wait_for("a window", |picture| picture.pixels().any(|it| it.0 != [0; 3]));
         self.on_window("windowfocus --sync %1");
         game
+    }
+
+    pub fn resize(&self, [width, height]: [u32; 2]) {
+        self.on_window(&format!("windowsize --sync %1 {width} {height}"));
     }
 
     /// Runs xdotool with these words.
@@ -93,14 +106,14 @@ impl Desk {
     }
 
     fn look(&self) -> RgbImage {
-        let dump = self
-            .command("xwd")
-            .args(["-root", "-silent"])
-            .output()
-            .expect("xwd is installed")
-            .stdout;
-        // The pixels are the end of the dump.
-        let pixels = dump[dump.len() - 1280 * 720 * 4..].as_chunks().0;
+        let (server, screen) = x11rb::connect(Some(&self.display)).unwrap();
+        let root = server.setup().roots[screen].root;
+        let image = server
+            .get_image(ImageFormat::Z_PIXMAP, root, 0, 0, 1280, 720, !0)
+            .unwrap()
+            .reply()
+            .unwrap();
+        let pixels = image.data.as_chunks().0;
         let bytes = pixels.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]);
         RgbImage::from_raw(1280, 720, bytes.collect()).unwrap()
     }

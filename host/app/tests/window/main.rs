@@ -6,6 +6,7 @@ mod desk;
 mod dragging;
 mod mods;
 mod overlay;
+mod platforms;
 
 use desk::{Desk, find, shows};
 use emberkeep_tests::Finished;
@@ -56,7 +57,7 @@ fn keys_move_the_hero_and_the_picture_shows_the_room() {
     desk.wait_for("a move left", |it| hero(it).is_some_and(|[x, _]| x + 48 < right));
     desk.hands("keyup a");
 
-    desk.on_window("windowsize %1 1280 720");
+    desk.resize([1280, 720]);
     desk.wait_for("the room enlarged", |it| shows(it, &room, ROOM, 2));
     desk.on_window("windowunmap --sync %1");
     desk.on_window("windowmap --sync %1 windowfocus --sync %1");
@@ -67,17 +68,6 @@ fn keys_move_the_hero_and_the_picture_shows_the_room() {
     desk.wait_for("the room again", |it| shows(it, &room, ROOM, 2));
     desk.hands("key Escape key Up key Return");
     assert_eq!(game.finish().exited(0).first("summary")["outcome"], "running");
-}
-
-#[test]
-fn with_no_graphics_adapter_there_is_advice() {
-    let desk = Desk::new();
-    let mut command = desk.emberkeep();
-    command.envs(
-        ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, desk.scratch.path("none.json"))),
-    );
-    let finished = Finished::run(command.arg("play")).exited(1);
-    assert!(finished.first("problem")["help"].as_str().unwrap().contains("Vulkan driver"));
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn shows_mods(picture: &RgbImage) -> bool {
 }
 
 /// A question takes answers once one of them has its gems.
-fn asks(picture: &RgbImage) -> bool {
+pub fn asks(picture: &RgbImage) -> bool {
     let is_gem = |&[x, y]: &[u32; 2]| {
         [(x - 2, y), (x + 2, y), (x, y - 2), (x, y + 2)].iter().all(|&it| picture[it].0 == EMBER)
     };
@@ -41,7 +41,7 @@ fn asks(picture: &RgbImage) -> bool {
         && find(picture, GOLD, 200..320, 180..280).iter().any(is_gem)
 }
 
-fn wait_for_title(desk: &Desk, first_item: u32) {
+pub fn wait_for_title(desk: &Desk, first_item: u32) {
     let title = image::open(in_checkout("assets/ui/title.png")).unwrap().into_rgb8();
     let is_selected = |it: &_| find(it, GOLD, 290..350, first_item..first_item + 14).len() > 30;
     desk.wait_for("the title", |it| shows(it, &title, [0, 0], 1) && is_selected(it));

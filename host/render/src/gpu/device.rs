@@ -21,22 +21,11 @@ fn keep_freed_memory() {
 }
 
 impl Gpu {
-    pub fn new(
-        instance: &wgpu::Instance,
-        compatible_surface: Option<&wgpu::Surface>,
-    ) -> Result<Self, RenderError> {
-        // Any preference puts a graphics card before a software driver; this one spares batteries.
-        let preference = wgpu::PowerPreference::from_env();
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: preference.unwrap_or(wgpu::PowerPreference::LowPower),
-            compatible_surface,
-            ..Default::default()
-        };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|_| RenderError::NoAdapter("no driver offers one".into()))?;
+    pub fn new(adapter: wgpu::Adapter) -> Result<Self, RenderError> {
         keep_freed_memory();
         let descriptor = wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits()),
+            required_limits: wgpu::Limits::downlevel_webgl2_defaults()
+                .using_resolution(adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -55,8 +44,7 @@ impl Gpu {
     }
 
     pub fn name(&self) -> String {
-        let info = self.adapter.get_info();
-        format!("{} ({})", info.name, info.backend)
+        super::adapters::name(&self.adapter)
     }
 
     pub fn texture_limit(&self) -> u32 {
@@ -82,6 +70,20 @@ impl Gpu {
         self.check()?;
         self.device.poll(how).map_err(|error| RenderError::Driver(error.to_string()))?;
         self.check()
+    }
+
+    /// With no perspective, `linear` only saves Mesa's software driver some work, and OpenGL ES lacks it.
+    pub fn shader(&self, source: &str) -> wgpu::ShaderModule {
+        let is_vulkan = self.adapter.get_info().backend == wgpu::Backend::Vulkan;
+        let source = if is_vulkan {
+            source.into()
+        } else {
+            source.replace("@interpolate(linear)", "").into()
+        };
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source),
+        })
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

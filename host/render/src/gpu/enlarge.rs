@@ -14,7 +14,8 @@ use wgpu::{BufferUsages, TextureUsages};
 pub struct Enlarger {
     /// Whether to repeat rows by copying. The window must then take copies of a picture.
     pub copies: bool,
-    pipeline: wgpu::RenderPipeline,
+    whole: wgpu::RenderPipeline,
+    uneven: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
     setup: Option<Setup>,
 }
@@ -42,9 +43,10 @@ impl Enlarger {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, copies: bool) -> Self {
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let layout = bindings(gpu, [TEXTURE, sampler].map(|ty| (wgpu::ShaderStages::FRAGMENT, ty)));
-        let shader = gpu.device.create_shader_module(wgpu::include_wgsl!("enlarge.wgsl"));
-        let pipeline = pipeline(gpu, &shader, &layout, &[], "enlarge", format.into());
-        Self { copies, pipeline, layout, setup: None }
+        let shader = gpu.shader(include_str!("enlarge.wgsl"));
+        let [whole, uneven] = ["enlarge", "enlarge_unevenly"]
+            .map(|it| pipeline(gpu, &shader, &layout, &[], it, format.into()));
+        Self { copies, whole, uneven, layout, setup: None }
     }
 
     /// Fills `window`. `changed` is where the picture differs from what the last call was given.
@@ -67,7 +69,7 @@ impl Enlarger {
         let Setup { fit, bind_group, canvas, .. } = self.setup.insert(setup);
         let mut begin = |target, clear| {
             let mut pass = begin_pass(encoder, target, clear);
-            pass.set_pipeline(&self.pipeline);
+            pass.set_pipeline(if fit.is_whole() { &self.whole } else { &self.uneven });
             pass.set_bind_group(0, &*bind_group, &[]);
             pass
         };
@@ -105,9 +107,8 @@ impl Enlarger {
         window_size: [u32; 2],
         fit: Fit,
     ) -> Setup {
-        // A shrunk picture is smoothed, since dropping whole rows would make text unreadable.
         let filter =
-            if fit.is_shrunk() { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
+            if fit.is_whole() { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: filter,
             min_filter: filter,
@@ -116,7 +117,7 @@ impl Enlarger {
         let texture = wgpu::BindingResource::TextureView(picture);
         let bind_group =
             gpu.bind(&self.layout, [texture, wgpu::BindingResource::Sampler(&sampler)]);
-        let copies = self.copies && !fit.is_shrunk();
+        let copies = self.copies && fit.is_whole();
         let canvas = copies.then(|| Canvas::new(gpu, size_of_view(picture), fit, window_size));
         Setup { picture: picture.clone(), window_size, fit, bind_group, canvas: canvas.flatten() }
     }

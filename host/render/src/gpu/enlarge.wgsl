@@ -19,3 +19,14 @@ fn corner(@builtin(vertex_index) index: u32) -> Corner {
 fn enlarge(in: Corner) -> @location(0) vec4f {
     return textureSample(picture, picture_sampler, in.uv);
 }
+
+// At a scale that is not whole, only the pixels on the border of two texels are blended, so the art
+// stays sharp and its pixels look alike. A shrunk picture is blended all over.
+@fragment
+fn enlarge_unevenly(in: Corner) -> @location(0) vec4f {
+    let size = vec2f(textureDimensions(picture));
+    let texel = in.uv * size;
+    let border = round(texel);
+    let across = (texel - border) / min(fwidth(texel), vec2f(1.0));
+    return textureSample(picture, picture_sampler, (border + clamp(across, vec2f(-0.5), vec2f(0.5))) / size);
+}

@@ -37,7 +37,7 @@ impl Pipelines {
                 0 => Float32x4, 1 => Float32, 2 => Uint16x4, 3 => Uint32, 4 => Unorm8x4, 5 => Unorm8x4
             ],
         };
-        let shader = gpu.device.create_shader_module(wgpu::include_wgsl!("sprites.wgsl"));
+        let shader = gpu.shader(include_str!("sprites.wgsl"));
         let buffers = [Some(instances)];
         let build = |fragment, blend| {
             let target = wgpu::ColorTargetState { blend, ..PICTURE_FORMAT.into() };

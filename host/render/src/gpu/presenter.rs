@@ -10,6 +10,8 @@ use wgpu::{CurrentSurfaceTexture as Acquired, TextureFormat};
 
 /// A window's surface, and what draws on it.
 pub struct Presenter {
+    /// The texture that has been waited for, and not yet drawn on. It goes before its surface.
+    next: Option<wgpu::SurfaceTexture>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -31,7 +33,10 @@ impl Presenter {
         };
         // Drawn through a view that is not sRGB, so that the bytes arrive unchanged.
         let drawn = format.remove_srgb_suffix();
-        let copies = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        let info = gpu.adapter.get_info();
+        // Direct3D 12, and so WARP, copies only to offsets of 512 bytes, and a row may start anywhere.
+        let copies = (info.device_type, info.backend)
+            == (wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan)
             && format == PICTURE_FORMAT
             && offered.usages.contains(wgpu::TextureUsages::COPY_DST);
         let mut usage = default.usage;
@@ -41,10 +46,18 @@ impl Presenter {
             format,
             view_formats: if drawn == format { vec![] } else { vec![drawn] },
             present_mode: wgpu::PresentMode::Fifo,
+            // Each frame in the queue is a frame between a key and its picture.
+            desired_maximum_frame_latency: 1,
             ..default
         };
         let enlarger = Enlarger::new(gpu, drawn, copies);
-        Ok(Self { surface, configuration, is_configured: false, enlarger, egui: None })
+        Ok(Self { next: None, surface, configuration, is_configured: false, enlarger, egui: None })
+    }
+
+    /// Waits until the window can take a frame.
+    pub fn wait(&mut self, gpu: &Gpu, size: [u32; 2]) -> Result<(), RenderError> {
+        self.next = self.acquire(gpu, size)?;
+        Ok(())
     }
 
     /// The texture to draw the next frame on; none while the window cannot be seen.
@@ -58,6 +71,9 @@ impl Presenter {
         }
         let size = size.map(|side| side.min(gpu.texture_limit()));
         self.is_configured &= size == self.size();
+        if let Some(texture) = self.next.take().filter(|_| size == self.size()) {
+            return Ok(Some(texture));
+        }
         for _ in 0..2 {
             if !std::mem::replace(&mut self.is_configured, true) {
                 [self.configuration.width, self.configuration.height] = size;

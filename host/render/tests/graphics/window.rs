@@ -58,7 +58,7 @@ fn on_stage(name: &str, test: fn(&mut Stage)) {
     let window = Arc::new(events.create_window(attributes).unwrap());
     let (images, list) = room(&mut Rng::with_seed(0), VIEW, 40);
     let picture = crate::scenes::picture(&mut renderer(Redraw::Full, &images), &list);
-    let mut renderer = Renderer::for_window(window.clone(), size).unwrap();
+    let mut renderer = Renderer::for_window(window.clone(), size, |_| ()).unwrap();
     crate::scenes::set_images(&mut renderer, &images);
     let server = x11rb::connect(None).unwrap().0;
     test(&mut Stage { renderer, list, picture, size, server, window });
@@ -151,6 +151,23 @@ fn the_picture_arrives_unchanged_at_every_size() {
         assert!(stage.draw());
         let clear = stage.list.clear;
         stage.expect(|[_, y], color| color == if (10..55).contains(&y) { clear } else { BLACK });
+    });
+}
+
+#[test]
+fn at_a_scale_that_is_not_whole_only_the_borders_of_pixels_are_blended() {
+    on_stage("at_a_scale_that_is_not_whole_only_the_borders_of_pixels_are_blended", |stage| {
+        stage.resize([400, 225]);
+        // A texture that was waited for at the old size must not be used.
+        stage.renderer.resize([320, 180]);
+        stage.renderer.wait_for_window().unwrap();
+        stage.renderer.resize(stage.size);
+        assert!(stage.draw());
+        // At 2.5, the middle one of every five pixels lies across a border.
+        stage.expect(|at, color| {
+            let due = stage.due(at.map(|it| it * 2 + 1), [0, 0], 5);
+            at.iter().any(|it| it % 5 == 2) || (0..3).all(|it| color[it].abs_diff(due[it]) <= 2)
+        });
     });
 }
 

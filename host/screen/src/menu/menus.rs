@@ -119,6 +119,7 @@ impl Menus {
             }
             Act::TurnOn(id) => return self.turn_on(id, out, now),
             Act::Remove(id) => pages.ask(Question::removal(facts.browser.cards.get(&id)?), now),
+            Act::AddMod => pages.ask(Question::addition(facts.browser.takes_drops), now),
             Act::DeleteProfile => {
                 pages.close_dialog(now);
                 pages.ask(Question::deletion(&facts.browser.cards.profile), now);

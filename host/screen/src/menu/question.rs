@@ -99,6 +99,13 @@ impl Question {
         (!names.is_empty()).then(|| question.say(warning, art::TEXT).say(advice, art::PALE))
     }
 
+    pub fn addition(takes_drops: bool) -> Self {
+        let pick = (say!("Choose a .zip…"), Act::Answer(Request::PickMod));
+        let show = (say!("Open the mods folder"), Act::Answer(Request::ShowModsFolder));
+        Self::new(say!("Add a mod"), [pick, show, (say!("Back"), Act::Back)])
+            .say(takes_drops.then(|| say!("Drop a mod's .zip on this window")), art::PALE)
+    }
+
     pub fn removal(card: &ModCard) -> Self {
         let remove = (say!("Remove it"), Act::Send(vec![ModRequest::Remove(card.id.clone())]));
         let versions = [&card.version].into_iter().chain(&card.other_versions);

@@ -5,7 +5,8 @@ use super::icons::Icons;
 use super::layout;
 use super::list::{Line, List};
 use super::pane::Pane;
-use crate::act::{Act, Page};
+use super::tools::Tool;
+use crate::act::Act;
 use crate::canvas::Area;
 use crate::gesture::{Gesture, Way};
 use crate::lettering::Letterings;
@@ -29,8 +30,9 @@ pub struct Browser {
     pub(super) pane: Pane,
     /// The index of the card that the pane is about.
     pub(super) selected: usize,
-    /// Whether the focus is on the profile's button, and not in the list or the pane.
-    pub(super) is_on_profile: bool,
+    /// The button that has the focus, unless that is in the list or the pane.
+    pub(super) tool: Option<Tool>,
+    pub takes_drops: bool,
 }
 
 impl Browser {
@@ -102,7 +104,7 @@ impl Browser {
 
     fn select(&mut self, index: usize) {
         self.selected = index.min(self.cards.mods.len().saturating_sub(1));
-        (self.is_on_profile, self.pane) = Default::default();
+        (self.tool, self.pane) = Default::default();
         self.list.reveal(self.selected);
         self.describe();
     }
@@ -138,15 +140,18 @@ impl Browser {
                 return self.set(|it| it.stepped(by as f64));
             }
             Way::Left if is_in_pane => self.pane.selected = None,
-            Way::Right if !is_in_pane && !self.is_on_profile => self.pane.enter()?,
+            Way::Left | Way::Right if let Some(tool) = self.tool => {
+                self.tool = Some(tool.beside(by)?)
+            }
+            Way::Right if !is_in_pane => self.pane.enter()?,
             Way::Left | Way::Right => return None,
             _ if is_in_pane => return self.leap(by),
-            _ if self.is_on_profile => self.select(if by > 0 { 0 } else { usize::MAX }),
+            _ if self.tool.is_some() => self.select(if by > 0 { 0 } else { usize::MAX }),
             _ => {
                 match self.selected.checked_add_signed(by).filter(|it| *it < self.cards.mods.len())
                 {
                     Some(next) => self.select(next),
-                    None => self.is_on_profile = true,
+                    None => self.tool = Some(Tool::Profile),
                 }
             }
         }
@@ -155,7 +160,7 @@ impl Browser {
 
     /// Up or down, stopping at the ends.
     fn leap(&mut self, by: isize) -> Option<Act> {
-        let place = |it: &Self| (it.is_on_profile, it.selected, it.pane.selected);
+        let place = |it: &Self| (it.tool, it.selected, it.pane.selected);
         let before = place(self);
         match self.pane.selected {
             Some(_) => self.pane.leap(by),
@@ -171,8 +176,8 @@ impl Browser {
     }
 
     fn choose(&self) -> Option<Act> {
-        if self.is_on_profile {
-            return Some(Act::Open(Page::Profiles));
+        if let Some(tool) = self.tool {
+            return Some(tool.act());
         }
         let card = self.card()?;
         let id = card.id.clone();
@@ -202,10 +207,8 @@ impl Browser {
     }
 
     fn click(&mut self, point: Vec2) -> Option<Act> {
-        if layout::BACK.contains(point) {
-            return Some(Act::Back);
-        } else if layout::PROFILE.contains(point) {
-            return Some(Act::Open(Page::Profiles));
+        if let Some(tool) = Tool::ALL.into_iter().find(|it| it.area().contains(point)) {
+            return Some(tool.act());
         }
         let line = self.list.in_view().find(|it| it.1.contains(point));
         if let Some((Line::Mod(index), area)) = line {
@@ -225,7 +228,7 @@ impl Browser {
                     .contains(point) => {}
             _ => return None,
         }
-        (self.is_on_profile, self.pane.selected) = (false, Some(index));
+        (self.tool, self.pane.selected) = (None, Some(index));
         let [lower, raise] = layout::arrows(area);
         match self.is_on_number() {
             false => self.choose(),

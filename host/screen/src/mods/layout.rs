@@ -4,8 +4,6 @@ use super::icons::LARGE;
 use crate::canvas::Area;
 use glam::vec2;
 
-pub const PROFILE: Area = Area::new(392.0, 9.0, 172.0, 18.0);
-pub const BACK: Area = Area::new(570.0, 9.0, 62.0, 18.0);
 pub const LIST_PANEL: Area = Area::new(8.0, 34.0, 252.0, 304.0);
 pub const PANE: Area = Area::new(264.0, 34.0, 368.0, 304.0);
 pub const LINES: usize = 12;

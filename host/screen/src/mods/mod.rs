@@ -7,5 +7,6 @@ mod layout;
 mod list;
 pub mod paint;
 mod pane;
+mod tools;
 
 pub use browser::Browser;

@@ -5,6 +5,7 @@ use super::details::{Block, PITCH};
 use super::icons::{LARGE, SMALL};
 use super::layout;
 use super::list::Line;
+use super::tools::Tool;
 use crate::art::{self, DIM, GOLD, PALE, Rgba, TEXT};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::lettering::LINE;
@@ -25,12 +26,12 @@ pub fn page(canvas: &mut Canvas<'_>, browser: &Browser, pointer: Option<Vec2>) {
         true => (say!("Safe mode: changes take effect at the next start"), art::ROSE),
         false => (say!("{on} of {all} on", on, all = browser.cards.mods.len()), PALE),
     };
-    let lines = canvas.lettering.wrap(&count, layout::PROFILE.corner.x - left - 6.0, 2);
+    let lines = canvas.lettering.wrap(&count, Tool::ALL[0].area().corner.x - left - 6.0, 2);
     canvas.lines(vec2(left, 27.0 - LINE * lines.len() as f32), &lines, LINE, Pen::left(color));
-    let profile = say!("Profile: {name}", name = &browser.cards.profile);
-    let is_lit = browser.is_on_profile || is_pointed(layout::PROFILE);
-    paint_button(canvas, layout::PROFILE, &profile, is_lit);
-    paint_button(canvas, layout::BACK, &say!("Back"), is_pointed(layout::BACK));
+    for tool in Tool::ALL {
+        let is_lit = browser.tool == Some(tool) || is_pointed(tool.area());
+        paint_button(canvas, tool.area(), &tool.label(&browser.cards), is_lit);
+    }
 
     canvas.panel(layout::LIST_PANEL, false);
     let Browser { list, pane, .. } = browser;
@@ -67,7 +68,8 @@ pub fn hint(browser: &Browser, uses_pad: bool) -> Phrase {
     }
     let details = say!("→ Details");
     let actions = match (browser.pane.selected, browser.card()) {
-        _ if browser.is_on_profile => vec![say!("{key}: change profile", key)],
+        _ if browser.tool == Some(Tool::Profile) => vec![say!("{key}: change profile", key)],
+        _ if browser.tool.is_some() => vec![say!("{key}: choose", key)],
         (Some(_), _) if browser.setting().is_some() => vec![say!("← → Adjust")],
         (Some(_), _) => vec![say!("{key}: choose", key)],
         (_, Some(it)) if it.origin == Origin::Given => vec![details],
@@ -87,11 +89,11 @@ fn paint_line(
     let index = match line {
         Line::Mod(index) => index,
         Line::Invitation => {
-            let lines = canvas.lettering.wrap(
-                &say!("Drop a mod's .zip on this window"),
-                area.size.x - 8.0,
-                2,
-            );
+            let invitation = match browser.takes_drops {
+                true => say!("Drop a mod's .zip on this window"),
+                false => say!("None yet"),
+            };
+            let lines = canvas.lettering.wrap(&invitation, area.size.x - 8.0, 2);
             let at = area.middle() - vec2(0.0, LINE / 2.0 * lines.len() as f32);
             return canvas.lines(at, &lines, LINE, Pen::center(DIM));
         }
@@ -105,7 +107,7 @@ fn paint_line(
         }
     };
     let (card, is_selected) = (&browser.cards.mods[index], index == browser.selected);
-    let has_focus = is_selected && !browser.is_on_profile && browser.pane.selected.is_none();
+    let has_focus = is_selected && browser.tool.is_none() && browser.pane.selected.is_none();
     if has_focus {
         paint_highlight(canvas, area);
     } else if is_selected || is_pointed {

@@ -1,10 +1,11 @@
 //! The line to the server, in another process or on another thread.
 
 use crate::marker::Marker;
-use crate::protocol::{Channels, Reply, Request, SERVE, command_for};
+use crate::protocol::{Greeting, Reply, Request, SERVE, command_for};
+use crate::wire::{self, End};
 use emberkeep_api::Name;
 use emberkeep_files::Problem;
-use ipc_channel::ipc::{self, IpcOneShotServer, IpcReceiver, IpcSender};
+use ipc_channel::ipc::{IpcOneShotServer, IpcSender};
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Child;
@@ -19,10 +20,10 @@ use tempfile::TempDir;
 const FROM_OUTSIDE: [&str; 5] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "0xc000013a"];
 
 pub struct Connection {
-    requests: IpcSender<Request>,
-    replies: IpcReceiver<Reply>,
+    line: End<Request, Reply>,
     marker: Arc<Marker>,
-    process: Option<Child>,
+    /// With its pulse.
+    process: Option<(Child, IpcSender<()>)>,
     /// Each server has its own, since Windows keeps the files of the last one locked for a while.
     _folder: Option<TempDir>,
 }
@@ -72,24 +73,16 @@ impl Connection {
         if let Some(program) = program {
             let own = own?;
             let marker = Arc::new(Marker::create(&own.path().join("marker"))?);
-            let (process, (requests, replies)) = spawn(program, own.path(), threads)?;
-            return Ok(Self {
-                requests,
-                replies,
-                marker,
-                process: Some(process),
-                _folder: Some(own),
-            });
+            let (process, (line, pulse)) = spawn(program, own.path(), threads)?;
+            return Ok(Self { line, marker, process: Some((process, pulse)), _folder: Some(own) });
         }
-        let ((requests, inbox), (outbox, replies)) = (ipc::channel()?, ipc::channel()?);
+        let (line, front) = wire::line()?;
         let marker = Arc::new(Marker::private()?);
         let (marks, folder) =
             (marker.clone(), own.as_ref().map_or(folder, TempDir::path).to_owned());
-        std::thread::Builder::new().name("server".into()).spawn(move || {
-            let requests = std::iter::from_fn(move || inbox.recv().ok());
-            crate::server::serve(requests, outbox, marks, &folder, threads);
-        })?;
-        Ok(Self { requests, replies, marker, process: None, _folder: own.ok() })
+        let serve = move || crate::server::serve(front, marks, &folder, threads);
+        std::thread::Builder::new().name("server".into()).spawn(serve)?;
+        Ok(Self { line, marker, process: None, _folder: own.ok() })
     }
 
     /// Has the watchdog give up sooner, since a hang is expected.
@@ -97,23 +90,26 @@ impl Connection {
         self.marker.impatient.store(1, Relaxed);
     }
 
-    /// Sends a request that has no reply. A dead server is noticed at the next [`ask`](Self::ask).
+    /// Asks what needs no answer. A dead server is noticed at the next [`ask`](Self::ask).
     pub fn tell(&mut self, request: Request) {
-        let _ = self.requests.send(request);
+        self.exchange(&request);
     }
 
     pub fn ask(&mut self, request: Request) -> Result<Reply, Death> {
-        self.tell(request);
-        self.replies.recv().map_err(|_| self.post_mortem())
+        self.exchange(&request).ok_or_else(|| self.post_mortem())
+    }
+
+    fn exchange(&mut self, request: &Request) -> Option<Reply> {
+        self.line.send(request).and_then(|()| self.line.receive())
     }
 
     /// The server's process id, if it is a process.
     pub fn process_id(&self) -> Option<u32> {
-        self.process.as_ref().map(Child::id)
+        self.process.as_ref().map(|(process, _)| process.id())
     }
 
     fn post_mortem(&mut self) -> Death {
-        let status = self.process.as_mut().map_or_else(|| "it stopped".into(), end);
+        let status = self.process.as_mut().map_or_else(|| "it stopped".into(), |it| end(&mut it.0));
         let marks = &**self.marker;
         let hung = Some(Name(marks.hung.load(Relaxed))).filter(|name| name.0 != 0);
         let running = marks.ticking.current().or(marks.loading.current()).map(|(name, _)| name);
@@ -130,7 +126,7 @@ impl Connection {
 impl Drop for Connection {
     /// Before the channels close, which would tell the server that the front had died.
     fn drop(&mut self) {
-        self.process.as_mut().map(end);
+        self.process.as_mut().map(|it| end(&mut it.0));
     }
 }
 
@@ -138,8 +134,8 @@ fn spawn(
     program: &Path,
     folder: &Path,
     threads: usize,
-) -> Result<(Child, Channels), Box<dyn Error>> {
-    let (listener, address) = IpcOneShotServer::<Channels>::new()?;
+) -> Result<(Child, Greeting), Box<dyn Error>> {
+    let (listener, address) = IpcOneShotServer::<Greeting>::new()?;
     let mut command = command_for(program, SERVE);
     command.arg(folder).args([&address, &threads.to_string()]);
     // Whatever a mod prints must stay out of the JSON on standard output.
@@ -147,10 +143,10 @@ fn spawn(
 
     // Accepting blocks for good if the process dies first.
     let (accepted, acceptance) = channel();
-    std::thread::spawn(move || accepted.send(listener.accept().map(|(_, channels)| channels)));
+    std::thread::spawn(move || accepted.send(listener.accept().map(|(_, greeting)| greeting)));
     loop {
         match acceptance.recv_timeout(Duration::from_millis(100)) {
-            Ok(Ok(channels)) => return Ok((process, channels)),
+            Ok(Ok(greeting)) => return Ok((process, greeting)),
             Err(RecvTimeoutError::Timeout) if process.try_wait()?.is_none() => {}
             _ => return Err(end(&mut process).into()),
         }

@@ -61,7 +61,7 @@ impl Run {
             setup: keyframe.setup(),
             tick: keyframe.tick,
             head: keyframe.tick,
-            recording: records.then(|| vec![Segment::new(loadout, keyframe.detached())]),
+            recording: records.then(|| vec![Segment::new(loadout, keyframe.clone())]),
             history: History::new(keyframe),
             queued: Vec::new(),
             playback: None,
@@ -125,8 +125,7 @@ impl Run {
 
     pub fn frame_of(&self, done: Advanced) -> Option<Frame> {
         let ((scene, sprites), Setup { seed, rules, .. }) = (done.picture?, self.setup);
-        let sprites =
-            sprites.chunks_exact(size_of::<Sprite>()).map(bytemuck::pod_read_unaligned).collect();
+        let sprites = std::sync::Arc::unwrap_or_clone(sprites.0);
         Some(Frame { scene, sprites, seed, rules, at: Instant::now() })
     }
 
@@ -146,7 +145,7 @@ impl Run {
         (self.tick, self.head) = (keyframe.tick, keyframe.tick);
         if let Some(segments) = &mut self.recording {
             segments.pop_if(|last| last.end == last.start.tick);
-            segments.push(Segment::new(loadout, keyframe.detached()));
+            segments.push(Segment::new(loadout, keyframe.clone()));
         }
         self.history.add(keyframe);
     }

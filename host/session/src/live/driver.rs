@@ -22,6 +22,8 @@ const SWAP_POLL: Duration = Duration::from_millis(2);
 const IDLE_POLL: Duration = Duration::from_millis(100);
 /// A swap is not begun this soon before a tick, but follows it.
 const SWAP_TIME: Duration = Duration::from_millis(4);
+/// Windows rounds a wait for a message up to 15.6 ms, but times a sleep finely. Shorter waits are slept.
+const SHORTEST_WAIT: Duration = Duration::from_millis(if cfg!(windows) { 32 } else { 0 });
 const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
 
 pub struct Driver {
@@ -75,6 +77,9 @@ impl Driver {
                 if self.session.supervisor.is_reloading() { SWAP_POLL } else { IDLE_POLL };
             if was_ticking {
                 wait = wait.min(self.due.saturating_duration_since(Instant::now()));
+            }
+            if wait < SHORTEST_WAIT {
+                std::thread::sleep(std::mem::take(&mut wait));
             }
             for control in inbox.recv_timeout(wait).into_iter().chain(inbox.try_iter()).flatten() {
                 if !self.obey(control) {

@@ -1,7 +1,7 @@
 //! Opens and closes libraries on a thread of its own, so that no tick waits for one.
 
-use crate::marker::{Blank, Marker};
-use crate::protocol::{EncodedCatalog, LibraryFile, SharedKeyframe};
+use crate::marker::Marker;
+use crate::protocol::{EncodedCatalog, LibraryFile};
 use emberkeep_api::Name;
 use emberkeep_files::Problem;
 use emberkeep_native::Reloader;
@@ -23,8 +23,6 @@ pub struct Loaded {
     pub mods: Vec<ModSlot>,
     pub catalog: Arc<Catalog>,
     pub levels: Arc<Levels>,
-    /// For the keyframe that their swap takes, if that is likely to be large.
-    pub blank: Option<Blank>,
 }
 
 type Outcome = Result<Loaded, LinkError>;
@@ -33,8 +31,6 @@ type Outcome = Result<Loaded, LinkError>;
 pub struct Order {
     pub libraries: Vec<LibraryFile>,
     pub catalog: EncodedCatalog,
-    /// The length of the last keyframe.
-    pub keyframe_length: usize,
 }
 
 enum Job {
@@ -104,7 +100,7 @@ struct OpenLibraries {
 }
 
 impl OpenLibraries {
-    fn open_all(&mut self, Order { libraries, catalog, keyframe_length }: Order) -> Outcome {
+    fn open_all(&mut self, Order { libraries, catalog }: Order) -> Outcome {
         self.open.retain(|_, code| code.strong_count() > 0);
         // All are staged first, so that hot-lib-reloader notices them in one wait.
         let staged: Vec<_> = libraries
@@ -112,9 +108,6 @@ impl OpenLibraries {
             .map(|it| it.is_rebuilt && !it.is_sandboxed && self.stage(it))
             .collect();
         let catalog = catalog.decode();
-        let is_large = keyframe_length >= SharedKeyframe::LARGE;
-        // With room for the world to have grown.
-        let blank = is_large.then(|| Blank::new(keyframe_length + keyframe_length / 8));
         // A module can neither crash nor hang, so the new ones are opened together, and unwatched.
         let is_new = |it: &LibraryFile| !self.open.contains_key(&(it.mod_id.clone(), it.hash));
         let wanted = Vec::from_iter(libraries.iter().filter(|it| it.is_sandboxed && is_new(it)));
@@ -128,7 +121,7 @@ impl OpenLibraries {
             mods.map(|(file, is_staged)| self.open(file, is_staged, modules.remove(&file.mod_id)));
         let mods = emberkeep_scripted::enlist(&mods.collect::<Result<Vec<_>, _>>()?, &catalog);
         self.levels = Arc::new(Levels::of(&catalog, &self.levels));
-        Ok(Loaded { mods, catalog, levels: self.levels.clone(), blank })
+        Ok(Loaded { mods, catalog, levels: self.levels.clone() })
     }
 
     /// Returns whether it could. If not, the library is opened where it is.

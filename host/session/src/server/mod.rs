@@ -3,12 +3,12 @@
 mod loading;
 pub mod watchdog;
 
-use crate::marker::{Blank, Marker};
-use crate::protocol::{Advance, Advanced, Reply, Request, SharedKeyframe};
+use crate::marker::Marker;
+use crate::protocol::{Advance, Advanced, Bulk, Reply, Request, SharedKeyframe};
+use crate::wire::End;
 use emberkeep_api::Name;
 use emberkeep_sim::frame::Sprite;
 use emberkeep_sim::{Levels, LinkError, Sim, Witness};
-use ipc_channel::ipc::{IpcSender, IpcSharedMemory};
 use loading::{Loaded, Loader, Order, STACK};
 use rayon::ThreadPoolBuilder;
 use std::path::Path;
@@ -19,13 +19,7 @@ use std::time::{Duration, Instant};
 const LONGEST_BATCH: Duration = Duration::from_millis(200);
 
 /// Answers requests until they end. `threads` of zero means one for each core.
-pub fn serve(
-    requests: impl Iterator<Item = Request> + Send,
-    replies: IpcSender<Reply>,
-    marker: Arc<Marker>,
-    folder: &Path,
-    threads: usize,
-) {
+pub fn serve(mut front: End<Reply, Request>, marker: Arc<Marker>, folder: &Path, threads: usize) {
     let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK);
     let pool =
         pool.thread_name(|index| format!("tick-{index}")).build().expect("threads to run on");
@@ -36,14 +30,10 @@ pub fn serve(
             loader,
             loaded: Loaded::default(),
             sim: None,
-            sprites: vec![],
-            keyframe: vec![],
+            sprites: Arc::default(),
+            keyframe: Arc::default(),
         };
-        for reply in requests.filter_map(|request| server.answer(request)) {
-            if replies.send(reply).is_err() {
-                break;
-            }
-        }
+        while front.receive().and_then(|request| front.send(&server.answer(request))).is_some() {}
         // A mod can leave a destructor on a thread that called it, which runs when the thread ends.
         std::mem::forget(server);
     });
@@ -60,8 +50,8 @@ struct Server {
     loader: Loader,
     loaded: Loaded,
     sim: Option<Sim>,
-    sprites: Vec<Sprite>,
-    keyframe: Vec<u8>,
+    sprites: Arc<Vec<Sprite>>,
+    keyframe: Arc<Vec<u8>>,
 }
 
 struct Marking {
@@ -88,17 +78,16 @@ impl From<LinkError> for Reply {
 }
 
 impl Server {
-    fn answer(&mut self, request: Request) -> Option<Reply> {
+    fn answer(&mut self, request: Request) -> Reply {
         let Loaded { mods, catalog, .. } = &self.loaded;
-        Some(match request {
+        match request {
             Request::Load { libraries, catalog } => {
-                let keyframe_length = if self.sim.is_some() { self.keyframe.len() } else { 0 };
-                self.loader.load(Order { libraries, catalog, keyframe_length });
-                return None;
+                self.loader.load(Order { libraries, catalog });
+                Reply::Done
             }
             Request::End => {
                 self.sim = None;
-                return None;
+                Reply::Done
             }
             Request::Swap { wait } => match self.loader.take(wait) {
                 None => Reply::StillLoading,
@@ -111,7 +100,7 @@ impl Server {
                 let witness = self.witness(&self.loaded);
                 self.adopt(Sim::restore(&keyframe.into(), mods, catalog.clone(), witness))
             }
-            Request::Keyframe => self.ready(None),
+            Request::Keyframe => self.ready(),
             Request::Advance(advance) => Reply::Advanced(Box::new(self.advance(&advance))),
             Request::Ask(question) => {
                 Reply::Answer(self.sim.as_mut().map(|sim| sim.answer(&question)))
@@ -119,7 +108,7 @@ impl Server {
             Request::Status => {
                 Reply::Status(self.sim.as_ref().map(Sim::status).unwrap_or_default())
             }
-        })
+        }
     }
 
     fn witness(&self, loaded: &Loaded) -> Arc<dyn Witness> {
@@ -127,12 +116,12 @@ impl Server {
         Arc::new(Marking { marker: self.marker.clone(), mods })
     }
 
-    fn swap(&mut self, mut loaded: Loaded) -> Result<Reply, LinkError> {
+    fn swap(&mut self, loaded: Loaded) -> Result<Reply, LinkError> {
         let witness = self.witness(&loaded);
         if let Some(sim) = &mut self.sim {
             sim.reload(&loaded.mods, loaded.catalog.clone(), witness)?;
         }
-        let reply = self.ready(loaded.blank.take());
+        let reply = self.ready();
         self.loader.close(std::mem::replace(&mut self.loaded, loaded));
         self.prepare_rooms();
         Ok(reply)
@@ -146,7 +135,7 @@ impl Server {
         self.sim.take().into_iter().for_each(|old| sim.take_figures_from(old));
         self.sim = Some(sim);
         self.prepare_rooms();
-        self.ready(None)
+        self.ready()
     }
 
     /// Has the large rooms made beside the tick, on one thread so that the game has the others.
@@ -160,10 +149,10 @@ impl Server {
         sim.use_levels(levels.clone());
     }
 
-    fn ready(&mut self, blank: Option<Blank>) -> Reply {
+    fn ready(&mut self) -> Reply {
         let keyframe = self.sim.as_ref().map(|sim| {
-            sim.write_keyframe(&mut self.keyframe);
-            SharedKeyframe::new(sim.ticks(), &self.keyframe, blank)
+            sim.write_keyframe(Arc::make_mut(&mut self.keyframe));
+            SharedKeyframe(sim.ticks(), Bulk(self.keyframe.clone()))
         });
         Reply::Ready {
             keyframe,
@@ -200,8 +189,8 @@ impl Server {
             }
         }
         let picture = request.picture.map(|with_tree| {
-            sim.sprites(&mut self.sprites);
-            (sim.scene(with_tree), IpcSharedMemory::from_bytes(bytemuck::cast_slice(&self.sprites)))
+            sim.sprites(Arc::make_mut(&mut self.sprites));
+            (sim.scene(with_tree), Bulk(self.sprites.clone()))
         });
         Advanced {
             tick: sim.ticks(),

@@ -19,6 +19,7 @@ pub enum Job {
     Refresh,
     Change(ModRequest),
     Install(PathBuf),
+    ShowFolder,
     Compare(Vec<ModInfo>),
 }
 
@@ -82,6 +83,11 @@ impl Librarian {
                 self.in_play = mods;
             }
             Job::List => {}
+            Job::ShowFolder => {
+                return crate::desktop::show_folder(&self.library.mods_folder())
+                    .err()
+                    .map(Outcome::Failed);
+            }
             Job::Refresh => self.library.refresh(),
             Job::Change(request) => return self.change(request).err().map(Outcome::Failed),
             Job::Compare(mods) => return Some(Outcome::Compared(self.compare(&mods))),

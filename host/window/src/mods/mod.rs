@@ -3,7 +3,9 @@
 mod cards;
 mod librarian;
 
+use crate::desktop;
 use emberkeep_content::Content;
+use emberkeep_files::Problem;
 use emberkeep_screen::{Mismatch, ModRequest, Page, RunFile, Screen};
 use emberkeep_session::{Control, ModInfo, RunRequest, Session};
 use emberkeep_text::say;
@@ -13,6 +15,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
+
+/// What the player chose in a dialog.
+type Picked = Result<Vec<PathBuf>, Problem>;
 
 struct Opening {
     /// What it is, if it is a file from the command line.
@@ -40,19 +45,23 @@ pub struct Mods {
     /// How a run is to begin once the mods have settled.
     start: Vec<Control>,
     last_page: Page,
+    picked: (Sender<Picked>, Receiver<Picked>),
+    wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Mods {
     /// `wake` is called when there is news.
-    pub fn new(session: &Session, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn new(session: &Session, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let ((jobs, inbox), (outbox, reports)) = (channel(), channel());
         let librarian = Librarian::new(session);
         let profile = librarian.profile().to_owned();
+        let wake = Arc::new(wake);
+        let waker = wake.clone();
         let work = move || {
             librarian.run(&inbox, |report| {
                 // Nobody listens once the window has closed.
                 let _ = outbox.send(report);
-                wake();
+                waker();
             });
         };
         let thread = std::thread::Builder::new().name("librarian".into()).spawn(work);
@@ -68,6 +77,8 @@ impl Mods {
             opening: None,
             start: Vec::new(),
             last_page: Page::Title,
+            picked: channel(),
+            wake,
         }
     }
 
@@ -92,6 +103,20 @@ impl Mods {
         let name = path.file_name().unwrap_or_default().display().to_string();
         screen.notices().status = Some(say!("Installing {name}…", name));
         self.ask(Job::Install(path));
+    }
+
+    pub fn pick(&mut self) {
+        let (picked, wake) = (self.picked.0.clone(), self.wake.clone());
+        desktop::pick_zips(move |files| picked.send(files).into_iter().for_each(|()| wake()));
+    }
+
+    /// Takes up what has been put in the mods folder.
+    pub fn refresh(&mut self) {
+        self.ask(Job::Refresh);
+    }
+
+    pub fn show_folder(&mut self) {
+        self.ask(Job::ShowFolder);
     }
 
     pub fn note_content(&mut self, content: Arc<Content>, mods: Vec<ModInfo>) {
@@ -126,6 +151,13 @@ impl Mods {
             self.ask(Job::List);
         }
         let mut has_news = false;
+        while let Ok(picked) = self.picked.1.try_recv() {
+            has_news = true;
+            match picked {
+                Ok(files) => files.into_iter().for_each(|file| self.install(file, screen)),
+                Err(problem) => screen.refuse(say!("That did not work"), vec![problem], now),
+            }
+        }
         while let Ok(Report { jobs, outcomes, changed, cards }) = self.reports.try_recv() {
             self.pending -= jobs;
             self.outcomes.extend(outcomes);

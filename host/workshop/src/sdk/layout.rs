@@ -1,10 +1,9 @@
 //! Making the folder that [`Sdk::locate`] looks for beside the program.
 
 use super::{Bundle, Sdk, listing};
-use crate::{Builder, Flavour, Progress};
+use crate::{Builder, Flavour, Progress, Target};
 use emberkeep_files::{self as files, Problem};
 use emberkeep_mods::ModFolder;
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::path::Path;
 
 /// The archive's folder of sources.
@@ -12,7 +11,12 @@ pub const SDK: &str = "sdk";
 
 impl Sdk {
     /// Puts the base mods, built, and the sources of the API and of the game's mods, in `folder`.
-    pub fn lay_out(&self, folder: &Path, progress: Progress<'_>) -> Result<(), Vec<Problem>> {
+    pub fn lay_out(
+        &self,
+        folder: &Path,
+        target: Target,
+        progress: Progress<'_>,
+    ) -> Result<(), Vec<Problem>> {
         let failed = |error| Problem::new(format!("cannot copy this: {error}")).in_file(folder);
         let sources = Bundle::read(&self.sources, &[listing::FOR_BUILDS, listing::MODS].concat())?;
         sources.write(&folder.join(SDK)).map_err(failed)?;
@@ -30,9 +34,10 @@ impl Sdk {
             }
         }
         let natives: Vec<_> = natives.iter().collect();
-        let libraries = Builder::new(self.clone()).build(&natives, Flavour::Optimised, progress);
+        let libraries =
+            Builder::with(self.clone(), target.rust).build(&natives, Flavour::Optimised, progress);
         for (ModFolder { path, id, .. }, library) in natives.into_iter().zip(libraries) {
-            let file = format!("lib/{OS}-{ARCH}/{DLL_PREFIX}{id}{DLL_SUFFIX}");
+            let file = format!("lib/{}/{id}.{}", target.platform, target.platform.extension());
             let place = out.join(path.file_name().unwrap_or_default()).join(file);
             files::write_atomically(&place, &library?.bytes)?;
         }
