@@ -19,6 +19,9 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95.0 --no-self-update --target wasm32-unknown-unknown && rustup default 1.95.0
         shell: bash
+      # For the examples' pictures.
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes mesa-vulkan-drivers
       - run: cargo xtask dist --out archives
       - uses: actions/upload-artifact@v4
         with:

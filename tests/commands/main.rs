@@ -7,6 +7,7 @@ mod data;
 mod examples;
 mod faults;
 mod formats;
+mod indexes;
 mod judgement;
 mod languages;
 mod libraries;

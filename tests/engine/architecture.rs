@@ -198,6 +198,7 @@ fn each_crate_is_built_without_what_it_must_not_know() {
     for (folder, unknown) in [
         ("host/files", &["host/", "api"][..]),
         ("host/mods", &["host/sim", "host/content", "host/runtimes"]),
+        ("host/index", &["host/sim", "host/content", "host/runtimes"]),
         ("host/text", &["host/mods", "host/catalog", "api"]),
         ("host/content", &["host/sim"]),
         ("host/workshop", &["host/sim", "host/runtimes/native", "host/runtimes/sandbox"]),

@@ -140,6 +140,14 @@ fn the_archive_plays_anywhere_without_cargo_and_makes_mods_with_it() {
     assert!(played.first("started")["mods"].as_array().unwrap().contains(&"storm".into()));
     assert!(played.all("problem").is_empty(), "{played:#?}");
 
+    let found = Finished::run(&mut player("mods search")).exited(0);
+    assert!(
+        found.all("found").len() >= 12
+            && found.all("found").iter().all(|it| it["played"].is_object())
+    );
+    Finished::run(player("mods install storm").env("EMBERKEEP_HOME", scratch.path("browser")))
+        .exited(0);
+
     let sdk = make_imp(&program, &scratch);
     let refused = Finished::run(&mut player("sim --mod imp --ticks 1")).exited(1);
     assert!(refused.first("problem")["help"].as_str().unwrap().contains("rustup.rs"));

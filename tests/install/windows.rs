@@ -152,7 +152,7 @@ fn native_mods_are_swapped_survived_and_changed_while_a_game_runs() {
     let scratch = &machine.0.scratch;
     machine.pack(&fixture("faulty"), "faulty.zip");
     for (how, kind) in
-        [("panic", "panic"), ("segfault", "crash"), ("overflow", "crash"), ("spin", "hang")]
+        [("panic", "panic"), ("segfault", "crash"), ("abort", "crash"), ("spin", "hang")]
     {
         let words = format!(
             "sim --seed 1 --rules arena --mod faulty.zip --spawn faulty --ticks 500 --set enemy.faulty.fault={how}"

@@ -3,10 +3,12 @@
 mod game;
 mod process;
 mod scratch;
+mod web;
 
 pub use game::{Game, Plan, fresh_copies, library_of, module_of, wasm_rust};
 pub use process::{Finished, Running};
 pub use scratch::Scratch;
+pub use web::{MockServer, WebServer};
 
 /// The folder of one of the mods in `tests/fixtures`.
 pub fn fixture(name: &str) -> std::path::PathBuf {

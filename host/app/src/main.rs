@@ -5,7 +5,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use emberkeep_commands::flags::{Mods, Play};
 use emberkeep_commands::output::Output;
 use emberkeep_commands::{
-    balance, check, console, explain, lang, lay_out, map, mods, new, pack, run, schema, test,
+    balance, check, console, explain, index, lang, lay_out, map, mods, new, pack, run, schema, test,
 };
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -51,6 +51,9 @@ enum Command {
     /// Install, choose and share mods
     #[command(subcommand)]
     Mods(mods::ModsCommand),
+    /// Publish mods in an index, for players to find
+    #[command(subcommand)]
+    Index(index::IndexCommand),
     /// Show a value, and every mod, file and line that shaped it
     Explain(explain::Explain),
     /// Write JSON Schemas, with which editors complete and check a mod's files
@@ -89,6 +92,7 @@ fn main() -> ExitCode {
         Command::LayOut(arguments) => lay_out::lay_out(arguments, &output),
         Command::Pack(arguments) => pack::pack(arguments, &output),
         Command::Mods(command) => mods::mods(command, &output),
+        Command::Index(command) => index::index(command, &output),
         Command::Map(command) => map::map(command, &output),
     };
     ExitCode::from(

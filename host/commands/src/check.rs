@@ -44,15 +44,7 @@ fn check_loose(
         Some(map) => map_problems(map, &content),
         None => {
             let folders = mods_in(path).into_iter().filter_map(|it| ModFolder::open(&it).ok());
-            let fonts = Fonts::new(&content.fonts);
-            let of_mod = |it| {
-                [
-                    room_problems(&it, &content),
-                    text_problems(&it, &fonts),
-                    it.icon_problem().into_iter().collect(),
-                ]
-            };
-            folders.flat_map(of_mod).flatten().collect()
+            folders.flat_map(|it| mod_problems(&it, &content)).collect()
         }
     };
     let is_sound = problems.iter().all(Problem::is_warning) && !session.has_problems();
@@ -67,6 +59,12 @@ fn check_loose(
         count => format!("{} loads, with {count} warnings", name.display()),
     });
     Ok(Exit::Fine)
+}
+
+/// What is wrong with a mod that a session would load all the same.
+pub(crate) fn mod_problems(folder: &ModFolder, content: &Content) -> Vec<Problem> {
+    let texts = text_problems(folder, &Fonts::new(&content.fonts));
+    room_problems(folder, content).into_iter().chain(texts).chain(folder.icon_problem()).collect()
 }
 
 fn map_problems(map: &Map, content: &Content) -> Vec<Problem> {

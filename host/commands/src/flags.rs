@@ -73,6 +73,9 @@ pub struct Play {
     /// Use the installed mods that the save was made with, without asking
     #[arg(long, requires = "load")]
     pub switch_mods: bool,
+    /// The same, first fetching from your indexes those that are missing
+    #[arg(long, requires = "load")]
+    pub fetch_mods: bool,
     /// Who plays [default: a person; in `sim`, the bot]
     #[arg(long, value_enum)]
     pub player: Option<Who>,
@@ -82,6 +85,12 @@ pub struct Play {
     /// The language, such as de or zh_CN [default: the one in the settings]
     #[arg(long, value_name = "CODE")]
     pub lang: Option<Language>,
+}
+
+/// What has been agreed to beforehand, for a file that was made with other mods.
+pub struct Agreed {
+    pub switch_mods: bool,
+    pub fetch_mods: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -1,6 +1,8 @@
-//! The mods that a command's flags name, as far as can be told without a session.
+//! The mods that a command's flags and the player's files name, as far as can be told without a session.
 
+use crate::output::Output;
 use emberkeep_files::Problem;
+use emberkeep_index::{Indexes, Progress};
 use emberkeep_mods::{Bundle, Library, ModFolder, is_archive};
 use emberkeep_session::Options;
 use emberkeep_workshop::{Sdk, mods_in};
@@ -19,4 +21,16 @@ pub fn given_manifests(options: &Options) -> impl Iterator<Item = ModFolder> {
     let loose = folders.into_iter().flat_map(|it| mods_in(it));
     let packed = bundles.flat_map(|it| it.packages).map(|it| it.manifest);
     packed.chain(loose.filter_map(|it| ModFolder::open(&it).ok()))
+}
+
+/// The player's indexes, as they were last fetched.
+pub fn open_indexes(library: &Library) -> Result<Indexes, Problem> {
+    Ok(Indexes::open(library, Sdk::locate()?.example_index().as_deref()))
+}
+
+/// The same, brought up to date as far as they can be.
+pub fn fresh_indexes(library: &Library, output: &Output) -> Result<Indexes, Problem> {
+    let mut indexes = open_indexes(library)?;
+    output.report(indexes.refresh_all(&Progress::default()));
+    Ok(indexes)
 }

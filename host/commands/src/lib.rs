@@ -12,6 +12,7 @@ pub mod console;
 pub mod explain;
 pub mod flags;
 mod given;
+pub mod index;
 pub mod lang;
 pub mod lay_out;
 pub mod map;

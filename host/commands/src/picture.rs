@@ -16,6 +16,10 @@ pub fn check<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Res
 }
 
 pub fn write_png(image: &Image, path: &Path) -> Result<(), Problem> {
+    files::write_atomically(path, &png(image).map_err(|it| it.in_file(path))?)
+}
+
+pub fn png(image: &Image) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     let mut encode = || {
         let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
@@ -23,7 +27,6 @@ pub fn write_png(image: &Image, path: &Path) -> Result<(), Problem> {
         encoder.add_text_chunk(SIGNATURE[0].into(), SIGNATURE[1].into())?;
         encoder.write_header()?.write_image_data(&image.rgba)
     };
-    let failed = |error| Problem::new(format!("cannot make this picture: {error}")).in_file(path);
-    encode().map_err(failed)?;
-    files::write_atomically(path, &bytes)
+    encode().map_err(|error| Problem::new(format!("cannot make this picture: {error}")))?;
+    Ok(bytes)
 }

@@ -1,6 +1,6 @@
 //! The commands that run the game: `play`, `dev`, `sim` and `replay`.
 
-use crate::flags::{Mods, Play, Start};
+use crate::flags::{Agreed, Mods, Play, Start};
 use crate::mods::offer_switch;
 use crate::output::{Exit, Output};
 use emberkeep_api::Player;
@@ -48,6 +48,9 @@ pub struct Replay {
     /// Use the installed mods that it was recorded with, without asking
     #[arg(long)]
     pub switch_mods: bool,
+    /// The same, first fetching from your indexes those that are missing
+    #[arg(long)]
+    pub fetch_mods: bool,
     /// Check it as fast as possible, with no window
     #[arg(long)]
     pub headless: bool,
@@ -102,7 +105,12 @@ fn open_for(play: &Play, mut options: Options, output: &Arc<Output>) -> Result<O
     let Some(path) = &play.load else { return open_stoppable(options, play.lang.as_ref(), output) };
     let save = Save::read(path)?;
     options.inherit_from_save(&save);
-    let unasked = offer_switch(&mut options, save.made_with(), play.switch_mods, output)?;
+    let unasked = offer_switch(
+        &mut options,
+        save.made_with(),
+        Agreed { switch_mods: play.switch_mods, fetch_mods: play.fetch_mods },
+        output,
+    )?;
     let mut opened = open_stoppable(options, play.lang.as_ref(), output)?;
     opened.session.continue_from(save);
     opened.offer = unasked.map(|made_with| Offer { file: RunFile::Save, made_with });
@@ -236,7 +244,12 @@ pub fn sim(sim: Sim, output: &Arc<Output>) -> Result<Exit, Problem> {
 pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
     let (recording, mut options) = (Recording::read(&replay.file)?, replay.mods.options());
     options.inherit_from_replay(&recording);
-    let unasked = offer_switch(&mut options, recording.made_with(), replay.switch_mods, output)?;
+    let unasked = offer_switch(
+        &mut options,
+        recording.made_with(),
+        Agreed { switch_mods: replay.switch_mods, fetch_mods: replay.fetch_mods },
+        output,
+    )?;
     let (home, run) = (options.home.clone(), RunRequest::default());
     let Opened { mut session, stop, .. } = open_stoppable(options, replay.lang.as_ref(), output)?;
     session.play_back(recording);

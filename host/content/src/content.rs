@@ -54,6 +54,16 @@ impl Content {
         Ok(defs[find_typed(typed, kinds[0].table(), &names)?])
     }
 
+    /// The sprite that best stands for a mod.
+    pub fn emblem(&self, mod_id: &str) -> Option<&Arc<Sheet>> {
+        let own = self.catalog.definitions.iter().filter_map(|def| {
+            let name = def.name.strip_prefix(mod_id)?.strip_prefix(':')?;
+            let is_leading = matches!(def.kind, Kind::Hero | Kind::Enemy | Kind::Upgrade);
+            Some(((!is_leading, name != mod_id), self.sheets.get(&def.sprite?)?))
+        });
+        own.min_by_key(|(rank, _)| *rank).map(|(_, sheet)| sheet)
+    }
+
     /// Every value that is set or has a default, in load order. The list is made anew each time.
     pub fn tunables(&self) -> Vec<Tunable> {
         self.values.entries.iter().flat_map(tunable::tunables).collect()

@@ -20,6 +20,6 @@ pub use disk::*;
 pub use guard::{guarded, hollowness};
 pub use output::{check_output, head};
 pub use paths::{composed, fold_path, is_device_name, leaves_folder};
-pub use problem::{Problem, Severity, excerpt, printable, suggest};
+pub use problem::{Problem, Severity, excerpt, html, printable, suggest};
 pub use text::{decode, encode_like};
 pub use tree::text_at;

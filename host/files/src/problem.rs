@@ -182,3 +182,9 @@ pub fn excerpt(text: &str) -> String {
         None => text.into(),
     }
 }
+
+/// Text as it can stand in HTML, between tags or in a quoted attribute.
+pub fn html(text: &str) -> String {
+    let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
+    entities.iter().fold(printable(text), |text, (plain, entity)| text.replace(plain, entity))
+}

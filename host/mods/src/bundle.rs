@@ -69,20 +69,13 @@ impl Bundle {
     }
 
     /// The mods that are on, as a mod pack. Each must be able to load.
-    pub(crate) fn of_roster(roster: &Roster, name: Option<String>) -> Result<Self, Vec<Problem>> {
-        let (mut pack, mut packages) = (Pack { name, ..Pack::default() }, Vec::new());
+    pub(crate) fn of_roster(roster: &Roster, pack: Pack) -> Result<Self, Vec<Problem>> {
         let mut problems: Vec<_> = roster.enabled().flat_map(|it| it.problems.clone()).collect();
-        let off = roster.found().iter().filter(|it| it.is_base() && !it.enabled);
-        pack.disabled.extend(off.map(|it| it.folder.id.clone()));
-        for it in roster.enabled() {
-            let ModFolder { id, version, path, .. } = &it.folder;
-            if !it.settings.is_empty() {
-                pack.settings.insert(id.clone(), it.settings.clone());
-            }
-            match (!it.is_base()).then(|| Self::read(path)) {
-                None => drop(pack.base.insert(id.clone(), version.clone())),
-                Some(Ok(read)) => packages.extend(read.packages),
-                Some(Err(more)) => problems.extend(more),
+        let mut packages = Vec::new();
+        for it in roster.enabled().filter(|it| !it.is_base()) {
+            match Self::read(&it.folder.path) {
+                Ok(read) => packages.extend(read.packages),
+                Err(more) => problems.extend(more),
             }
         }
         if problems.is_empty() { Ok(Self { packages, pack: Some(pack) }) } else { Err(problems) }
@@ -163,8 +156,13 @@ impl Bundle {
         })
     }
 
-    /// Writes a zip, whole or not at all. The same mods always give the same bytes.
+    /// Writes a zip, whole or not at all.
     pub fn write(&self, path: &Path) -> Result<(), Problem> {
+        files::write_atomically(path, &self.zip().map_err(|it| it.in_file(path))?)
+    }
+
+    /// The same mods always give the same bytes.
+    pub fn zip(&self) -> Result<Vec<u8>, Problem> {
         let mut tree = Tree::new();
         for package in &self.packages {
             let is_alone = self.packages.len() == 1 && self.pack.is_none();
@@ -180,9 +178,10 @@ impl Bundle {
         let counted = tree.iter().try_for_each(|(name, bytes)| {
             names::tidy(name).and_then(|name| budget.spend(&name, bytes.len() as u64))
         });
-        counted.map_err(|it| it.in_file(path))?;
-        let failed = |error| Problem::new(format!("cannot make this zip: {error}")).in_file(path);
-        files::write_atomically(path, &write::zip(&tree).map_err(failed)?)
+        counted.and_then(|()| {
+            write::zip(&tree)
+                .map_err(|error| Problem::new(format!("cannot make this zip: {error}")))
+        })
     }
 }
 

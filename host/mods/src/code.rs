@@ -23,7 +23,7 @@ pub enum CodeSource {
 }
 
 /// What a mod can reach as it runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RunsAs {
     /// It is data and scripts.

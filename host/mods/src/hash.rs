@@ -9,7 +9,8 @@ use std::fmt;
 pub struct ContentHash([u8; blake3::OUT_LEN]);
 
 impl ContentHash {
-    pub(crate) fn of_file(bytes: &[u8]) -> Self {
+    /// That of one file.
+    pub fn of_file(bytes: &[u8]) -> Self {
         Self(*blake3::hash(bytes).as_bytes())
     }
 

@@ -32,7 +32,7 @@ pub use code::{CodeSource, RunsAs};
 pub use confine::paths_leading_out;
 pub use hash::ContentHash;
 pub use info::ModInfo;
-pub use library::{Installed, Library, LibraryChange, Selection, Switch};
+pub use library::{Delivery, Installed, Library, LibraryChange, Selection, Switch};
 pub use listing::code_problem;
 pub use manifest::{Links, ModFolder, check_mod_id, check_name, way_out};
 pub use order::load_order;
@@ -40,6 +40,7 @@ pub use pack::Pack;
 pub use package::Package;
 pub use platform::Platform;
 pub use profile::{Profile, Settings};
+pub use ranges::{GAME, accepts, in_words, unfit_game};
 pub use roster::{Listed, Origin, Roster, awaiting_consent};
 
 /// What a player must be told before they agree to a mod's native code.

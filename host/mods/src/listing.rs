@@ -27,7 +27,7 @@ pub struct Listing {
 /// What a package's libraries were built against.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Api {
-    level: u32,
+    pub level: u32,
     game: String,
 }
 

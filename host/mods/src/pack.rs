@@ -4,6 +4,7 @@ use crate::hash::ContentHash;
 use crate::listing::{FORMAT, read_toml};
 use crate::package::Package;
 use crate::profile::{Choice, Profile, Settings};
+use crate::roster::Roster;
 use emberkeep_files::Problem;
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,19 @@ fn pins(packages: &[Package]) -> BTreeMap<String, Pin> {
 }
 
 impl Pack {
+    /// What a roster says of the base mods, and of settings.
+    pub(crate) fn of(roster: &Roster, name: Option<String>) -> Self {
+        let off = roster.found().iter().filter(|it| it.is_base() && !it.enabled);
+        let base = roster.enabled().filter(|it| it.is_base());
+        let set = roster.enabled().filter(|it| !it.settings.is_empty());
+        Self {
+            name,
+            disabled: off.map(|it| it.folder.id.clone()).collect(),
+            base: base.map(|it| (it.folder.id.clone(), it.folder.version.clone())).collect(),
+            settings: set.map(|it| (it.folder.id.clone(), it.settings.clone())).collect(),
+        }
+    }
+
     /// Switches its base mods off in a profile, and gives that its settings.
     pub fn lay_over(&self, profile: &mut Profile) {
         let off = |id: &String| (id.clone(), Choice { enabled: false, hash: None });

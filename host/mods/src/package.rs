@@ -1,7 +1,7 @@
 //! One mod's files, checked and held in memory.
 
 use crate::archive::{Tree, names};
-use crate::code::CRATE;
+use crate::code::{CRATE, RunsAs};
 use crate::confine::paths_leading_out;
 use crate::hash::ContentHash;
 use crate::listing::{Api, LISTING, Listing, read_toml};
@@ -57,6 +57,20 @@ impl Package {
     /// Whether it has native code, as a library or as source.
     pub fn has_native_code(&self) -> bool {
         self.files.keys().any(|name| is_native_code(name))
+    }
+
+    /// How it runs for a player who has agreed to no more than they must.
+    pub fn safest_way_to_run(&self) -> RunsAs {
+        match self.platforms().contains(&*Platform::wasm().to_string()) {
+            true => RunsAs::Sandbox,
+            _ if self.has_native_code() => RunsAs::Native,
+            _ => RunsAs::Data,
+        }
+    }
+
+    /// The level of the API that its libraries need; zero if it does not say.
+    pub fn api_level(&self) -> u32 {
+        self.api.as_ref().map_or(0, |it| it.level)
     }
 
     /// Leaves its native code out, if it has a sandboxed build to run instead.

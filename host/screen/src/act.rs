@@ -4,6 +4,7 @@ use crate::keys::{Action, Key};
 use crate::mod_cards::ModRequest;
 use crate::outbox::Request;
 use crate::settings::{Dial, Level};
+use crate::shelf::Errand;
 
 /// What the player is looking at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +23,10 @@ pub enum Page {
     Scores,
     /// The mods, on and off.
     Mods,
+    /// The mods in the indexes.
+    Browse,
+    /// A download, as it goes.
+    Download,
     /// The sets of mods.
     Profiles,
     /// The name for another.
@@ -36,6 +41,13 @@ pub enum Page {
     Offer,
     /// Victory or defeat.
     Ended,
+}
+
+impl Page {
+    /// Whether it is one of the two tabs of the Mods screen.
+    pub(crate) fn lists_mods(self) -> bool {
+        matches!(self, Self::Mods | Self::Browse)
+    }
 }
 
 /// What comes of a press.
@@ -89,6 +101,10 @@ pub enum Act {
     DeleteProfile,
     /// Asks where a mod is to come from.
     AddMod,
+    /// Asks which index to forget.
+    ShowIndexes,
+    /// Asks this of the indexes, and leaves the page as it is.
+    Run(Errand),
 }
 
 /// The index `by` places on from `index`, round a ring of `count`.

@@ -79,7 +79,7 @@ impl Gesture {
                     (PadButton::East, _) if !is_in_run => Some(Self::Back),
                     (_, Page::Playing) => None,
                     (PadButton::South | PadButton::Start, _) => Some(Self::Choose),
-                    (PadButton::Shoulder, Page::Mods) => Some(Self::CyclePages),
+                    (PadButton::Shoulder, Page::Mods | Page::Browse) => Some(Self::CyclePages),
                     _ => None,
                 };
             }
@@ -90,13 +90,15 @@ impl Gesture {
                 return None;
             }
             ("MouseRight", _) => Self::Back,
-            (_, Page::NewProfile) if name.starts_with("Key") || name == "Space" => Self::Letter,
+            (_, Page::NewProfile | Page::Browse) if name.starts_with("Key") || name == "Space" => {
+                Self::Letter
+            }
             ("Enter" | "NumpadEnter" | "Space", _) => Self::Choose,
             (Key::CLICK, _) => Self::Click,
-            ("PageUp", Page::Mods) => Self::TurnPages(-1),
-            ("PageDown", Page::Mods) => Self::TurnPages(1),
-            ("Home", Page::Mods) => Self::TurnPages(isize::MIN),
-            ("End", Page::Mods) => Self::TurnPages(isize::MAX),
+            ("PageUp", Page::Mods | Page::Browse) => Self::TurnPages(-1),
+            ("PageDown", Page::Mods | Page::Browse) => Self::TurnPages(1),
+            ("Home", Page::Mods | Page::Browse) => Self::TurnPages(isize::MIN),
+            ("End", Page::Mods | Page::Browse) => Self::TurnPages(isize::MAX),
             (_, Page::Offer) => Self::Number(
                 name.strip_prefix("Digit").or(name.strip_prefix("Numpad"))?.parse().ok()?,
             ),

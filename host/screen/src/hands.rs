@@ -92,6 +92,7 @@ impl Hands {
             Touch::Wrote(text) if open.page == Page::NewProfile => {
                 type_into(&mut open.typed, &text)
             }
+            Touch::Wrote(text) if open.page == Page::Browse => facts.browser.write(&text),
             Touch::Interrupted => {
                 self.controls.release_all();
                 (self.repeat, self.grabbed, open.rebinding) = (None, None, None);

@@ -1,5 +1,6 @@
 //! What the Mods screen is told, and what it asks for.
 
+use crate::shelf::{Listing, Shelf};
 use emberkeep_content::Sheet;
 use emberkeep_draw::Image;
 use emberkeep_files::Problem;
@@ -17,6 +18,8 @@ pub struct ModCards {
     pub mods: Vec<ModCard>,
     /// Whether only the base game is loaded, whatever is on.
     pub is_safe_mode: bool,
+    /// The mods that they could have.
+    pub shelf: Shelf,
 }
 
 /// One mod.
@@ -52,6 +55,10 @@ pub struct ModCard {
     pub settings: Vec<ModSetting>,
     /// What it changes of other mods', and they of its.
     pub overrides: Vec<Overridden>,
+    /// A newer version that an index has.
+    pub update: Option<String>,
+    /// The rest, if it is on the shelf.
+    pub listing: Option<Listing>,
 }
 
 /// A mod's picture.
@@ -73,6 +80,8 @@ pub enum Origin {
     Installed,
     /// The game itself.
     Base,
+    /// An index.
+    Listed,
 }
 
 /// What a mod can do to the computer.
@@ -162,6 +171,8 @@ pub struct Mismatch {
     pub changes: Vec<Phrase>,
     /// What it cannot mend.
     pub lacking: Vec<Phrase>,
+    /// Whether an index might have some of those.
+    pub can_fetch: bool,
 }
 
 /// What the player asks of the mods.

@@ -2,6 +2,7 @@
 
 use crate::mod_cards::ModRequest;
 use crate::notices::Notices;
+use crate::shelf::Errand;
 use emberkeep_api::{Id, Input};
 use emberkeep_files::Problem;
 use std::time::Instant;
@@ -34,6 +35,8 @@ pub enum Request {
     Sound(Id),
     /// Change the mods.
     Mods(ModRequest),
+    /// Something for the indexes.
+    Errand(Errand),
     /// Have the player choose a mod's zip.
     PickMod,
     /// Show the mods folder in the file manager.

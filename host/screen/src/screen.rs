@@ -10,6 +10,7 @@ use crate::mod_cards::{Mismatch, ModCards, Origin};
 use crate::notices::Notices;
 use crate::outbox::{Outbox, Request};
 use crate::settings::{Defaults, Settings};
+use crate::shelf::Errand;
 use crate::store::Store;
 use crate::world::Moment;
 use emberkeep_content::Content;
@@ -93,8 +94,8 @@ impl Screen {
     }
 
     /// Takes the mods that the player has.
-    pub fn set_mods(&mut self, cards: ModCards) {
-        self.menus.facts.browser.set_cards(cards);
+    pub fn set_mods(&mut self, cards: ModCards, now: Instant) {
+        self.menus.set_mods(cards, now);
     }
 
     /// Says whether a file can be dropped on the window.
@@ -177,11 +178,21 @@ impl Screen {
         }
     }
 
+    /// Asks whether to take these steps.
+    pub fn confirm(&mut self, steps: &[Phrase], now: Instant) {
+        self.menus.pages.ask(Question::confirmation(steps), now);
+    }
+
     /// Asks which mods a run is to go on with. `file` says what it is in, unless that is a saved run.
     pub fn offer_switch(&mut self, file: Option<RunFile>, mismatch: &Mismatch, now: Instant) {
         let root = if file.is_some() { Page::Playing } else { Page::Title };
         self.menus.start_over(root, &mut self.out, now);
         self.menus.pages.ask(Question::mismatch(file, mismatch), now);
+    }
+
+    /// Closes every page, for a run that is about to begin.
+    pub fn await_run(&mut self, now: Instant) {
+        self.menus.start_over(Page::Playing, &mut self.out, now);
     }
 
     /// Gives up waiting for a run that cannot begin.
@@ -217,6 +228,8 @@ impl Screen {
     /// What has been asked for since the last call, with the player's input if that changed.
     pub fn take_requests(&mut self) -> Vec<Request> {
         self.send_input();
+        let query = self.menus.facts.browser.take_query();
+        self.out.requests.extend(query.map(|it| Request::Errand(Errand::Search(it))));
         std::mem::take(&mut self.out.requests)
     }
 

@@ -137,6 +137,7 @@ impl Bridge {
             Request::DoWithout(mod_id) => self.live.send(Control::DoWithout(mod_id)),
             Request::Resume { switches } => self.mods.resume(switches),
             Request::Mods(request) => self.mods.change(request),
+            Request::Errand(errand) => self.mods.run(errand),
             Request::PickMod => self.mods.pick(),
             Request::ShowModsFolder => self.mods.show_folder(),
             Request::End => {

@@ -5,6 +5,7 @@ mod balance;
 mod broad_phase;
 mod crowd;
 mod dodgy_crowd;
+mod index;
 mod live;
 mod paths;
 mod recovery;
@@ -54,6 +55,8 @@ enum Benchmark {
     Apply,
     /// Sandboxed mods in a horde, a dungeon run and start-up, beside their native builds.
     Sandbox,
+    /// Opening, searching and choosing versions in an index of 10,000 mods, beside the budgets.
+    Index,
 }
 
 fn main() -> Result<()> {
@@ -70,6 +73,7 @@ fn main() -> Result<()> {
         Benchmark::Script => script::run(&report),
         Benchmark::Apply => apply::run(&report),
         Benchmark::Sandbox => sandbox::run(&report),
+        Benchmark::Index => index::run(&report),
         Benchmark::Crowd => crowd::run(&report),
         Benchmark::Paths(options) => paths::run(&options, &report),
     }

@@ -143,7 +143,20 @@ pub fn lay_out(build: &Build, folder: &Path) -> Result<()> {
     let examples = root().join("mods").join("examples");
     let mut pack = game("pack");
     pack.arg(examples).args(["--target", "wasm32", "--out"]).arg(folder.join("examples.zip"));
-    run(toolchain::with_wasm(&mut pack)?)
+    run(toolchain::with_wasm(&mut pack)?)?;
+    // Playing them all takes a while, so the last index is kept for as long as they are the same.
+    let (index, made_from) =
+        (target().join("dist-work/index"), target().join("dist-work/index.zip"));
+    let lock = fs::File::create(index.with_extension("lock"))?;
+    lock.lock()?;
+    if fs::read(&made_from).ok() != Some(fs::read(folder.join("examples.zip"))?) {
+        let _ = (fs::remove_file(&made_from), fs::remove_dir_all(&index));
+        run(game("index").arg("add").arg(&index).arg(folder.join("examples.zip")))?;
+        copy(&folder.join("examples.zip"), &made_from)?;
+    }
+    ["index.json", "index.html", "mods", "pictures"]
+        .iter()
+        .try_for_each(|it| copy(&index.join(it), &folder.join("index").join(it)))
 }
 
 /// Replaces part of the links in each page under `path`.

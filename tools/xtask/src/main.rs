@@ -20,6 +20,14 @@ const PICTURE: &str = "--seed 1 --depth 3 --room forge-boss --spawn cinder-wyrm 
 /// The tests that take under a minute together.
 const QUICK: &str = "--test language --test maps --test packs --test screen --test collision";
 
+/// The project's own, and the templates for a mod and for an index.
+const WORKFLOWS: [&str; 4] = [
+    ".github/workflows/test.yml",
+    ".github/workflows/release.yml",
+    "host/commands/templates/workflow.yml",
+    "host/index/src/publish.yml",
+];
+
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -34,7 +42,7 @@ enum Task {
     /// Look for dependencies that nothing uses
     Unused,
     /// Run a benchmark beside its peers: broad-phase, paths, crowd, tick, reload, recovery, balance,
-    /// startup, script, apply, sandbox or render
+    /// startup, script, apply, sandbox, index or render
     Bench {
         name: String,
         /// Such as --json
@@ -87,7 +95,7 @@ fn main() -> Result<()> {
         Task::Dist(dist) => dist::dist(dist),
         Task::Wine { arguments } => wine::wine(arguments),
         Task::Elsewhere => {
-            run(Command::new(toolchain::actionlint()?).current_dir(root()))?;
+            run(Command::new(toolchain::actionlint()?).current_dir(root()).args(WORKFLOWS))?;
             run(cross::aim(cargo("check").args(["--package", "emberkeep"]), cross::MACOS)?)
         }
         Task::Picture => {

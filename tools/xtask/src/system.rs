@@ -19,6 +19,10 @@ pub const GRAPHICS: &[&str] = &[
     "libegl1",
     "libgl1-mesa-dri",
     "weston",
+    // A web server, and a certificate for it.
+    "python3",
+    "openssl",
+    "xclip",
 ];
 pub const MINGW: &[&str] = &["gcc-mingw-w64-x86-64-win32"];
 pub const WINE: &[&str] = &["wine", "wine64", "unzip"];

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod browse;
 mod desk;
 mod dragging;
 mod mods;

@@ -17,7 +17,7 @@ value = false
 health = "1 + sturdy"
 "#;
 
-fn run(desk: &Desk, words: &str) -> Finished {
+pub fn run(desk: &Desk, words: &str) -> Finished {
     Finished::run(desk.emberkeep().current_dir(desk.scratch.root()).args(words.split(' ')))
         .exited(0)
 }
@@ -27,7 +27,7 @@ fn is_on(picture: &RgbImage, line: u32) -> bool {
     find(picture, LIME, 220..244, 42 + 24 * line..66 + 24 * line).len() > 30
 }
 
-fn shows_mods(picture: &RgbImage) -> bool {
+pub fn shows_mods(picture: &RgbImage) -> bool {
     find(picture, GOLD, 14..66, 8..28).len() > 150
         && !find(picture, EMBER, 15..17, 42..330).is_empty()
 }

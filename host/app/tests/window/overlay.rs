@@ -20,7 +20,8 @@ fn the_dock_picks_a_body_and_tunes_a_value_and_typing_in_it_moves_nobody() {
     let desk = Desk::new();
     let mut game = desk.open(desk.emberkeep().arg("dev"));
     desk.resize([1000, 640]);
-    let [x, y] = hero(&desk.wait_for("the hero", |it| hero(it).is_some())).unwrap();
+    let [x, y] =
+        hero(&desk.wait_for("the hero", |it| hero(it).is_some_and(|[x, _]| x < 340))).unwrap();
     desk.hands("mousemove 35 598 click 1");
     desk.wait_for("the pause", |it| find(it, CHOSEN, 10..58, 588..608).len() > 200);
     let marks = |it: &RgbImage| find(it, GOLD, x - 24..x + 24, y - 24..y + 30).len();

@@ -4,6 +4,7 @@ mod bisect;
 mod consent;
 mod list;
 mod profile;
+mod remote;
 mod review;
 mod setting;
 mod switch;
@@ -14,7 +15,8 @@ use crate::given::open_library;
 use crate::output::{Exit, Output};
 use emberkeep_content::ModData;
 use emberkeep_files::{Problem, folders};
-use emberkeep_mods::{Library, LibraryChange, ModFolder};
+use emberkeep_index::{Order, Share};
+use emberkeep_mods::{Installed, Library, LibraryChange, ModFolder};
 use emberkeep_session::Options;
 use semver::Version;
 use std::path::{Path, PathBuf};
@@ -24,14 +26,32 @@ use std::sync::Arc;
 pub enum ModsCommand {
     /// Show every mod, and whatever keeps one from loading
     List,
-    /// Install mods or a mod pack, from zips or folders, and switch them on
+    /// Install mods and switch them on: from zips or folders, from the indexes, or by a shared code
     Install {
-        #[arg(required = true, value_name = "PATH")]
+        #[arg(required = true, value_name = "PATH|ID[@RANGE]|CODE")]
         paths: Vec<PathBuf>,
         /// Agree to their native code, which is not sandboxed
         #[arg(long)]
         trust: bool,
+        /// Agree to a code's indexes, and to a base mod being replaced
+        #[arg(long)]
+        yes: bool,
     },
+    /// Look for mods in the indexes
+    Search { words: Vec<String> },
+    /// Go over to the newest versions that fit, keeping the earlier ones for saves
+    Update {
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+        /// Agree to a base mod being replaced
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Print the current profile as a code, for `mods install`
+    Share,
+    /// Add, remove or list the indexes in use
+    #[command(subcommand)]
+    Source(remote::Source),
     /// Uninstall mods, or one version of each
     Remove {
         #[arg(required = true, value_name = "ID[@VERSION]", value_parser = versioned)]
@@ -85,7 +105,14 @@ pub fn mods(command: ModsCommand, output: &Arc<Output>) -> Result<Exit, Problem>
     let mut manager = Manager { library: &mut library, output };
     let outcome = match command {
         ModsCommand::List => list::list(&library, output),
-        ModsCommand::Install { paths, trust } => manager.install(&paths, trust),
+        ModsCommand::Install { paths, trust, yes } => manager.install(paths, trust, yes),
+        ModsCommand::Search { words } => remote::search(&words, &library, output),
+        ModsCommand::Update { ids, yes } => {
+            let updated = remote::fulfil(&Order::Update(ids), yes, manager.library, output);
+            manager.welcome(vec![updated], false)
+        }
+        ModsCommand::Share => remote::share(&library, output),
+        ModsCommand::Source(command) => remote::source(command, &mut library, output),
         ModsCommand::Remove { mods } => manager.remove(&mods),
         ModsCommand::Enable { mods, trust } => manager.enable(&mods, trust),
         ModsCommand::Disable { ids } => manager.disable(&ids),
@@ -105,9 +132,40 @@ struct Manager<'a> {
 }
 
 impl Manager<'_> {
-    fn install(&mut self, paths: &[PathBuf], trust: bool) -> Result<Exit, Problem> {
+    fn install(
+        &mut self,
+        mut paths: Vec<PathBuf>,
+        trust: bool,
+        yes: bool,
+    ) -> Result<Exit, Problem> {
+        let code = |it: &Path| Share::parse(it.to_str().filter(|_| !it.exists())?);
+        let mut orders = paths
+            .iter()
+            .filter_map(|it| Some(code(it)?.map(Order::Shared)))
+            .collect::<Result<Vec<_>, _>>()?;
+        let wishes =
+            paths.iter().filter_map(|it| remote::wish(it)).collect::<Result<Vec<_>, _>>()?;
+        orders.extend((!wishes.is_empty()).then_some(Order::Install(wishes)));
+        paths.retain(|it| code(it).is_none() && remote::wish(it).is_none());
+        let mut each = self.library.install_each(&paths, trust, &ModData::errors_in)?;
+        for folder in
+            each.iter().flatten().flat_map(|it| &it.folders).flat_map(|it| ModFolder::open(it))
+        {
+            self.output.note(format!("installed {} {}", folder.id, folder.version));
+            self.output.report(folder.icon_problem());
+        }
+        each.extend(orders.iter().map(|it| remote::fulfil(it, yes, self.library, self.output)));
+        self.welcome(each, trust)
+    }
+
+    /// Follows up some installs: what was refused, consent, and what is wrong now.
+    fn welcome(
+        &mut self,
+        each: Vec<Result<Installed, Vec<Problem>>>,
+        trust: bool,
+    ) -> Result<Exit, Problem> {
         let (mut exit, mut ids) = (Exit::Fine, Vec::new());
-        for installed in self.library.install_each(paths, trust, &ModData::errors_in)? {
+        for installed in each {
             let installed = match installed {
                 Ok(installed) => installed,
                 Err(problems) => {
@@ -116,11 +174,7 @@ impl Manager<'_> {
                     continue;
                 }
             };
-            for folder in installed.folders.iter().filter_map(|it| ModFolder::open(it).ok()) {
-                self.output.note(format!("installed {} {}", folder.id, folder.version));
-                self.output.report(folder.icon_problem());
-                ids.push(folder.id);
-            }
+            ids.extend(installed.mods);
             let profile = installed.profile.map(|name| {
                 format!("this mod pack has its own profile, `{name}`, which is now the current one")
             });

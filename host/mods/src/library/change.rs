@@ -41,6 +41,10 @@ pub enum LibraryChange {
     UseProfile(String),
     /// Forgets a profile's mods and settings. Its folder of saves and scores is left on disk.
     DeleteProfile(String),
+    /// Adds the index at this address.
+    AddSource(String),
+    /// Forgets it. The mods that came from it stay.
+    RemoveSource(String),
 }
 
 impl LibraryChange {
@@ -91,6 +95,16 @@ impl LibraryChange {
                 (state.current, *profile_name) = (name.clone(), name);
             }
             Self::DeleteProfile(name) => state.profiles.delete(&name)?,
+            Self::AddSource(address) if state.sources.contains(&address) => {}
+            Self::AddSource(address) => state.sources.push(address),
+            Self::RemoveSource(address) => {
+                let place = state.sources.iter().position(|it| *it == address);
+                let unknown = || {
+                    Problem::new(format!("{address} is not one of your indexes"))
+                        .advise("`emberkeep mods source list` shows them")
+                };
+                state.sources.remove(place.ok_or_else(unknown)?);
+            }
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use crate::bundle::Bundle;
 use crate::hash::ContentHash;
 use crate::manifest::ModFolder;
 use crate::pack::Pack;
+use crate::package::Package;
 use crate::profile::{Choice, Profile};
 use emberkeep_files::Problem;
 use emberkeep_text::{Phrase, say};
@@ -24,8 +25,23 @@ pub struct Installed {
     pub notes: Vec<Phrase>,
 }
 
+/// What is to be done along with installing some mods from indexes.
+#[derive(Clone, Debug, Default)]
+pub struct Delivery {
+    /// The mods to switch on, each with its edition; `None` for the base game's.
+    pub pins: Vec<(String, Option<ContentHash>)>,
+    /// With one, that is done in a profile of its own.
+    pub pack: Option<Pack>,
+    /// The addresses of indexes to add.
+    pub sources: Vec<String>,
+}
+
 /// A bundle whose folders are in place, but which the state does not name yet.
+#[derive(Default)]
 pub struct Placed {
+    /// The mods to switch on.
+    pins: Vec<(String, Option<ContentHash>)>,
+    sources: Vec<String>,
     pub mods: Vec<(ContentHash, Record)>,
     folders: Vec<PathBuf>,
     /// Where a user would look for each.
@@ -56,7 +72,26 @@ fn place(store: &mut Store, bundle: Bundle, path: &Path) -> Result<Placed, Probl
     let pack = bundle.pack.map(|pack| (pack.name.clone().unwrap_or_else(file), pack));
     let folders = mods.iter().map(|(hash, it)| store.folder(&it.id, *hash)).collect();
     let origins = bundle.packages.into_iter().map(|it| it.manifest.path).collect();
-    Ok(Placed { mods, folders, origins, native, pack })
+    let pins = mods.iter().map(|(hash, it)| (it.id.clone(), Some(*hash))).collect();
+    Ok(Placed { mods, folders, origins, native, pack, pins, sources: Vec::new() })
+}
+
+/// One package is in memory at a time.
+pub fn place_delivered(
+    store: &mut Store,
+    packages: impl Iterator<Item = Result<(Package, String), Vec<Problem>>>,
+    Delivery { pins, pack, sources }: Delivery,
+) -> Result<Placed, Vec<Problem>> {
+    let pack = pack.map(|it| (it.name.clone().unwrap_or("shared".into()), it));
+    let mut placed = Placed { pins, pack, sources, ..Placed::default() };
+    for delivered in packages {
+        let (package, source) = delivered?;
+        let (hash, record) = store.place(&package)?;
+        placed.folders.push(store.folder(&record.id, hash));
+        placed.origins.push(record.id.clone().into());
+        placed.mods.push((hash, Record { source: Some(source), ..record }));
+    }
+    Ok(placed)
 }
 
 impl Placed {
@@ -82,7 +117,9 @@ impl Placed {
         trusted: bool,
     ) -> Installed {
         let (mut notes, is_pack) = (self.notes(base), self.pack.is_some());
-        let mods = self.mods.iter().map(|(_, it)| it.id.clone()).collect();
+        let mods = self.pins.iter().map(|it| it.0.clone()).collect();
+        let known = state.sources.clone();
+        state.sources.extend(self.sources.iter().filter(|it| !known.contains(it)).cloned());
         state.trusted.extend(self.native.iter().filter(|_| trusted));
         let folders = self.folders.clone();
         let copy = self.register(state, profile, true);
@@ -95,12 +132,13 @@ impl Placed {
     /// Adds the mods to the state and to a profile. A pack changes `profile` to one of its own,
     /// and returns the name of any copy that was kept of that.
     pub fn register(self, state: &mut State, profile: &mut String, kept: bool) -> Option<String> {
-        let mut pins = Vec::new();
         for (hash, record) in self.mods {
-            let kept = kept || state.installed.get(&hash).is_some_and(|it| it.kept);
-            pins.push((record.id.clone(), Choice { enabled: true, hash: Some(hash) }));
-            state.installed.insert(hash, Record { kept, ..record });
+            let old = state.installed.remove(&hash);
+            let kept = kept || old.as_ref().is_some_and(|it| it.kept);
+            let source = old.and_then(|it| it.source).or(record.source);
+            state.installed.insert(hash, Record { kept, source, ..record });
         }
+        let pins = self.pins.into_iter().map(|(id, hash)| (id, Choice { enabled: true, hash }));
         if let Some((title, pack)) = self.pack {
             let mut own = Profile::default();
             pack.lay_over(&mut own);

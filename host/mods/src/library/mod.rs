@@ -10,11 +10,14 @@ mod switch;
 mod versions;
 
 pub use change::LibraryChange;
-pub use install::Installed;
+pub use install::{Delivery, Installed};
 pub use switch::Switch;
 
+use crate::hash::ContentHash;
 use crate::info::ModInfo;
 use crate::manifest::ModFolder;
+use crate::pack::Pack;
+use crate::package::Package;
 use crate::profile::Profile;
 use crate::roster::{Listed, Origin, Roster};
 use emberkeep_files::Problem;
@@ -118,6 +121,14 @@ impl Library {
         Switch { changes: switch::changes(&self.roster, &self.decide(profile)), missing }
     }
 
+    /// Whether a save or a replay has mods that were installed then, and are not here now.
+    pub fn lacks_packages(&self, recorded: &[ModInfo]) -> bool {
+        let missing = self.profile_for(recorded).1;
+        recorded.iter().any(|it| {
+            it.package.is_some() && missing.contains(&format!("{} {}", it.id, it.version))
+        })
+    }
+
     /// Makes all of these changes, or none.
     pub fn change(&mut self, all: impl IntoIterator<Item = LibraryChange>) -> Result<(), Problem> {
         self.commit(|state, base, profile| {
@@ -197,11 +208,56 @@ impl Library {
         mods_folder::passed_over(&self.state).map(|name| self.mods_folder().join(name)).collect()
     }
 
+    /// The folder that it is under.
+    pub fn home(&self) -> &Path {
+        &self.store.home
+    }
+
+    /// The addresses of the indexes that the player has added, in order.
+    pub fn sources(&self) -> &[String] {
+        &self.state.sources
+    }
+
+    /// The address of the index that the mod in use was installed from.
+    pub fn source_of(&self, id: &str) -> Option<&str> {
+        self.state.installed.get(&self.roster.get(id)?.hash()?)?.source.as_deref()
+    }
+
+    /// The hash and manifest of each edition of a mod: the one in use, and then the newest first.
+    pub fn editions(&self, id: &str) -> Vec<(Option<ContentHash>, ModFolder)> {
+        let Some(in_use) = self.roster.get(id) else { return Vec::new() };
+        let others =
+            self.state.installed.iter().filter(|it| it.1.id == id && Some(*it.0) != in_use.hash());
+        let others = others.filter_map(|(&hash, _)| {
+            Some((Some(hash), ModFolder::open(&self.store.folder(id, hash)).ok()?))
+        });
+        let mut all =
+            Vec::from_iter([(in_use.hash(), in_use.folder.clone())].into_iter().chain(others));
+        all[1..].sort_by(|a, b| b.1.version.cmp(&a.1.version));
+        all
+    }
+
+    /// Installs packages, each with the address of its index, and does what `delivery` says: all or none.
+    pub fn deliver(
+        &mut self,
+        packages: impl Iterator<Item = Result<(Package, String), Vec<Problem>>>,
+        delivery: Delivery,
+        vet: &dyn Fn(&ModFolder) -> Vec<Problem>,
+    ) -> Result<Installed, Vec<Problem>> {
+        self.store.read()?;
+        let placed = install::place_delivered(&mut self.store, packages, delivery)?.vetted(vet)?;
+        Ok(self.commit(|state, base, profile| Ok(placed.install(state, base, profile, false)))?)
+    }
+
+    /// What this profile says beyond which installed mods are on.
+    pub fn pack(&self) -> Pack {
+        Pack::of(&self.roster, Some(self.profile.clone()).filter(|it| it != DEFAULT_PROFILE))
+    }
+
     /// This profile as a mod pack. Every mod that is on must be able to load.
     pub fn export(&self) -> Result<crate::bundle::Bundle, Vec<Problem>> {
-        let name = Some(self.profile.clone()).filter(|it| it != DEFAULT_PROFILE);
         match &self.trouble[..] {
-            [] => crate::bundle::Bundle::of_roster(&self.roster, name),
+            [] => crate::bundle::Bundle::of_roster(&self.roster, self.pack()),
             trouble => Err(trouble.into()),
         }
     }

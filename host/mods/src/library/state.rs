@@ -24,6 +24,9 @@ pub struct State {
     pub trusted: BTreeSet<ContentHash>,
     /// What was last made of each entry of the mods folder, by its name.
     pub dropped: BTreeMap<String, Dropped>,
+    /// The addresses of the indexes that the player has added.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<String>,
 }
 
 /// One installed edition of a mod.
@@ -35,6 +38,9 @@ pub struct Record {
     pub kept: bool,
     /// Its folder's stamp when its hash was last found right.
     pub stamp: ContentHash,
+    /// The address of the index that it came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -57,6 +63,7 @@ impl Default for State {
             installed: BTreeMap::new(),
             trusted: BTreeSet::new(),
             dropped: BTreeMap::new(),
+            sources: Vec::new(),
         }
     }
 }

@@ -75,7 +75,7 @@ impl Store {
         let found = fs::read_dir(self.root()).into_iter().flatten().flatten().filter_map(|entry| {
             let ModFolder { id, version, path, .. } = ModFolder::open(&entry.path()).ok()?;
             let (stamp, hash) = (stamp_of(&path)?, hash_in(&path)?);
-            let record = Record { id, version, kept: true, stamp };
+            let record = Record { id, version, kept: true, stamp, source: None };
             (self.folder(&record.id, hash) == entry.path()).then_some((hash, record))
         });
         let mut state = State::default();
@@ -127,7 +127,10 @@ impl Store {
             let _ = File::open(self.root()).and_then(|root| root.sync_all());
         }
         let stamp = folder::stamp(&folder, &is_not_content)?;
-        Ok((hash, Record { id: id.clone(), version: version.clone(), kept: false, stamp }))
+        Ok((
+            hash,
+            Record { id: id.clone(), version: version.clone(), kept: false, stamp, source: None },
+        ))
     }
 
     /// An installed mod as it is on disk. Consent holds only while its files are those of its hash.

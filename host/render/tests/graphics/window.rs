@@ -49,7 +49,10 @@ fn on_stage(name: &str, test: fn(&mut Stage)) {
         let mut xvfb = Xvfb(command.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
         let number = BufReader::new(xvfb.0.stdout.as_mut().unwrap()).lines().next();
         let display = format!(":{}", number.expect("Xvfb starts").unwrap());
-        return rerun(&format!("window::{name}"), &[(MARKER, "1"), ("DISPLAY", &display)]);
+        return rerun(
+            &format!("window::{name}"),
+            &[(MARKER, "1"), ("DISPLAY", &display), ("WGPU_BACKEND", "vulkan")],
+        );
     }
     let events = EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
     let size = [320, 180];

@@ -22,7 +22,8 @@ pub fn items(open: &Open, facts: &Facts) -> Vec<Item> {
     let settings = button(say!("Settings"), Act::Open(Page::Settings));
     let scores = button(say!("High scores"), Act::Open(Page::Scores));
     match open.page {
-        Page::Playing | Page::Mods => Vec::new(),
+        Page::Playing | Page::Mods | Page::Browse => Vec::new(),
+        Page::Download => column(198.0, 160.0, [button(say!("Cancel"), Act::Back)]),
         Page::Profiles => profiles::items(facts, open.selected),
         Page::Saves => saves::items(facts, open.selected),
         Page::NewProfile => profiles::naming_items(facts, &open.typed),

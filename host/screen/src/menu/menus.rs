@@ -8,10 +8,11 @@ use super::steering::keep_selection;
 use crate::act::{Act, Page, around};
 use crate::art;
 use crate::keys::Bindings;
-use crate::mod_cards::ModRequest;
+use crate::mod_cards::{ModCards, ModRequest};
 use crate::outbox::{Outbox, Request};
 use crate::run::Run;
 use crate::settings::Dial;
+use crate::shelf::Errand;
 use crate::world::Moment;
 use emberkeep_api::{Id, Outcome};
 use emberkeep_text::{Phrase, say};
@@ -42,6 +43,9 @@ impl Menus {
         if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
             out.ask(Request::Pause(is_paused));
         }
+        self.facts.browser.set_browsing(
+            self.pages.front.page == Page::Browse || self.pages.is_behind(Page::Browse),
+        );
         out.complain(self.facts.preferences.store.take_problems(), now);
         out.complain(self.facts.scores.take_problems(), now);
     }
@@ -119,7 +123,15 @@ impl Menus {
             }
             Act::TurnOn(id) => return self.turn_on(id, out, now),
             Act::Remove(id) => pages.ask(Question::removal(facts.browser.cards.get(&id)?), now),
-            Act::AddMod => pages.ask(Question::addition(facts.browser.takes_drops), now),
+            Act::AddMod => pages.ask(
+                Question::addition(facts.browser.takes_drops, &facts.browser.cards.shelf),
+                now,
+            ),
+            Act::ShowIndexes => {
+                pages.close(now);
+                pages.ask(Question::indexes(&facts.browser.cards.shelf), now);
+            }
+            Act::Run(errand) => out.ask(Request::Errand(errand)),
             Act::DeleteProfile => {
                 pages.close_dialog(now);
                 pages.ask(Question::deletion(&facts.browser.cards.profile), now);
@@ -148,6 +160,7 @@ impl Menus {
         match self.pages.front.page {
             // With no title to go back to, the question stands.
             Page::Question if self.pages.root() != Page::Title && !self.is_paused => return None,
+            Page::Download => out.ask(Request::Errand(Errand::Cancel)),
             Page::Playing | Page::Offer => self.open(Page::Paused, now),
             Page::Ended => return self.carry_out(Act::Leave, out, now),
             _ => return self.pages.close(now).then_some(art::BACK),
@@ -200,12 +213,25 @@ impl Menus {
         }
     }
 
+    /// A download has a page for as long as it lasts.
+    pub fn set_mods(&mut self, cards: ModCards, now: Instant) {
+        let is_shown =
+            self.pages.front.page == Page::Download || self.pages.is_behind(Page::Download);
+        match cards.shelf.download {
+            Some(_) if !is_shown => self.open(Page::Download, now),
+            Some(_) => {}
+            None => self.pages.remove(Page::Download, now),
+        }
+        self.facts.browser.set_cards(cards);
+    }
+
     /// Opens the Mods screen at the first of these, and asks for consent if they need it.
     pub fn show_mods(&mut self, ids: &[String], now: Instant) {
         // A question that is being read stays in front.
-        if self.pages.front.page != Page::Question {
+        if !matches!(self.pages.front.page, Page::Question | Page::Browse) {
             self.pages = Pages::new(Page::Title, now);
             self.open(Page::Mods, now);
+            self.facts.browser.set_browsing(false);
         }
         let browser = &mut self.facts.browser;
         ids.iter().take(1).for_each(|id| browser.go_to(id));

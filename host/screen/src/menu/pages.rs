@@ -93,6 +93,14 @@ impl Pages {
         true
     }
 
+    /// Closes a page wherever it is.
+    pub fn remove(&mut self, page: Page, now: Instant) {
+        self.behind.retain(|it| it.page != page);
+        if self.front.page == page {
+            self.close(now);
+        }
+    }
+
     /// Closes the question or the pages of profiles that are in front.
     pub fn close_dialog(&mut self, now: Instant) {
         if self.front.page == Page::Question {

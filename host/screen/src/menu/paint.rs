@@ -41,7 +41,7 @@ pub fn page(
     if open.page == Page::Title {
         changes = title::paint(canvas, now.saturating_duration_since(open.since), idle);
     } else {
-        if pages.is_behind(Page::Mods) {
+        if pages.is_behind(Page::Mods) && open.page != Page::Browse {
             canvas.fill(Area::VIEW, art::faded(art::INK, 0.68));
             mods::paint::page(canvas, &facts.browser, None);
             // It is no longer there to be read.
@@ -61,7 +61,7 @@ pub fn page(
         paint_item(panel, open, facts, item, index == open.selected && arrival == 1.0);
     }
     let hint = match open.page {
-        Page::Mods => mods::paint::hint(&facts.browser, controls.uses_pad),
+        Page::Mods | Page::Browse => mods::paint::hint(&facts.browser, controls.uses_pad),
         _ => hint(open, facts, items.get(open.selected), controls.uses_pad),
     };
     canvas.text(middle(VIEW.y - 15.0), &hint, Pen::center(DIM));
@@ -124,7 +124,8 @@ fn paint_frame(
         Page::Scores => {
             score_table::paint_frame(canvas, facts, &open.table, items.get(open.selected))
         }
-        Page::Mods => mods::paint::page(
+        Page::Download => mods::paint::download(canvas, &facts.browser),
+        Page::Mods | Page::Browse => mods::paint::page(
             canvas,
             &facts.browser,
             controls.pointer.filter(|_| !controls.uses_pad),

@@ -8,6 +8,7 @@ use crate::canvas::{Area, Canvas, Pen};
 use crate::lettering::{LINE, Lettering, Letterings};
 use crate::mod_cards::{Code, Mismatch, ModCard, ModRequest};
 use crate::outbox::Request;
+use crate::shelf::{Errand, Shelf};
 use crate::widgets::heading;
 use crate::words::sentence;
 use emberkeep_files::Problem;
@@ -39,6 +40,10 @@ pub struct Question {
     answers: Vec<(Phrase, Act)>,
     /// Whether an answer trusts or deletes something.
     can_harm: bool,
+}
+
+fn errand(errand: Errand) -> Act {
+    Act::Answer(Request::Errand(errand))
 }
 
 impl Question {
@@ -99,11 +104,38 @@ impl Question {
         (!names.is_empty()).then(|| question.say(warning, art::TEXT).say(advice, art::PALE))
     }
 
-    pub fn addition(takes_drops: bool) -> Self {
-        let pick = (say!("Choose a .zip…"), Act::Answer(Request::PickMod));
-        let show = (say!("Open the mods folder"), Act::Answer(Request::ShowModsFolder));
-        Self::new(say!("Add a mod"), [pick, show, (say!("Back"), Act::Back)])
-            .say(takes_drops.then(|| say!("Drop a mod's .zip on this window")), art::PALE)
+    pub fn addition(takes_drops: bool, shelf: &Shelf) -> Self {
+        let answers = [
+            (say!("Choose a .zip…"), Act::Answer(Request::PickMod)),
+            (say!("Open the mods folder"), Act::Answer(Request::ShowModsFolder)),
+            (say!("Paste a code, or an index's address"), errand(Errand::Paste)),
+            (say!("Copy this profile's code"), errand(Errand::CopyCode)),
+        ];
+        let forget =
+            (!shelf.indexes.is_empty()).then(|| (say!("Forget an index…"), Act::ShowIndexes));
+        Self::new(
+            say!("Add a mod"),
+            answers.into_iter().chain(forget).chain([(say!("Back"), Act::Back)]),
+        )
+        .say(takes_drops.then(|| say!("Drop a mod's .zip on this window")), art::PALE)
+    }
+
+    pub fn indexes(shelf: &Shelf) -> Self {
+        let forget = shelf
+            .indexes
+            .iter()
+            .take(MOST_TO_TRUST)
+            .map(|it| (it.into(), errand(Errand::Forget(it.clone()))));
+        Self::grave(say!("Forget an index…"), [(say!("Back"), Act::Back)].into_iter().chain(forget))
+            .say(say!("The mods that came from it stay."), art::PALE)
+    }
+
+    pub fn confirmation(steps: &[Phrase]) -> Self {
+        Self::grave(
+            say!("Go ahead?"),
+            [(say!("Not now"), Act::Back), (say!("Go ahead"), errand(Errand::Agree))],
+        )
+        .list_up_to(MOST_TO_TRUST + 1, steps, art::SKY)
     }
 
     pub fn removal(card: &ModCard) -> Self {
@@ -162,8 +194,11 @@ impl Question {
         let keep = (say!("Go on with the mods that are on"), Act::Resume { switches: false });
         let can_switch = !mismatch.changes.is_empty();
         let answers = if can_switch { vec![switch, keep, leave] } else { vec![leave, keep] };
+        let fetch = mismatch
+            .can_fetch
+            .then(|| (say!("Fetch the missing mods"), Act::Run(Errand::GetMissing)));
         let lacking = (!mismatch.lacking.is_empty()).then(|| say!("It will still be without:"));
-        Self::new(say!("Made with other mods"), answers)
+        Self::new(say!("Made with other mods"), fetch.into_iter().chain(answers))
             .say(text, art::TEXT)
             .say(can_switch.then(|| say!("For this run alone, switching will:")), art::TEXT)
             .list(&mismatch.changes, art::SKY)

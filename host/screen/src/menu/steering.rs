@@ -35,7 +35,7 @@ pub fn obey(
     facts: &mut Facts,
 ) -> Option<Act> {
     let index = match gesture {
-        _ if open.page == Page::Mods => return facts.browser.obey(gesture, pointer),
+        _ if open.page.lists_mods() => return facts.browser.obey(gesture, pointer),
         Gesture::Back => return Some(Act::Back),
         Gesture::Choose => open.selected,
         Gesture::Click => pointed(pointer?, open, facts)?,
@@ -53,7 +53,7 @@ pub fn obey(
 }
 
 pub fn steer(way: Way, open: &mut Open, facts: &mut Facts) -> Option<Act> {
-    if open.page == Page::Mods {
+    if open.page.lists_mods() {
         return facts.browser.steer(way);
     }
     let items = items(open, facts);
@@ -78,7 +78,7 @@ pub fn repeats(way: Way, open: &Open, facts: &Facts) -> bool {
 }
 
 pub fn scroll(way: Way, pointer: Option<Vec2>, open: &mut Open, facts: &mut Facts) -> Option<Act> {
-    if open.page == Page::Mods {
+    if open.page.lists_mods() {
         facts.browser.scroll(pointer, way.sign());
     } else if open.rebinding.is_none() {
         return steer(way, open, facts);
@@ -88,7 +88,7 @@ pub fn scroll(way: Way, pointer: Option<Vec2>, open: &mut Open, facts: &mut Fact
 
 /// The mouse has moved `to` a point, with its button held since it was at `from`, if it is.
 pub fn point(from: Option<Vec2>, to: Vec2, open: &mut Open, facts: &mut Facts) -> Option<Act> {
-    if open.page == Page::Mods {
+    if open.page.lists_mods() {
         return facts.browser.drag(from?, to);
     }
     from.and_then(|from| slide(&selected(open, facts)?, from, to)).or_else(|| {

@@ -6,11 +6,12 @@ use super::layout;
 use super::list::{Line, List};
 use super::pane::Pane;
 use super::tools::Tool;
-use crate::act::Act;
+use crate::act::{Act, Page};
 use crate::canvas::Area;
 use crate::gesture::{Gesture, Way};
 use crate::lettering::Letterings;
 use crate::mod_cards::{ModCard, ModCards, ModRequest, ModSetting, Origin, SettingValue};
+use crate::shelf::{Errand, Filter, Query};
 use emberkeep_files::Problem;
 use glam::Vec2;
 use std::rc::Rc;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 const MOST_PROBLEMS: usize = 2000;
 /// How many lines or blocks a notch of the wheel scrolls.
 const WHEEL: isize = 2;
+const LONGEST_SEARCH: usize = 60;
 
 #[derive(Default)]
 pub struct Browser {
@@ -33,6 +35,11 @@ pub struct Browser {
     /// The button that has the focus, unless that is in the list or the pane.
     pub(super) tool: Option<Tool>,
     pub takes_drops: bool,
+    /// Whether the list is of the shelf, and not of the player's own mods.
+    pub(super) is_browsing: bool,
+    pub(super) query: Query,
+    /// The last that was asked.
+    asked: Option<Query>,
 }
 
 impl Browser {
@@ -40,15 +47,85 @@ impl Browser {
     pub fn set_cards(&mut self, mut cards: ModCards) {
         let title = |it: &ModCard| self.letterings.usual.say(&it.title()).to_lowercase();
         cards.mods.sort_by_cached_key(|it| (it.origin, title(it), it.id.clone()));
-        let same = self.card().and_then(|old| cards.mods.iter().position(|it| it.id == old.id));
-        let new = cards.mods.iter().position(|it| self.cards.get(&it.id).is_none());
-        self.icons.update(&cards.mods);
-        self.list.fill(&cards.mods);
+        let shown = if self.is_browsing { &cards.shelf.found } else { &cards.mods };
+        let same = self.card().and_then(|old| shown.iter().position(|it| it.id == old.id));
+        let new = shown.iter().position(|it| !self.is_browsing && self.cards.get(&it.id).is_none());
+        self.icons.update(shown, cards.shelf.picture.as_ref().map(|it| &it.1));
+        self.list.fill(shown, self.is_browsing);
+        // What a search finds comes in under the focus, and leaves that where it is.
+        let is_afresh = self.is_browsing
+            && !shown.iter().map(|it| &it.id).eq(self.shown().iter().map(|it| &it.id));
         self.cards = cards;
-        if new.is_some() || same != Some(self.selected) {
+        if is_afresh {
+            let tool = self.tool;
+            self.select(0);
+            self.tool = tool;
+        } else if new.is_some() || same != Some(self.selected) {
             self.select(new.or(same).unwrap_or(self.selected));
         }
         self.describe();
+    }
+
+    pub fn set_browsing(&mut self, is_browsing: bool) {
+        if std::mem::replace(&mut self.is_browsing, is_browsing) != is_browsing {
+            self.set_cards(self.cards.clone());
+            self.select(0);
+        }
+    }
+
+    /// The cards in the list.
+    pub(super) fn shown(&self) -> &[ModCard] {
+        if self.is_browsing { &self.cards.shelf.found } else { &self.cards.mods }
+    }
+
+    /// Adds to the search.
+    pub fn write(&mut self, text: &str) {
+        for typed in text.chars() {
+            if typed == '\u{8}' {
+                self.query.words.pop();
+            } else if !typed.is_control() && self.query.words.chars().count() < LONGEST_SEARCH {
+                self.query.words.push(typed);
+            }
+        }
+    }
+
+    /// What the shelf is to show, if that has changed.
+    pub fn take_query(&mut self) -> Option<Query> {
+        let in_view = self
+            .list
+            .in_view()
+            .filter_map(|it| if let Line::Mod(index) = it.0 { Some(index) } else { None });
+        let ids = [self.selected]
+            .into_iter()
+            .chain(in_view)
+            .filter_map(|it| self.cards.shelf.found.get(it));
+        let query = self.is_browsing.then(|| Query {
+            in_view: ids.map(|it| it.id.clone()).collect(),
+            ..self.query.clone()
+        })?;
+        (self.asked.replace(query.clone()).as_ref() != Some(&query)).then_some(query)
+    }
+
+    fn use_tool(&mut self, tool: Tool) -> Act {
+        match tool {
+            Tool::Browse => return Act::Open(Page::Browse),
+            Tool::Add => return Act::AddMod,
+            Tool::Profile => return Act::Open(Page::Profiles),
+            Tool::Back => return Act::Back,
+            Tool::Search => self.query.words.clear(),
+            Tool::Filter => {
+                let tags = self.cards.shelf.tags.iter().cloned().map(Filter::Tag);
+                let mut all = [Filter::All, Filter::Updates].into_iter().chain(tags);
+                self.query.filter =
+                    all.find(|it| *it == self.query.filter).and(all.next()).unwrap_or_default();
+            }
+        }
+        Act::Moved
+    }
+
+    /// What it would take to have a card's mod on, at that version.
+    pub(super) fn chore_for(&self, card: &ModCard) -> Option<Chore> {
+        details::chore_for(&self.cards, card)
     }
 
     pub fn set_letterings(&mut self, letterings: Rc<Letterings>) {
@@ -58,7 +135,7 @@ impl Browser {
 
     /// Selects a mod by its id.
     pub fn go_to(&mut self, id: &str) {
-        if let Some(index) = self.cards.mods.iter().position(|it| it.id == id) {
+        if let Some(index) = self.shown().iter().position(|it| it.id == id) {
             self.select(index);
         }
     }
@@ -82,7 +159,7 @@ impl Browser {
     }
 
     pub(super) fn card(&self) -> Option<&ModCard> {
-        self.cards.mods.get(self.selected)
+        self.shown().get(self.selected)
     }
 
     pub(super) fn problems_of<'a>(&'a self, card: &'a ModCard) -> Vec<&'a Problem> {
@@ -103,7 +180,7 @@ impl Browser {
     }
 
     fn select(&mut self, index: usize) {
-        self.selected = index.min(self.cards.mods.len().saturating_sub(1));
+        self.selected = index.min(self.shown().len().saturating_sub(1));
         (self.tool, self.pane) = Default::default();
         self.list.reveal(self.selected);
         self.describe();
@@ -141,19 +218,18 @@ impl Browser {
             }
             Way::Left if is_in_pane => self.pane.selected = None,
             Way::Left | Way::Right if let Some(tool) = self.tool => {
-                self.tool = Some(tool.beside(by)?)
+                let row = Tool::row(self.is_browsing);
+                self.tool =
+                    Some(*row.get(row.iter().position(|it| *it == tool)?.checked_add_signed(by)?)?)
             }
             Way::Right if !is_in_pane => self.pane.enter()?,
             Way::Left | Way::Right => return None,
             _ if is_in_pane => return self.leap(by),
             _ if self.tool.is_some() => self.select(if by > 0 { 0 } else { usize::MAX }),
-            _ => {
-                match self.selected.checked_add_signed(by).filter(|it| *it < self.cards.mods.len())
-                {
-                    Some(next) => self.select(next),
-                    None => self.tool = Some(Tool::Profile),
-                }
-            }
+            _ => match self.selected.checked_add_signed(by).filter(|it| *it < self.shown().len()) {
+                Some(next) => self.select(next),
+                None => self.tool = Some(Tool::row(self.is_browsing)[2]),
+            },
         }
         Some(Act::Moved)
     }
@@ -175,16 +251,25 @@ impl Browser {
         Some(Act::Send(vec![ModRequest::Set(setting.id.clone(), value)]))
     }
 
-    fn choose(&self) -> Option<Act> {
+    fn choose(&mut self) -> Option<Act> {
         if let Some(tool) = self.tool {
-            return Some(tool.act());
+            return Some(self.use_tool(tool));
         }
         let card = self.card()?;
         let id = card.id.clone();
         match self.pane.block() {
             None if card.origin == Origin::Given => None,
+            None if card.origin == Origin::Listed => match self.chore_for(card)? {
+                Chore::Get(version) | Chore::Update(version) => {
+                    Some(Act::Run(Errand::Get(id, version)))
+                }
+                _ => Some(Act::TurnOn(id)),
+            },
+            Some(Block::Button(Chore::Get(version) | Chore::Update(version))) => {
+                Some(Act::Run(Errand::Get(id, version.clone())))
+            }
             None if card.may_run() => Some(Act::Send(vec![ModRequest::Disable(id)])),
-            None | Some(Block::Button(Chore::Allow)) => Some(Act::TurnOn(id)),
+            None | Some(Block::Button(Chore::Allow | Chore::TurnOn)) => Some(Act::TurnOn(id)),
             Some(Block::Setting(_)) if !self.is_on_number() => self.set(|it| it.stepped(1.0)),
             Some(Block::Button(Chore::Remove)) => Some(Act::Remove(id)),
             Some(Block::Button(Chore::UseVersion(version))) => {
@@ -207,8 +292,10 @@ impl Browser {
     }
 
     fn click(&mut self, point: Vec2) -> Option<Act> {
-        if let Some(tool) = Tool::ALL.into_iter().find(|it| it.area().contains(point)) {
-            return Some(tool.act());
+        if let Some(tool) =
+            Tool::row(self.is_browsing).iter().copied().find(|it| it.area().contains(point))
+        {
+            return Some(self.use_tool(tool));
         }
         let line = self.list.in_view().find(|it| it.1.contains(point));
         if let Some((Line::Mod(index), area)) = line {
@@ -216,7 +303,7 @@ impl Browser {
             let top = self.list.top;
             self.select(index);
             self.list.top = top;
-            let is_on_switch = layout::switch(area).grown(6.0).contains(point);
+            let is_on_switch = !self.is_browsing && layout::switch(area).grown(6.0).contains(point);
             return if is_on_switch { self.choose() } else { Some(Act::Moved) };
         }
         let block = self.pane.in_view().find(|it| it.1.contains(point));

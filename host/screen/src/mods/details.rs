@@ -4,6 +4,7 @@ use super::layout;
 use crate::art::{self, Rgba};
 use crate::lettering::{LINE, Lettering};
 use crate::mod_cards::{Code, ModCard, ModCards, Need, Origin, Overridden, Tie};
+use crate::shelf::Listing;
 use crate::words::sentence;
 use emberkeep_files::Problem;
 use emberkeep_text::{Line, Phrase, say};
@@ -23,10 +24,16 @@ pub enum Block {
     /// One of the mod's settings, by its index.
     Setting(usize),
     Button(Chore),
+    /// Of the mod in play.
+    Picture,
 }
 
 pub enum Chore {
     Allow,
+    TurnOn,
+    /// Each with the version.
+    Get(String),
+    Update(String),
     ResetSettings,
     UseVersion(String),
     Remove,
@@ -36,6 +43,9 @@ impl Chore {
     pub fn label(&self) -> Phrase {
         match self {
             Self::Allow => say!("Allow…"),
+            Self::TurnOn => say!("Turn on"),
+            Self::Get(_) => say!("Install"),
+            Self::Update(version) => say!("Update to {version}", version),
             Self::ResetSettings => say!("Reset the settings"),
             Self::UseVersion(version) => say!("Use {version}", version),
             Self::Remove => say!("Remove this mod…"),
@@ -51,6 +61,7 @@ impl Block {
             Self::Pair(..) => PITCH + 2.0,
             Self::Setting(_) => 16.0,
             Self::Button(_) => 22.0,
+            Self::Picture => f32::from(super::icons::PICTURE[1]) + 7.0,
         }
     }
 
@@ -74,6 +85,20 @@ fn section(blocks: &mut Vec<Block>, heading: Phrase, rows: impl Iterator<Item = 
     }));
 }
 
+pub fn chore_for(cards: &ModCards, card: &ModCard) -> Option<Chore> {
+    match cards.get(&card.id) {
+        None => Some(Chore::Get(card.version.clone())),
+        Some(own) if own.origin == Origin::Base && card.listing.is_some() => {
+            Some(Chore::Get(card.version.clone()))
+        }
+        Some(own) => own
+            .update
+            .clone()
+            .map(Chore::Update)
+            .or((card.listing.is_some() && !own.may_run()).then_some(Chore::TurnOn)),
+    }
+}
+
 pub fn blocks(
     cards: &ModCards,
     card: &ModCard,
@@ -82,7 +107,31 @@ pub fn blocks(
 ) -> Vec<Block> {
     let text = |text: Phrase, color| wrapped(&text, color, lettering);
     let mut blocks = text(Phrase::named(&card.description), art::PALE);
-    if let Code::Untrusted(_) = card.code {
+    blocks.extend(chore_for(cards, card).map(Block::Button));
+    if let Some(Listing { clashes, adds, changes, tick_ms }) = &card.listing {
+        section(
+            &mut blocks,
+            say!("Clashes"),
+            clashes.iter().flat_map(|it| text(it.clone(), art::ROSE)),
+        );
+        blocks.extend(
+            cards.shelf.picture.as_ref().filter(|it| it.0 == card.id).map(|_| Block::Picture),
+        );
+        let played = match tick_ms {
+            Some(ms) => (
+                say!(
+                    "The bot has played it with no fault. It takes {ms} ms of a tick.",
+                    ms = format!("{ms:.3}")
+                ),
+                art::LEAF,
+            ),
+            None => (say!("The bot has not played it, since it needs native code."), art::GOLD),
+        };
+        blocks.extend(text(played.0, played.1));
+        for (heading, keys) in [(say!("Adds"), adds), (say!("Overrides"), changes)] {
+            section(&mut blocks, heading, text(keys.join(", ").into(), art::PALE).into_iter());
+        }
+    } else if let Code::Untrusted(_) = card.code {
         blocks.push(Block::Heading(say!("Native code")));
         blocks.extend(text(
             say!("It is not sandboxed, and will not run until you allow it."),

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 pub const SMALL: u32 = 22;
 pub const LARGE: u32 = 44;
+pub const PICTURE: [u16; 2] = [320, 180];
 /// Any further mods are shown by their initials.
 const MOST: usize = 4096;
 const INITIALS: [Rgba; 6] = [art::EMBER, art::LEAF, art::SKY, art::ROSE, art::GOLD, art::VIOLET];
@@ -28,9 +29,10 @@ fn image_id(place: usize) -> ImageId {
 }
 
 impl Icons {
-    pub fn update(&mut self, cards: &[ModCard]) {
+    pub fn update(&mut self, cards: &[ModCard], picture: Option<&Arc<Image>>) {
         let pictured = cards.iter().filter_map(|it| Some((&it.id, both_sizes(it.icon.as_ref()?)?)));
-        let (ids, images): (Vec<_>, Vec<_>) = pictured.take(MOST).unzip();
+        let (ids, mut images): (Vec<_>, Vec<_>) = pictured.take(MOST).unzip();
+        images.extend(picture.map(|it| halved(it)));
         for place in 0..images.len().max(self.images.len()) {
             if images.get(place) != self.images.get(place) {
                 self.changes.push((image_id(place), images.get(place).cloned()));
@@ -40,10 +42,18 @@ impl Icons {
         self.places = ids.into_iter().cloned().zip(0..).collect();
     }
 
+    /// The picture of a mod in play.
+    pub fn paint_picture(&self, canvas: &mut Canvas<'_>, corner: Vec2) {
+        let area = Area { corner, size: PICTURE.map(f32::from).into() };
+        canvas.outline(area.grown(1.0), art::STONE);
+        canvas.image(area, image_id(self.places.len()), [0, 0, PICTURE[0], PICTURE[1]], PLAIN);
+    }
+
     /// `side` is [`SMALL`] or [`LARGE`].
     pub fn paint(&self, canvas: &mut Canvas<'_>, card: &ModCard, corner: Vec2, side: u32) {
         let area = Area { corner, size: Vec2::splat(side as f32) };
-        let opacity = if card.may_run() || side == LARGE { 1.0 } else { 0.4 };
+        let opacity =
+            if card.may_run() || card.listing.is_some() || side == LARGE { 1.0 } else { 0.4 };
         canvas.fill(area, art::DUSK);
         if let Some(&place) = self.places.get(&card.id) {
             let source = [if side == LARGE { 0 } else { LARGE }, 0, side, side].map(|it| it as u16);
@@ -61,6 +71,14 @@ impl Icons {
         let at = area.middle() - vec2(0.0, 4.5 * scale);
         canvas.text(at, &String::from_iter(initial.to_uppercase().take(1)).into(), pen);
     }
+}
+
+fn halved(image: &Image) -> Arc<Image> {
+    Arc::new(art::picture(PICTURE.map(u32::from), |x, y| {
+        let four = [0, 1, 2, 3].map(|it| art::pixel(image, 2 * x + it % 2, 2 * y + it / 2));
+        [0, 1, 2, 3]
+            .map(|channel| (four.iter().map(|it| u16::from(it[channel])).sum::<u16>() / 4) as u8)
+    }))
 }
 
 /// The large one, with the small one on its right. `None` for a blank picture.

@@ -7,7 +7,7 @@ use crate::mod_cards::{ModCard, Origin};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Line {
     Heading(Origin),
-    /// Stands in for the installed mods while there are none.
+    /// Stands in for the installed or listed mods while there are none.
     Invitation,
     /// By its index among the cards.
     Mod(usize),
@@ -21,12 +21,13 @@ pub struct List {
 }
 
 impl List {
-    pub fn fill(&mut self, cards: &[ModCard]) {
+    pub fn fill(&mut self, cards: &[ModCard], is_browsing: bool) {
         self.lines.clear();
-        for origin in [Origin::Given, Origin::Installed, Origin::Base] {
+        let own = [Origin::Given, Origin::Installed, Origin::Base];
+        for &origin in if is_browsing { &[Origin::Listed][..] } else { &own } {
             let mods = (0..cards.len()).filter(|&it| cards[it].origin == origin);
             let mut lines: Vec<_> = mods.map(Line::Mod).collect();
-            if lines.is_empty() && origin == Origin::Installed {
+            if lines.is_empty() && matches!(origin, Origin::Installed | Origin::Listed) {
                 lines.push(Line::Invitation);
             }
             self.lines.extend(lines.first().map(|_| Line::Heading(origin)));

@@ -1,7 +1,7 @@
 //! Draws the Mods screen.
 
 use super::browser::Browser;
-use super::details::{Block, PITCH};
+use super::details::{Block, Chore, PITCH};
 use super::icons::{LARGE, SMALL};
 use super::layout;
 use super::list::Line;
@@ -10,7 +10,8 @@ use crate::art::{self, DIM, GOLD, PALE, Rgba, TEXT};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::lettering::LINE;
 use crate::mod_cards::{Code, ModCard, ModSetting, Origin, SettingValue};
-use crate::widgets::{paint_button, paint_highlight, pair, rounded};
+use crate::shelf::Filter;
+use crate::widgets::{heading, paint_button, paint_highlight, pair, rounded};
 use crate::words::{hints, menu_keys};
 use emberkeep_text::{Phrase, say};
 use glam::{Vec2, vec2};
@@ -18,19 +19,23 @@ use glam::{Vec2, vec2};
 /// `pointer` is where the mouse is, if it is in use.
 pub fn page(canvas: &mut Canvas<'_>, browser: &Browser, pointer: Option<Vec2>) {
     let is_pointed = |area: Area| pointer.is_some_and(|it| area.contains(it));
-    let left = 14.0
-        + canvas.text(vec2(14.0, 9.0), &say!("Mods"), Pen::left(GOLD).scaled(2.0).within(120.0))
-        + 14.0;
-    let on = browser.cards.mods.iter().filter(|it| it.may_run()).count();
-    let (count, color) = match browser.cards.is_safe_mode {
+    let (Browser { cards, is_browsing, .. }, tools) = (browser, Tool::row(browser.is_browsing));
+    let title = if *is_browsing { say!("Browse") } else { say!("Mods") };
+    let left =
+        28.0 + canvas.text(vec2(14.0, 9.0), &title, Pen::left(GOLD).scaled(2.0).within(110.0));
+    let on = cards.mods.iter().filter(|it| it.may_run()).count();
+    let (count, color) = match cards.is_safe_mode {
+        _ if *is_browsing => {
+            (say!("{count} mod" | "{count} mods", count = cards.shelf.total), PALE)
+        }
         true => (say!("Safe mode: changes take effect at the next start"), art::ROSE),
-        false => (say!("{on} of {all} on", on, all = browser.cards.mods.len()), PALE),
+        false => (say!("{on} of {all} on", on, all = cards.mods.len()), PALE),
     };
-    let lines = canvas.lettering.wrap(&count, Tool::ALL[0].area().corner.x - left - 6.0, 2);
+    let lines = canvas.lettering.wrap(&count, tools[0].area().corner.x - left - 6.0, 2);
     canvas.lines(vec2(left, 27.0 - LINE * lines.len() as f32), &lines, LINE, Pen::left(color));
-    for tool in Tool::ALL {
+    for &tool in tools {
         let is_lit = browser.tool == Some(tool) || is_pointed(tool.area());
-        paint_button(canvas, tool.area(), &tool.label(&browser.cards), is_lit);
+        paint_button(canvas, tool.area(), &label(tool, browser), is_lit);
     }
 
     canvas.panel(layout::LIST_PANEL, false);
@@ -45,10 +50,33 @@ pub fn page(canvas: &mut Canvas<'_>, browser: &Browser, pointer: Option<Vec2>) {
     paint_masthead(canvas, browser, card);
     for (index, area) in pane.in_view() {
         let is_selected = pane.selected == Some(index);
-        paint_block(canvas, card, &pane.blocks[index], area, is_selected, pointer);
+        paint_block(canvas, browser, card, &pane.blocks[index], area, is_selected, pointer);
     }
     let shown = pane.blocks.len() - pane.last_top();
     paint_bar(canvas, layout::BODY_BAR, pane.top, shown, pane.blocks.len());
+}
+
+fn label(tool: Tool, browser: &Browser) -> Phrase {
+    match (tool, &browser.query.filter) {
+        (Tool::Browse, _) => say!("Browse"),
+        (Tool::Add, _) => say!("Add…"),
+        (Tool::Profile, _) => say!("Profile: {name}", name = &browser.cards.profile),
+        (Tool::Search, _) if browser.query.words.is_empty() => say!("Type to search"),
+        (Tool::Search, _) => format!("{}_", browser.query.words).into(),
+        (Tool::Filter, Filter::All) => say!("All tags"),
+        (Tool::Filter, Filter::Updates) => say!("Updates"),
+        (Tool::Filter, Filter::Tag(tag)) => say!("Tag: {tag}", tag),
+        (Tool::Back, _) => say!("Back"),
+    }
+}
+
+pub fn download(canvas: &mut Canvas<'_>, browser: &Browser) {
+    canvas.panel(Area::centered(130.0, 320.0, 96.0), true);
+    heading(canvas, 143.0, 320.0, &say!("Downloading…"));
+    let bar = Area::centered(176.0, 260.0, 8.0);
+    canvas.fill(bar, art::STONE);
+    let share = browser.cards.shelf.download.unwrap_or(0.0).clamp(0.0, 1.0);
+    canvas.fill(Area { size: bar.size.with_x((bar.size.x * share).round()), ..bar }, GOLD);
 }
 
 /// Says, for the title, how many of the mods that are on need looking at.
@@ -66,6 +94,9 @@ pub fn hint(browser: &Browser, uses_pad: bool) -> Phrase {
     if let Some(setting) = browser.setting().filter(|it| !it.description.is_empty()) {
         return Phrase::named(&setting.description);
     }
+    if let Some(problem) = browser.cards.shelf.problems.first().filter(|_| browser.is_browsing) {
+        return crate::words::sentence(&problem.message);
+    }
     let details = say!("→ Details");
     let actions = match (browser.pane.selected, browser.card()) {
         _ if browser.tool == Some(Tool::Profile) => vec![say!("{key}: change profile", key)],
@@ -73,6 +104,11 @@ pub fn hint(browser: &Browser, uses_pad: bool) -> Phrase {
         (Some(_), _) if browser.setting().is_some() => vec![say!("← → Adjust")],
         (Some(_), _) => vec![say!("{key}: choose", key)],
         (_, Some(it)) if it.origin == Origin::Given => vec![details],
+        (_, Some(it)) if it.origin == Origin::Listed => {
+            let chore = browser.chore_for(it).map(|it| Phrase::Joined(vec![key, it.label()], ": "));
+            chore.into_iter().chain([details]).collect()
+        }
+        (_, None) => Vec::new(),
         (_, Some(it)) if it.may_run() => vec![say!("{key}: turn off", key), details],
         _ => vec![say!("{key}: turn on", key), details],
     };
@@ -90,6 +126,8 @@ fn paint_line(
         Line::Mod(index) => index,
         Line::Invitation => {
             let invitation = match browser.takes_drops {
+                _ if browser.is_browsing && browser.cards.shelf.is_fetching => say!("Loading…"),
+                _ if browser.is_browsing => say!("Nothing here. Add… takes an index's address."),
                 true => say!("Drop a mod's .zip on this window"),
                 false => say!("None yet"),
             };
@@ -102,11 +140,15 @@ fn paint_line(
                 Origin::Given => say!("From the command line"),
                 Origin::Installed => say!("Installed"),
                 Origin::Base => say!("The base game"),
+                Origin::Listed => match browser.cards.shelf.found.len() {
+                    count if count < browser.cards.shelf.total => say!("The first {count}", count),
+                    _ => say!("In your indexes"),
+                },
             };
             return paint_heading(canvas, area.moved(vec2(0.0, -3.0)), &title);
         }
     };
-    let (card, is_selected) = (&browser.cards.mods[index], index == browser.selected);
+    let (card, is_selected) = (&browser.shown()[index], index == browser.selected);
     let has_focus = is_selected && browser.tool.is_none() && browser.pane.selected.is_none();
     if has_focus {
         paint_highlight(canvas, area);
@@ -115,7 +157,7 @@ fn paint_line(
     }
     browser.icons.paint(canvas, card, area.corner + vec2(4.0, 1.0), SMALL);
     let (text, switch) = (area.corner + vec2(31.0, 2.0), layout::switch(area));
-    let color = match (has_focus, card.may_run()) {
+    let color = match (has_focus, card.may_run() || card.listing.is_some()) {
         (true, _) => GOLD,
         (false, true) => TEXT,
         (false, false) => DIM,
@@ -130,7 +172,15 @@ fn paint_line(
         _ => Some((say!("native"), art::LILAC)),
     };
     let trouble = match browser.problems_of(card).is_empty() {
-        true => (card.is_on && !card.may_run()).then(|| (say!("not allowed"), GOLD)),
+        true if card.is_on && !card.may_run() => Some((say!("not allowed"), GOLD)),
+        true => match browser.chore_for(card) {
+            Some(Chore::Update(_)) => Some((say!("update"), GOLD)),
+            _ if card.listing.as_ref().is_some_and(|it| !it.clashes.is_empty()) => {
+                Some((say!("clashes"), art::ROSE))
+            }
+            Some(Chore::Get(_)) => None,
+            _ => card.listing.as_ref().map(|_| (say!("installed"), art::SKY)),
+        },
         false => Some((say!("problem"), art::ROSE)),
     };
     // Where there is no room for both, the pane still says what kind it is.
@@ -139,7 +189,7 @@ fn paint_line(
     for (label, color) in &badges[usize::from(badges.len() > 1 && at.x + width > end + 3.0)..] {
         at.x += paint_badge(canvas, at, label, *color, end - at.x);
     }
-    if card.origin != Origin::Given {
+    if !matches!(card.origin, Origin::Given | Origin::Listed) {
         paint_switch(canvas, switch, card.may_run());
     }
 }
@@ -182,6 +232,7 @@ fn paint_masthead(canvas: &mut Canvas<'_>, browser: &Browser, card: &ModCard) {
 
 fn paint_block(
     canvas: &mut Canvas<'_>,
+    browser: &Browser,
     card: &ModCard,
     block: &Block,
     area: Area,
@@ -193,6 +244,7 @@ fn paint_block(
     }
     let (left, room) = (area.corner + vec2(5.0, 1.0), area.size.x - 10.0);
     match block {
+        Block::Picture => browser.icons.paint_picture(canvas, left + vec2(8.0, 3.0)),
         Block::Heading(title) => paint_heading(canvas, area, title),
         Block::Text(lines, color) => canvas.lines(left, lines, PITCH, Pen::left(*color)),
         Block::Pair(label, remark, color) => {

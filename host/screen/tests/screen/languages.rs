@@ -7,8 +7,8 @@ use emberkeep_files::Problem;
 use emberkeep_files::source::Source;
 use emberkeep_mods::ModFolder;
 use emberkeep_screen::{
-    Code, Defaults, Mismatch, ModCard, ModCards, Origin, Page, RunFile, ScreenOptions, VIEW,
-    Written,
+    Code, Defaults, Listing, Mismatch, ModCard, ModCards, Origin, Page, RunFile, ScreenOptions,
+    Shelf, VIEW, Written,
 };
 use emberkeep_tests::{Game, Plan};
 use emberkeep_text::{Text, Translation, template};
@@ -85,7 +85,30 @@ fn cards() -> ModCards {
         code: Code::Trusted,
         ..ModCard::default()
     }));
-    ModCards { profile: "hard".into(), ..cards }
+    cards.mods[0].update = Some("2.0.0".into());
+    let listed = |(index, it): (usize, &ModCard)| {
+        let (clashes, tick_ms) = (vec!["1".into(); index % 2], (index > 0).then_some(0.01));
+        let listing =
+            Some(Listing { clashes, adds: vec!["1".into()], changes: vec!["2".into()], tick_ms });
+        let id = if index == 3 { "absent" } else { &it.id }.into();
+        ModCard {
+            id,
+            origin: Origin::Listed,
+            is_on: false,
+            listing,
+            problems: Vec::new(),
+            ..it.clone()
+        }
+    };
+    let found = cards.mods.iter().take(4).enumerate().map(listed).collect();
+    let shelf = Shelf {
+        found,
+        total: 9000,
+        tags: vec!["某".into()],
+        indexes: vec!["/1".into()],
+        ..Shelf::default()
+    };
+    ModCards { profile: "hard".into(), shelf, ..cards }
 }
 
 fn rig_in(language: &str, game: &Game, extra: &[Arc<Translation>], skip_title: bool) -> Rig {
@@ -94,7 +117,7 @@ fn rig_in(language: &str, game: &Game, extra: &[Arc<Translation>], skip_title: b
     let mut content = Content::clone(&game.content);
     content.translations.extend_from_slice(extra);
     rig.screen.set_content(Arc::new(content), [("ogre".into(), "1.0.0".into())].into());
-    rig.screen.set_mods(cards());
+    rig.set_mods(cards());
     rig.rules = game.id("dungeon:dungeon");
     rig
 }
@@ -142,24 +165,34 @@ fn tour(language: &str, extra: &[Arc<Translation>]) -> Vec<(&'static str, Vec<Wr
         }
         look(rig, "ArrowDown", "mods", Page::Mods);
     }
-    look(rig, "Enter", "profiles", Page::Profiles);
+    look(rig, "ArrowLeft Enter", "addition", Page::Question);
+    look(rig, "ArrowUp ArrowUp Enter", "indexes", Page::Question);
+    look(rig, "Escape ArrowLeft Enter", "browse", Page::Browse);
+    (0..3).for_each(|_| look(rig, "ArrowRight End Escape ArrowDown", "browse", Page::Browse));
+    (0..3).for_each(|_| look(rig, "Home ArrowUp Enter", "browse", Page::Browse));
+    let shelf = Shelf { download: Some(0.4), ..Shelf::default() };
+    rig.set_mods(ModCards { shelf, ..cards() });
+    look(rig, "", "download", Page::Download);
+    rig.set_mods(ModCards { shelf: Shelf::default(), ..cards() });
+    look(rig, "", "empty-shelf", Page::Browse);
+    rig.screen.confirm(&vec!["1".into(); 20], rig.now);
+    look(rig, "", "confirmation", Page::Question);
+    rig.set_mods(cards());
+    look(rig, "Escape Escape ArrowUp Enter", "profiles", Page::Profiles);
     look(rig, "ArrowDown Enter", "naming", Page::NewProfile);
     look(rig, "Escape ArrowDown Enter", "deletion", Page::Question);
     look(rig, "Escape Home ArrowRight End Enter", "removal", Page::Question);
     rig.tap("Escape");
-    rig.screen.set_mods(ModCards {
-        is_safe_mode: true,
-        mods: cards().mods.split_off(4),
-        ..cards()
-    });
+    rig.set_mods(ModCards { is_safe_mode: true, mods: cards().mods.split_off(4), ..cards() });
     look(rig, "Home", "safe-mode", Page::Mods);
-    rig.screen.set_mods(cards());
+    rig.set_mods(cards());
     rig.screen.show_installed(&["engine".into()], rig.now);
     look(rig, "", "consent", Page::Question);
     rig.wait(9000);
     rig.screen.refuse("".into(), vec![Problem::new("坏"); 3], rig.now);
     look(rig, "Escape", "refusal", Page::Question);
-    let mismatch = Mismatch { changes: vec!["1".into(); 9], lacking: vec!["2".into()] };
+    let mismatch =
+        Mismatch { changes: vec!["1".into(); 9], lacking: vec!["2".into()], can_fetch: true };
     for file in [None, Some(RunFile::Save), Some(RunFile::Replay)] {
         rig.screen.offer_switch(file, &mismatch, rig.now);
         look(rig, "", "mismatch", Page::Question);

@@ -67,12 +67,12 @@ pub fn cards() -> ModCards {
         ..card("troll", "Troll")
     };
     let (profile, profiles) = ("default".into(), vec!["default".into(), "hard".into()]);
-    ModCards { profile, profiles, mods: vec![troll, engine, comet, brutal], is_safe_mode: false }
+    ModCards { profile, profiles, mods: vec![troll, engine, comet, brutal], ..ModCards::default() }
 }
 
 fn browsing(cards: ModCards) -> Rig {
     let mut rig = Rig::on_title();
-    rig.screen.set_mods(cards);
+    rig.set_mods(cards);
     rig.tap("ArrowUp ArrowUp Enter");
     assert_eq!(rig.screen.page(), Page::Mods);
     rig
@@ -195,7 +195,7 @@ fn a_pack_that_arrives_takes_the_selection_into_view() {
         |it| ModCard { code: Code::Untrusted("abc".into()), ..card(&format!("a{it}"), "") };
     more.mods.extend((10..30).map(native));
     let ids: Vec<_> = more.mods.iter().map(|it| it.id.clone()).collect();
-    rig.screen.set_mods(more);
+    rig.set_mods(more);
     rig.tap("Enter");
     rig.wait(600);
     rig.tap("ArrowDown Enter");
@@ -246,7 +246,7 @@ fn two_hundred_mods_with_odd_text_can_all_be_reached_and_stay_in_their_panels() 
 #[test]
 fn a_dropped_mod_is_shown_and_a_refusal_waits_for_its_consent() {
     let mut rig = Rig::on_title();
-    rig.screen.set_mods(cards());
+    rig.set_mods(cards());
     rig.screen.show_installed(&["troll".into()], rig.now);
     assert_eq!(rig.picture().bounds(RED)[1].x, 314.0, "its picture is in the pane");
     rig.screen.show_installed(&["engine".into()], rig.now);
@@ -265,7 +265,7 @@ fn a_dropped_mod_is_shown_and_a_refusal_waits_for_its_consent() {
     assert_eq!(rig.screen.page(), Page::Mods);
 
     let mut rig = Rig::playing();
-    rig.screen.set_mods(cards());
+    rig.set_mods(cards());
     rig.screen.show_installed(&["engine".into()], rig.now);
     rig.screen.refuse("Not installed".into(), vec![problem], rig.now);
     assert_eq!(rig.screen.page(), Page::Playing, "a run is not interrupted");
@@ -274,6 +274,7 @@ fn a_dropped_mod_is_shown_and_a_refusal_waits_for_its_consent() {
 #[test]
 fn continue_offers_the_mods_of_the_save() {
     let mismatch = Mismatch {
+        can_fetch: false,
         changes: (0..9).map(|it| format!("turn on mod-{it} 1.0.0").into()).collect(),
         lacking: vec!["comet 2.0.0, which is not installed".into()],
     };

@@ -101,6 +101,10 @@ pub struct Rig {
 }
 
 impl Rig {
+    pub fn set_mods(&mut self, cards: emberkeep_screen::ModCards) {
+        self.screen.set_mods(cards, self.now);
+    }
+
     /// Saved runs with the ids from 0 on.
     pub fn set_saves(&mut self, count: u32) {
         let (rules, date) = (self.rules, "2026-01-02 03:04");

@@ -1,6 +1,5 @@
 //! What the Mods screen is to say of each mod.
 
-use emberkeep_api::Kind;
 use emberkeep_content::{Content, Datum, ModData, Setting};
 use emberkeep_mods::{Library, Links, ModFolder, RunsAs, awaiting_consent};
 use emberkeep_screen::{
@@ -19,7 +18,7 @@ struct Contents {
 
 #[derive(Default)]
 pub struct Cards {
-    content: Arc<Content>,
+    pub content: Arc<Content>,
     /// By the id of each mod that has a part in them.
     overrides: BTreeMap<String, Vec<Overridden>>,
     contents: BTreeMap<PathBuf, Contents>,
@@ -50,9 +49,6 @@ impl Cards {
 
     pub fn of(&mut self, library: &Library) -> ModCards {
         let listed = library.roster().mods();
-        let folders: BTreeMap<_, _> =
-            listed.iter().map(|it| (&*it.folder.id, &it.folder)).collect();
-
         let mut mods = Vec::new();
         for it in listed {
             let code = match it.hash() {
@@ -69,7 +65,7 @@ impl Cards {
             let (is_on, mut problems) = (it.enabled, it.problems.clone());
             // The screen has its own way to ask.
             problems.retain(|problem| *problem != awaiting_consent(&it.folder.id));
-            let card = self.card(&it.folder, &folders, library);
+            let card = self.card(&it.folder, library);
             let others = it.versions.iter().rev().filter(|other| **other != it.folder.version);
             let other_versions = others.map(ToString::to_string).collect();
             mods.push(ModCard { origin, is_on, code, problems, other_versions, ..card });
@@ -78,33 +74,20 @@ impl Cards {
         ModCards { profile, profiles, mods, ..ModCards::default() }
     }
 
-    fn card(
-        &mut self,
-        folder: &ModFolder,
-        others: &BTreeMap<&str, &ModFolder>,
-        library: &Library,
-    ) -> ModCard {
+    fn card(&mut self, folder: &ModFolder, library: &Library) -> ModCard {
         let contents = self.contents.entry(folder.path.clone()).or_insert_with(|| {
             let settings = ModData::settings_in(folder);
             Contents { icon: folder.read_icon().map(|it| Icon::Image(Arc::new(it))), settings }
         });
-        contents.icon = contents.icon.take().or_else(|| emblem(&self.content, &folder.id));
+        contents.icon = contents
+            .icon
+            .take()
+            .or_else(|| self.content.emblem(&folder.id).cloned().map(Icon::Sprite));
         let settings =
             contents.settings.iter().filter_map(|it| setting(it, &self.content, library));
         let settings: Vec<_> = settings.collect();
         self.usual.extend(settings.iter().map(|it| (it.id.clone(), it.usual)));
 
-        let ties = [
-            (Tie::Required, &folder.dependencies),
-            (Tie::Optional, &folder.optional_dependencies),
-            (Tie::Conflict, &folder.conflicts),
-        ];
-        let needs = ties.into_iter().flat_map(|(tie, named)| {
-            named.iter().map(move |(id, range)| {
-                let is_in_range = others.get(&**id).is_some_and(|it| range.matches(&it.version));
-                Need { id: id.clone(), range: range.to_string(), tie, is_in_range }
-            })
-        });
         ModCard {
             id: folder.id.clone(),
             name: folder.name.clone().unwrap_or_default(),
@@ -113,7 +96,10 @@ impl Cards {
             authors: folder.authors.clone(),
             links: links(&folder.links),
             icon: contents.icon.clone(),
-            needs: needs.collect(),
+            needs: needs(
+                [&folder.dependencies, &folder.optional_dependencies, &folder.conflicts],
+                library,
+            ),
             overrides: self.overrides.get(&folder.id).cloned().unwrap_or_default(),
             settings,
             ..ModCard::default()
@@ -121,7 +107,22 @@ impl Cards {
     }
 }
 
-fn links(Links { homepage, repository, license, tags }: &Links) -> Vec<(Phrase, String)> {
+pub fn needs(named: [&BTreeMap<String, semver::VersionReq>; 3], library: &Library) -> Vec<Need> {
+    let needs = [Tie::Required, Tie::Optional, Tie::Conflict].into_iter().zip(named).flat_map(
+        |(tie, named)| {
+            named.iter().map(move |(id, range)| {
+                let is_in_range = library
+                    .roster()
+                    .get(id)
+                    .is_some_and(|it| emberkeep_mods::accepts(range, &it.folder.version));
+                Need { id: id.clone(), range: range.to_string(), tie, is_in_range }
+            })
+        },
+    );
+    needs.collect()
+}
+
+pub fn links(Links { homepage, repository, license, tags }: &Links) -> Vec<(Phrase, String)> {
     let all = [
         (say!("Home page"), homepage.clone()),
         (say!("Source"), repository.clone()),
@@ -129,16 +130,6 @@ fn links(Links { homepage, repository, license, tags }: &Links) -> Vec<(Phrase, 
         (say!("Tags"), (!tags.is_empty()).then(|| tags.join(", "))),
     ];
     all.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
-}
-
-/// The sprite that best stands for a mod with no icon.
-fn emblem(content: &Content, mod_id: &str) -> Option<Icon> {
-    let own = content.catalog.definitions.iter().filter_map(|def| {
-        let name = def.name.strip_prefix(mod_id)?.strip_prefix(':')?;
-        let is_leading = matches!(def.kind, Kind::Hero | Kind::Enemy | Kind::Upgrade);
-        Some(((!is_leading, name != mod_id), content.sheets.get(&def.sprite?)?))
-    });
-    own.min_by_key(|(rank, _)| *rank).map(|(_, sheet)| Icon::Sprite(sheet.clone()))
 }
 
 fn setting(setting: &Setting, content: &Content, library: &Library) -> Option<ModSetting> {

@@ -1,10 +1,12 @@
 //! The thread that reads and changes the library.
 
 use super::cards::Cards;
+use super::shop::{Arrival, Shop};
 use emberkeep_content::{Content, ModData};
 use emberkeep_files::Problem;
+use emberkeep_index::Order;
 use emberkeep_mods::{Installed, Library, LibraryChange, Switch};
-use emberkeep_screen::{Mismatch, ModCards, ModRequest};
+use emberkeep_screen::{Errand, Mismatch, ModCards, ModRequest};
 use emberkeep_session::{ModInfo, Session};
 use emberkeep_text::{Phrase, say};
 use std::path::PathBuf;
@@ -21,13 +23,25 @@ pub enum Job {
     Install(PathBuf),
     ShowFolder,
     Compare(Vec<ModInfo>),
+    Errand(Errand),
+    /// Install what a save or a replay lacks of these.
+    Fetch(Vec<ModInfo>),
+    Arrived(Arrival),
+    /// Tell the player of this.
+    Fail(Problem),
 }
+
+/// Has a job done, from any thread.
+pub type Post = Arc<dyn Fn(Job) + Send + Sync>;
 
 pub enum Outcome {
     Installed(Installed),
     NotInstalled(Vec<Problem>),
     Failed(Problem),
     Compared(Mismatch),
+    /// The player must agree to these first.
+    Proposed(Vec<Phrase>),
+    Said(Phrase),
 }
 
 /// What came of some jobs.
@@ -42,15 +56,22 @@ pub struct Report {
 pub struct Librarian {
     library: Library,
     cards: Cards,
+    shop: Shop,
     in_play: Vec<ModInfo>,
     is_safe_mode: bool,
 }
 
 impl Librarian {
-    pub fn new(session: &Session) -> Self {
+    pub fn new(session: &Session, post: Post) -> Self {
         let library = session.library();
         let cards = Cards::default();
-        Self { library, cards, in_play: Vec::new(), is_safe_mode: session.is_in_safe_mode() }
+        Self {
+            library,
+            cards,
+            shop: Shop::new(post),
+            in_play: Vec::new(),
+            is_safe_mode: session.is_in_safe_mode(),
+        }
     }
 
     pub fn profile(&self) -> &str {
@@ -66,7 +87,10 @@ impl Librarian {
             let (before, library) = (std::mem::replace(&mut known, self.choices()), &self.library);
             let changed =
                 (before != known).then(|| (library.profile().into(), library.profile_folder()));
-            let cards = ModCards { is_safe_mode: self.is_safe_mode, ..self.cards.of(library) };
+            let shelf = self.shop.shelf(library, &self.cards.content);
+            let mut cards =
+                ModCards { is_safe_mode: self.is_safe_mode, shelf, ..self.cards.of(library) };
+            cards.mods.iter_mut().for_each(|it| it.update = self.shop.update_for(&it.id, library));
             report(Report { jobs: count, outcomes, changed, cards });
         }
     }
@@ -77,6 +101,9 @@ impl Librarian {
     }
 
     fn work(&mut self, job: Job) -> Option<Outcome> {
+        let told = |result: Result<_, _>| {
+            result.unwrap_or_else(|problems| Some(Outcome::NotInstalled(problems)))
+        };
         match job {
             Job::InPlay(content, mods) => {
                 self.cards.set_content(content);
@@ -88,7 +115,16 @@ impl Librarian {
                     .err()
                     .map(Outcome::Failed);
             }
-            Job::Refresh => self.library.refresh(),
+            Job::Refresh => {
+                self.library.refresh();
+                self.shop.refresh(&self.library);
+            }
+            Job::Fail(problem) => return Some(Outcome::Failed(problem)),
+            Job::Errand(errand) => return told(self.shop.run(errand, &mut self.library)),
+            Job::Fetch(mods) => {
+                return told(self.shop.order(Order::Recorded(mods), &mut self.library));
+            }
+            Job::Arrived(arrival) => return told(self.shop.receive(arrival, &mut self.library)),
             Job::Change(request) => return self.change(request).err().map(Outcome::Failed),
             Job::Compare(mods) => return Some(Outcome::Compared(self.compare(&mods))),
             Job::Install(path) => {
@@ -132,7 +168,10 @@ impl Librarian {
         self.library.change(changes)
     }
 
-    fn compare(&self, recorded: &[ModInfo]) -> Mismatch {
+    fn compare(&mut self, recorded: &[ModInfo]) -> Mismatch {
+        let can_fetch = !self.is_safe_mode
+            && self.library.lacks_packages(recorded)
+            && self.shop.has_indexes(&self.library);
         let Switch { mut changes, missing } = self.library.compare(recorded);
         changes.retain(|_| !self.is_safe_mode);
         let lack = |ModInfo { id, version, .. }: &ModInfo| {
@@ -155,6 +194,7 @@ impl Librarian {
         Mismatch {
             lacking: recorded.iter().filter(|it| !it.left_out).filter_map(lack).collect(),
             changes,
+            can_fetch,
         }
     }
 }

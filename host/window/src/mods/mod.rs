@@ -2,22 +2,20 @@
 
 mod cards;
 mod librarian;
+mod shelf;
+mod shop;
 
 use crate::desktop;
 use emberkeep_content::Content;
-use emberkeep_files::Problem;
-use emberkeep_screen::{Mismatch, ModRequest, Page, RunFile, Screen};
+use emberkeep_screen::{Errand, Mismatch, ModRequest, Page, RunFile, Screen};
 use emberkeep_session::{Control, ModInfo, RunRequest, Session};
 use emberkeep_text::say;
-use librarian::{Job, Librarian, Outcome, Report};
+use librarian::{Job, Librarian, Outcome, Post, Report};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
-
-/// What the player chose in a dialog.
-type Picked = Result<Vec<PathBuf>, Problem>;
 
 struct Opening {
     /// What it is, if it is a file from the command line.
@@ -45,23 +43,25 @@ pub struct Mods {
     /// How a run is to begin once the mods have settled.
     start: Vec<Control>,
     last_page: Page,
-    picked: (Sender<Picked>, Receiver<Picked>),
-    wake: Arc<dyn Fn() + Send + Sync>,
+    /// Other threads' jobs come by way of this one, which counts them, and can end without them.
+    post: Post,
+    posted: Receiver<Job>,
 }
 
 impl Mods {
     /// `wake` is called when there is news.
     pub fn new(session: &Session, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let ((jobs, inbox), (outbox, reports)) = (channel(), channel());
-        let librarian = Librarian::new(session);
-        let profile = librarian.profile().to_owned();
-        let wake = Arc::new(wake);
+        let ((poster, posted), wake) = (channel(), Arc::new(wake));
         let waker = wake.clone();
+        let post: Post = Arc::new(move |job| poster.send(job).into_iter().for_each(|()| waker()));
+        let librarian = Librarian::new(session, post.clone());
+        let profile = librarian.profile().to_owned();
         let work = move || {
             librarian.run(&inbox, |report| {
                 // Nobody listens once the window has closed.
                 let _ = outbox.send(report);
-                waker();
+                wake();
             });
         };
         let thread = std::thread::Builder::new().name("librarian".into()).spawn(work);
@@ -77,8 +77,8 @@ impl Mods {
             opening: None,
             start: Vec::new(),
             last_page: Page::Title,
-            picked: channel(),
-            wake,
+            post,
+            posted,
         }
     }
 
@@ -106,8 +106,20 @@ impl Mods {
     }
 
     pub fn pick(&mut self) {
-        let (picked, wake) = (self.picked.0.clone(), self.wake.clone());
-        desktop::pick_zips(move |files| picked.send(files).into_iter().for_each(|()| wake()));
+        let post = self.post.clone();
+        desktop::pick_zips(move |files| match files {
+            Ok(files) => files.into_iter().for_each(|it| post(Job::Install(it))),
+            Err(problem) => post(Job::Fail(problem)),
+        });
+    }
+
+    pub fn run(&mut self, errand: Errand) {
+        match &self.opening {
+            Some(opening) if errand == Errand::GetMissing => {
+                self.ask(Job::Fetch(opening.made_with.clone()))
+            }
+            _ => self.ask(Job::Errand(errand)),
+        }
     }
 
     /// Takes up what has been put in the mods folder.
@@ -151,12 +163,8 @@ impl Mods {
             self.ask(Job::List);
         }
         let mut has_news = false;
-        while let Ok(picked) = self.picked.1.try_recv() {
-            has_news = true;
-            match picked {
-                Ok(files) => files.into_iter().for_each(|file| self.install(file, screen)),
-                Err(problem) => screen.refuse(say!("That did not work"), vec![problem], now),
-            }
+        while let Ok(job) = self.posted.try_recv() {
+            self.ask(job);
         }
         while let Ok(Report { jobs, outcomes, changed, cards }) = self.reports.try_recv() {
             self.pending -= jobs;
@@ -165,7 +173,7 @@ impl Mods {
             // Earlier cards would undo, for a moment, what the player has done since.
             if self.pending == 0 {
                 has_news = true;
-                screen.set_mods(cards);
+                screen.set_mods(cards, now);
                 std::mem::take(&mut self.outcomes)
                     .into_iter()
                     .for_each(|it| self.tell(it, screen, now));
@@ -186,6 +194,15 @@ impl Mods {
 
     fn tell(&mut self, outcome: Outcome, screen: &mut Screen, now: Instant) {
         match outcome {
+            Outcome::Proposed(steps) => screen.confirm(&steps, now),
+            Outcome::Said(news) => screen.notices().toast(news, now),
+            // Those were for the save or the replay in question, which can now go on.
+            Outcome::Installed(it) if it.mods.is_empty() && it.profile.is_none() => {
+                if let Some(opening) = &self.opening {
+                    screen.await_run(now);
+                    self.ask(Job::Compare(opening.made_with.clone()));
+                }
+            }
             Outcome::Installed(installed) => {
                 screen.notices().status = None;
                 screen.show_installed(&installed.mods, now);

@@ -88,6 +88,12 @@ impl Sdk {
         self.sources.join("mods").join("examples")
     }
 
+    /// The folder of the index of those mods, which only a release's archive has.
+    pub fn example_index(&self) -> Option<PathBuf> {
+        let is_archive = !self.base_mods.starts_with(&self.sources);
+        is_archive.then(|| self.sources.with_file_name("index")).filter(|it| it.is_dir())
+    }
+
     /// The target folder that every mod shares, so that the API is compiled once.
     pub fn target(&self) -> PathBuf {
         self.root.join("target").join("mod-builds")

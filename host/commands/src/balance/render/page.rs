@@ -3,7 +3,7 @@
 use super::Section;
 use crate::balance::findings::{Endings, Findings, Measure, Row};
 use crate::balance::statistics::Estimate;
-use emberkeep_files::printable;
+use emberkeep_files::html;
 use std::collections::BTreeSet;
 
 const STYLE: &str = include_str!("page.css");
@@ -12,11 +12,6 @@ const SIDES: [&str; 2] = ["without", "with"];
 /// The most bars in the chart of depths. Past it, depths are taken several at a time.
 const MAX_BARS: u32 = 12;
 
-fn escape(text: &str) -> String {
-    let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
-    entities.iter().fold(printable(text), |text, (plain, entity)| text.replace(plain, entity))
-}
-
 impl Findings {
     /// Is near the start of each page.
     pub(crate) const PAGE_MARK: &str = "'unsafe-inline'\"><title>Balance";
@@ -24,7 +19,7 @@ impl Findings {
     /// The whole page.
     pub fn page(&self) -> String {
         let title = self.against.as_ref().map_or("Balance".into(), |id| format!("Balance: {id}"));
-        let (title, conditions) = (escape(&title), escape(&self.conditions()));
+        let (title, conditions) = (html(&title), html(&self.conditions()));
         let sections = self.sections();
         let cards = sections[0].rows.iter().map(|row| self.card(row)).collect::<String>();
         let tables = sections[1..].iter().map(|it| self.section(it)).collect::<String>();
@@ -49,9 +44,9 @@ impl Findings {
                 _ => "",
             };
             let [from, to] = [row.estimate, row.against].map(|it| row.figures(it, false).0);
-            format!("<li>{what}{}: <b>{from} → {to}</b></li>", escape(row.label()))
+            format!("<li>{what}{}: <b>{from} → {to}</b></li>", html(row.label()))
         });
-        let (verdict, items) = (escape(&verdict), items.collect::<String>());
+        let (verdict, items) = (html(&verdict), items.collect::<String>());
         format!("<section class=\"verdict\"><h2>{verdict}</h2><ul>{items}</ul></section>\n")
     }
 
@@ -75,7 +70,7 @@ impl Findings {
 
     fn legend(&self) -> String {
         let sides = self.sides().into_iter().zip(SIDES).map(|((name, endings), side)| {
-            format!("<li><i class=\"{side}\"></i>{}: {}</li>", escape(&name), endings.describe())
+            format!("<li><i class=\"{side}\"></i>{}: {}</li>", html(&name), endings.describe())
         });
         format!("<ul class=\"legend\">{}</ul>", sides.collect::<String>())
     }
@@ -122,7 +117,7 @@ impl Findings {
             let change = if has_changes { format!("<td>{}</td>", change(row)) } else { String::new() };
             format!(
                 "<tr><th scope=\"row\">{}</th><td>{}</td>{}<td class=\"plot\">{}</td>{change}</tr>\n",
-                escape(row.label()),
+                html(row.label()),
                 row.runs(compares),
                 figures.collect::<String>(),
                 self.plot(row, &axis),
@@ -170,7 +165,7 @@ impl Findings {
     fn method(&self) -> String {
         let mods = self.plan.arms.last().into_iter().flat_map(|arm| &arm.mods);
         let mods =
-            escape(&Vec::from_iter(mods.map(|it| format!("{} {}", it.id, it.version))).join(", "));
+            html(&Vec::from_iter(mods.map(|it| format!("{} {}", it.id, it.version))).join(", "));
         let tests = self.against.as_ref().map_or("", |_| {
             " A difference is real if swapping the two sides of each seed at random would seldom give \
              one as large: p is under 0.05 after Holm's correction for every comparison on this page. \
@@ -180,7 +175,7 @@ impl Findings {
             "<footer><p>The run is the unit of sampling, and runs were stopped at {} ticks.{tests}</p>\
              <p>Emberkeep {}, with {mods}.</p></footer>\n",
             self.plan.ticks,
-            escape(&self.plan.game),
+            html(&self.plan.game),
         )
     }
 }
@@ -189,7 +184,7 @@ fn change(row: &Row) -> String {
     let Some(change) = row.change else { return String::new() };
     let (value, range) = row.figures(Some(change.difference), true);
     let mark = match change.real {
-        true => format!(" <mark>real, {}</mark>", escape(&change.odds())),
+        true => format!(" <mark>real, {}</mark>", html(&change.odds())),
         false if change.difference.value == 0.0 => String::new(),
         false => " <span>may be luck</span>".into(),
     };
