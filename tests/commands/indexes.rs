@@ -158,7 +158,7 @@ fn an_index_refuses_what_is_wrong_or_faults_and_never_runs_native_code() {
     make(&scratch, "spinner 1.0.0", "", "[enemy.top]\nhealth = 999");
     scratch.write(
         "spinner/scripts/top.ember",
-        "enemy top {\n  think {\n    while tick() > 50 {}\n  }\n}\n",
+        "enemy top {\n  on think {\n    while tick > 50 {}\n  }\n}\n",
     );
     scratch.prebuilt_mod("native", "", b"not a library");
     ["typo", "spinner", "native"].into_iter().for_each(zip);
@@ -254,6 +254,7 @@ fn an_index_takes_over_no_id_and_cannot_lie_about_a_zip() {
     scratch.write("evil/index.json", honest.replace("\"plain\":", "\"../../plain\":"));
     refused(run(&scratch, "mods source add evil"), "cannot be a name");
     assert_eq!(enabled(&scratch), "lib 1.0.0");
+    scratch.write("evil/index.json", honest);
     run(&scratch, "mods install ogre@9 --yes").exited(0);
 }
 

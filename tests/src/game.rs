@@ -222,7 +222,14 @@ impl Plan {
         let mods: Vec<_> = loaded.iter().filter_map(slot).collect();
         let rules = content.find(&self.rules, &[Kind::Rules]).unwrap().id();
         let room = room.map(|_| emberkeep_sim::catalog::id_of(ModData::LOOSE_ROOM));
-        let setup = Setup { seed: self.seed, rules, player: self.player, depth: self.depth, room };
+        let setup = Setup {
+            seed: self.seed,
+            rules,
+            player: self.player,
+            depth: self.depth,
+            room,
+            hero: None,
+        };
         let sim = Sim::new(
             setup,
             &enlist(&mods, &content.catalog),

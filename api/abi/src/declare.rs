@@ -2,7 +2,7 @@
 
 use crate::schema::Schema;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Everything that a mod's entry point registered.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,12 @@ pub struct Declarations {
     pub functions: BTreeMap<u32, String>,
     /// The path of each type that is from another crate than the mod's own, by its key.
     pub foreign_types: BTreeMap<u64, String>,
+    /// The overrides, by their index, that also switch off the handlers that they do not have.
+    pub outright: BTreeSet<u32>,
+    /// The systems of overrides that run what they replace, and so conflict with nothing.
+    pub wrappers: BTreeSet<u32>,
+    /// For a system of the world that is a room's own, the index of that room's behaviour.
+    pub rooms: BTreeMap<u32, u32>,
 }
 
 /// A component, event or tuning struct.
@@ -39,7 +45,7 @@ pub enum Role {
     Tuning,
 }
 
-/// The code behind the definition of the same name.
+/// The code behind the definition of the same name. With `mod:` in that name it is an override.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BehaviourDeclaration {
     /// The TOML table that defines it, such as `enemy`.
@@ -49,6 +55,22 @@ pub struct BehaviourDeclaration {
     pub state: Option<u64>,
     /// The key of its tuning struct, if it has one.
     pub tuning: Option<u64>,
+}
+
+impl BehaviourDeclaration {
+    pub fn is_override(&self) -> bool {
+        self.name.contains(':')
+    }
+}
+
+impl Declarations {
+    /// The index of the behaviour that the system of this number is a handler of.
+    pub fn behaviour_of(&self, number: usize) -> Option<u32> {
+        match self.systems[number].subject {
+            Subject::Behaviour(index) | Subject::CausedBy(index) => Some(index),
+            _ => self.rooms.get(&(number as u32)).copied(),
+        }
+    }
 }
 
 /// A system that is given a component's new records, and its old ones if they are of this schema.

@@ -90,6 +90,28 @@ macro_rules! host_functions {
             fn setting(name: Text<'_>) -> f64;
             fn variable(name: Text<'_>) -> f64;
             fn publish(name: Text<'_>, value: f64);
+
+            // Level 2.
+
+            /// In an override, runs for an entity the handlers that it stands in for. `event` is
+            /// written over the start of theirs, and it sends what they leave of that.
+            fn original(entity: u64, event: Bytes<'_>, #[unnamed] sink: Sink<'_>);
+            /// Sends the `Action` that a name means to this mod.
+            fn action(name: Text<'_>, #[unnamed] sink: Sink<'_>);
+            /// Holds it for this tick.
+            fn hold(name: Text<'_>);
+            /// Sends the `Actions` of this tick.
+            fn actions(hero: u64, #[unnamed] sink: Sink<'_>);
+            /// Takes an `Offer`, to be made in its turn.
+            fn offer(offer: Bytes<'_>);
+            /// Sends a `FieldValue` of a definition or a setting, by its path in data files.
+            fn field(id: Text<'_>, path: Text<'_>, #[unnamed] sink: Sink<'_>);
+            /// Sends the `Id` of each definition of a `Kind`.
+            fn definitions(kind: u8, #[unnamed] sink: Sink<'_>);
+            /// Whether an upgrade or status is of any use to a holder.
+            fn applies_to(id: u64, holder: u64) -> bool;
+            /// Despawns a shot, and drops the damage that it has yet to deal in this tick.
+            fn stop_shot(shot: u64);
         }
     };
 }

@@ -28,7 +28,7 @@ pub mod schema;
 pub use native::*;
 
 /// Rises whenever the boundary grows. A host loads mods of its own level and below.
-pub const LEVEL: u32 = 1;
+pub const LEVEL: u32 = 2;
 
 /// How many components one system can take.
 pub const MAX_COLUMNS: usize = 4;

@@ -3,7 +3,8 @@
 use super::{Cx, IntoId, all};
 use crate::glue::call;
 use crate::{
-    Body, Damage, Died, Effect, Entity, Healed, Health, Motor, Name, Positioned, Seconds, Vec2,
+    Body, Damage, Died, Effect, Entity, Healed, Health, Kind, Motor, Name, Positioned, Seconds,
+    StatShare, Vec2, math,
 };
 
 /// # Combat
@@ -44,6 +45,21 @@ impl Cx {
     /// To have a mine or a turret hurt in its owner's name, or to add knock-back, emit a [`Damage`].
     pub fn damage(&mut self, victim: Entity, amount: f32, sort: impl Into<Name>) {
         self.emit(Damage::new(victim, amount, self.me(), sort).with_source(self.this()));
+    }
+
+    /// Whether a hit is an attack: dealt by a shot, by the attacker itself, or by anything that is
+    /// tagged `weapon`. Burns, blasts and thorns are not, so they set off no effect of a hit.
+    pub fn is_attack(&self, hit: &Damage) -> bool {
+        hit.sort == "shot"
+            || hit.source == hit.by
+            || self.has_tag(hit.source, "weapon")
+            || self.kind_of(hit.source) == Some(Kind::Shot)
+    }
+
+    /// In a modifier, cancels a hit and ends the shot that dealt it, however far that could pierce.
+    pub fn block(&mut self, hit: &Damage) {
+        self.cancel();
+        call!(self.host, stop_shot(hit.source.0));
     }
 
     /// Has [`me`](Self::me) kill an entity, whatever its health. A modifier can cancel the [`Died`].
@@ -94,6 +110,21 @@ impl Cx {
         self.declared_stat(call!(self.host, stat(entity.0, stat.into().0)))
     }
 
+    /// What each upgrade and status that an entity holds does to a stat, after its
+    /// [base](Self::base_stat).
+    pub fn stat_shares(&self, entity: Entity, stat: &str) -> Vec<StatShare> {
+        let share = |effect| {
+            let (id, stacks) = (self.id_of(effect)?, self.get::<Effect>(effect)?.stacks as f32);
+            let each =
+                |table| self.field(id, &format!("{table}.{stat}")).map(|it| it.number as f32);
+            let (add, multiply) = (each("add"), each("multiply"));
+            add.or(multiply)?;
+            let multiply = multiply.map_or(1.0, |each| math::pow(each, stacks));
+            Some(StatShare { id, add: add.unwrap_or(0.0) * stacks, multiply })
+        };
+        self.effects_of(entity).into_iter().filter_map(share).collect()
+    }
+
     #[inline]
     #[track_caller]
     pub(super) fn declared_stat(&self, answer: f32) -> f32 {
@@ -127,6 +158,12 @@ impl Cx {
     #[track_caller]
     pub fn has_room_for(&self, holder: Entity, id: impl IntoId) -> bool {
         self.definition(id).is_some_and(|it| self.stacks_of(holder, it.id) < it.max_stacks)
+    }
+
+    /// Whether an upgrade is of use to a holder, by its `applies_to`.
+    #[track_caller]
+    pub fn applies_to(&self, upgrade: impl IntoId, holder: Entity) -> bool {
+        upgrade.into_id(self).is_some_and(|id| call!(self.host, applies_to(id.0, holder.0)))
     }
 
     /// Gives one more stack of a status, owned by [`me`](Self::me), and makes it last this long.

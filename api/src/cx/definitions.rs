@@ -2,7 +2,7 @@
 
 use super::{Cx, all, one, text};
 use crate::glue::call;
-use crate::{Definition, Entity, Id, Identity, Kind, Name, PoolEntry, Tuning};
+use crate::{Definition, Entity, FieldValue, Id, Identity, Kind, Name, PoolEntry, Tuning};
 use std::panic::Location;
 
 /// An [`Id`], or its text: `"mod:name"`, or `"name"` for the mod's own.
@@ -83,6 +83,22 @@ impl Cx {
     #[track_caller]
     pub fn tuning<T: Tuning>(&self, id: impl IntoId) -> Option<T> {
         self.host.tuning(id.into_id(self)?.0)
+    }
+
+    /// Any value of any mod's definition as it is now, by its path in a data file: `"health"`,
+    /// `"add.damage"`, `"tuning.waves.count"`. `"tags.undead"` is 1 or 0.
+    #[track_caller]
+    pub fn field(&self, id: impl IntoId, path: &str) -> Option<FieldValue> {
+        self.field_of(&self.text(Name(id.into_id(self)?.0)), path)
+    }
+
+    pub(super) fn field_of(&self, id: &str, path: &str) -> Option<FieldValue> {
+        one(|sink| call!(self.host, field(id.into(), path.into(), sink)))
+    }
+
+    /// Every definition of a kind, in load order.
+    pub fn definitions(&self, kind: Kind) -> Vec<Id> {
+        all(|sink| call!(self.host, definitions(kind as u8, sink)))
     }
 
     /// Every definition, from any mod, that put itself in a pool.

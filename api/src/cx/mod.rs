@@ -1,5 +1,6 @@
 //! All that a running system can ask and do. Each file here holds one family of methods.
 
+mod actions;
 mod combat;
 mod definitions;
 mod entities;
@@ -7,6 +8,7 @@ mod present;
 mod random;
 mod room;
 mod run;
+mod screens;
 mod space;
 mod store;
 mod variables;
@@ -31,6 +33,8 @@ use crate::{Entity, Event, Seconds, State, Timer};
 /// | Find things | [`nearest`](Self::nearest), [`overlapping`](Self::overlapping), [`ray`](Self::ray) |
 /// | Roll dice | [`chance`](Self::chance), [`random`](Self::random), [`draw_from`](Self::draw_from) |
 /// | Be seen and heard | [`draw`](Self::draw), [`telegraph_circle`](Self::telegraph_circle), [`play_sound`](Self::play_sound) |
+/// | Hear the player | [`input`](Self::input), [`pressed`](Self::pressed), [`cursor`](Self::cursor) |
+/// | Make a screen | [`group`](Self::group), [`page`](Self::page) |
 /// | Run a game | [`enter_room`](Self::enter_room), [`offer`](Self::offer), [`end_run`](Self::end_run) |
 ///
 /// ```
@@ -152,6 +156,20 @@ impl Cx {
     /// In a modifier, stops the event: it has no effect, and nobody else hears of it.
     pub fn cancel(&mut self) {
         call!(self.host, cancel());
+    }
+
+    /// In an [override](crate::Registry::overriding), runs the handlers that this one replaces.
+    pub fn original(&mut self) {
+        raw(|sink| call!(self.host, original(self.this.0, [].as_slice().into(), sink)));
+    }
+
+    /// The same in a modifier, whose event they may change.
+    pub fn original_with<E: Event>(&mut self, event: &mut E) {
+        let ask =
+            |bytes: Bytes<'_>| one(|sink| call!(self.host, original(self.this.0, bytes, sink)));
+        if let Some(changed) = packed(event, ask) {
+            *event = changed;
+        }
     }
 
     /// Writes a line to the log.

@@ -29,6 +29,11 @@ impl Cx {
         }
     }
 
+    /// For this tick, asks for the music of a pool. The last that is asked for plays.
+    pub fn play_music(&mut self, pool: impl Into<crate::Name>) {
+        self.draw(Figure { clip: pool.into(), ..Figure::new(FigureKind::Music, Vec2::ZERO, 1.0) });
+    }
+
     /// Shakes the screen by up to this many pixels.
     pub fn shake(&mut self, pixels: f32) {
         self.draw(Figure::new(FigureKind::Shake, Vec2::ZERO, pixels));

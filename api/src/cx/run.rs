@@ -1,6 +1,7 @@
 //! The run, and its player.
 
-use super::Cx;
+use super::{Cx, packed};
+use crate::glue::call;
 use crate::{Entity, Id, Input, Offer, Outcome, Run, RunEnded};
 
 /// # The run
@@ -35,7 +36,8 @@ impl Cx {
         self.emit(RunEnded { outcome });
     }
 
-    /// Asks the player to choose one of up to five definitions, in place of any open offer.
+    /// Asks the player to choose one of up to five definitions, after any earlier offer.
+    /// With no options, it withdraws the open offer of this title.
     ///
     /// The game waits for a person. The answer is a [`Chosen`](crate::Chosen) with this title.
     ///
@@ -55,7 +57,7 @@ impl Cx {
     /// ```
     pub fn offer(&mut self, title: &str, options: &[Id]) {
         let offer = Offer { title: self.name(title), options: options.iter().copied().collect() };
-        self.set(self.world, offer);
+        packed(&offer, |offer| call!(self.host, offer(offer)));
     }
 
     /// Whether an [`offer`](Self::offer) waits for its answer.

@@ -36,12 +36,25 @@ use std::marker::PhantomData;
 pub struct Behaviour<'a, S, T> {
     game: &'a mut Registry,
     index: u32,
+    wraps: bool,
     types: PhantomData<(S, T)>,
 }
 
 impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
     pub(super) fn new(game: &'a mut Registry, index: u32) -> Self {
-        Self { game, index, types: PhantomData }
+        Self { game, index, wraps: false, types: PhantomData }
+    }
+
+    /// In an [override](Registry::overriding), says that the functions from here on call
+    /// [`Cx::original`]. One that does not is reported when it hides another mod's.
+    pub fn wrapping(self) -> Self {
+        Self { wraps: true, ..self }
+    }
+
+    /// In an override, switches off each handler that it does not have.
+    pub fn outright(self) -> Self {
+        self.game.declarations.outright.insert(self.index);
+        self
     }
 
     /// Decides what to do, at each tick that it is not stunned.
@@ -165,6 +178,8 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
                 host.write(Source::Own(0), row.rows[0], &state);
             });
         };
+        let declarations = &mut self.game.declarations;
+        declarations.wrappers.extend(self.wraps.then_some(declarations.systems.len() as u32));
         self.game.add(trigger, subject, Box::new(run));
         self
     }

@@ -98,6 +98,28 @@ impl Registry {
         Rules::new(self, index)
     }
 
+    /// Gives code to another mod's definition, and to its variants, under the same id. Each function
+    /// runs in place of that definition's for the same phase or event, and an empty one switches
+    /// those off. The state `S` is kept beside the original's.
+    ///
+    /// ```
+    /// # use emberkeep_api::prelude::*;
+    /// fn register(game: &mut Registry) {
+    ///     game.overriding::<()>(Kind::Enemy, "ogre:ogre").wrapping().think(|cx, me, _, _| {
+    ///         match cx.nearest_foe(me, 2.0) {
+    ///             Some(foe) => me.flee(foe),
+    ///             None => cx.original(),
+    ///         }
+    ///     });
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn overriding<S: Component>(&mut self, kind: Kind, id: &str) -> Behaviour<'_, S, ()> {
+        assert!(id.contains(':'), "name the mod too, as in `ogre:ogre`");
+        let index = self.behaviour::<S, ()>(kind, id);
+        Behaviour::new(self, index)
+    }
+
     /// Reads `[config.NAME.tuning]` as a `T`, for numbers that belong to no one definition.
     ///
     /// ```

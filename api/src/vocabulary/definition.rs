@@ -38,6 +38,12 @@ pub enum Kind {
     Room,
     /// Tuning that belongs to a mod as a whole. No entity is made from it.
     Config,
+    /// Something that the player does with a key or a button.
+    Action,
+    /// A track.
+    Music,
+    /// What the first screen shows.
+    Title,
 }
 
 impl Kind {
@@ -52,6 +58,9 @@ impl Kind {
         Self::Rules,
         Self::Room,
         Self::Config,
+        Self::Action,
+        Self::Music,
+        Self::Title,
     ];
 
     /// Its name in data files.
@@ -66,7 +75,15 @@ impl Kind {
             Self::Rules => "rules",
             Self::Room => "room",
             Self::Config => "config",
+            Self::Action => "action",
+            Self::Music => "music",
+            Self::Title => "title",
         }
+    }
+
+    /// Whether only the window acts on it. It has no code, and the game draws it from no pool.
+    pub const fn is_for_window(self) -> bool {
+        matches!(self, Self::Action | Self::Music | Self::Title)
     }
 
     /// Whether it moves by its [`Motor`](crate::Motor).
@@ -113,4 +130,26 @@ pub struct PoolEntry {
     pub id: Id,
     /// How likely it is, against the others' weights.
     pub weight: f32,
+}
+
+/// One value in a data file. See [`Cx::field`](crate::Cx::field).
+#[derive(State, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FieldValue {
+    /// A number or a time; a switch as 1 or 0; a choice's place from 0; or a list's length.
+    pub number: f64,
+    /// A text, an id or a choice, for [`Cx::text`](crate::Cx::text).
+    pub text: Name,
+}
+
+/// What all the stacks of one upgrade or status do to a stat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StatShare {
+    /// The upgrade or status.
+    pub id: Id,
+    /// What they add to the base.
+    pub add: f32,
+    /// What they multiply the sum by.
+    pub multiply: f32,
 }

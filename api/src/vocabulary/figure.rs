@@ -25,7 +25,8 @@ pub struct Figure {
     pub position: Vec2,
     /// From there to a rectangle's far corner, or a line's end.
     pub extent: Vec2,
-    /// A line's width, a circle's radius, a burst's speed, or the scale of a sprite or text.
+    /// A line's width, a circle's radius, a burst's speed, the scale of a sprite or text, how full a
+    /// bar is, or the gap within a group.
     pub size: f32,
     /// Its colour, or a sprite's tint.
     pub color: Color,
@@ -41,9 +42,11 @@ pub struct Figure {
     pub count: u16,
     /// How a sprite is turned.
     pub angle: f32,
+    /// Where a group is.
+    pub anchor: Anchor,
 }
 
-/// What a [`Figure`] is. Those from `Sound` on outlast their tick by themselves.
+/// What a [`Figure`] is.
 #[derive(State, Debug, Default)]
 #[non_exhaustive]
 pub enum FigureKind {
@@ -72,6 +75,56 @@ pub enum FigureKind {
     Shake,
     /// See [`Cx::report`](crate::Cx::report).
     Report,
+    /// See [`Cx::play_music`](crate::Cx::play_music).
+    Music,
+    /// See [`Figure::column`].
+    Column,
+    /// See [`Figure::row`].
+    Row,
+    /// See [`Figure::panel`].
+    Panel,
+    /// See [`Figure::area`].
+    Area,
+    /// See [`Cx::page`](crate::Cx::page).
+    Page,
+    /// Closes the last group.
+    End,
+    /// See [`Figure::bar`].
+    Bar,
+    /// See [`Cx::choice`](crate::Cx::choice).
+    Choice,
+}
+
+impl FigureKind {
+    /// Whether it outlasts its tick by itself.
+    pub const fn is_cue(self) -> bool {
+        use FigureKind::*;
+        matches!(self, Sound | Burst | Popup | Flourish | Shake | Report)
+    }
+
+    /// Whether it holds the figures that follow, up to an `End`.
+    pub const fn is_group(self) -> bool {
+        matches!(self, Self::Column | Self::Row | Self::Panel | Self::Area | Self::Page)
+    }
+}
+
+/// The part of the screen that a group keeps to.
+#[derive(State, Debug, Default)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Anchor {
+    /// None: its corner is at its position.
+    #[default]
+    Free,
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    Center,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight,
 }
 
 /// Where a [`Figure`] is drawn.
@@ -152,6 +205,55 @@ impl Figure {
     /// A sprite that plays through once, such as an explosion.
     pub fn flourish(sprite: Id, position: impl Positioned) -> Self {
         Self { asset: sprite, ..Self::new(FigureKind::Flourish, position, 1.0) }
+    }
+
+    fn block(kind: FigureKind, size: f32) -> Self {
+        Self::new(kind, Vec2::ZERO, size).on(Plane::Hud)
+    }
+
+    /// A [group](crate::Cx::group) whose figures stand one under another.
+    pub fn column() -> Self {
+        Self::block(FigureKind::Column, 2.0)
+    }
+
+    /// A group whose figures stand side by side. A text that is aligned right keeps to its end.
+    pub fn row() -> Self {
+        Self::block(FigureKind::Row, 4.0)
+    }
+
+    /// A column in one of the game's own frames.
+    pub fn panel() -> Self {
+        Self::block(FigureKind::Panel, 2.0)
+    }
+
+    /// A group of this size, whose figures keep their own positions, counted from its corner.
+    pub fn area(size: Vec2) -> Self {
+        Self { extent: size, ..Self::block(FigureKind::Area, 0.0) }
+    }
+
+    /// A gauge of this size, as full as `fraction`.
+    pub fn bar(size: Vec2, fraction: f32) -> Self {
+        Self { extent: size, ..Self::block(FigureKind::Bar, fraction) }
+    }
+
+    /// A group at a side or corner of the screen, after any other that is there.
+    pub fn anchored(self, anchor: Anchor) -> Self {
+        Self { anchor, ..self }
+    }
+
+    /// At this position, or this far from where its anchor or its group would put it.
+    pub fn at(self, position: Vec2) -> Self {
+        Self { position, ..self }
+    }
+
+    /// A group or a text of this width in pixels, within which text wraps.
+    pub fn wide(self, width: f32) -> Self {
+        Self { extent: self.extent.with_x(width), ..self }
+    }
+
+    /// A group with this many pixels between its figures.
+    pub fn spaced(self, gap: f32) -> Self {
+        Self { size: gap, ..self }
     }
 
     /// In this colour, or for a sprite with this tint.

@@ -13,13 +13,13 @@ mod space;
 
 pub use body::{Body, Intent, Layers, Look, Mobility, Motor, Progress, Team};
 pub use combat::{Effect, Health, Part, Shot};
-pub use definition::{Definition, Identity, Kind, PoolEntry};
+pub use definition::{Definition, FieldValue, Identity, Kind, PoolEntry, StatShare};
 pub use events::{
     Chosen, Damage, Despawned, Died, Healed, HitWall, RoomEntered, RunEnded, RunStarted, Spawned,
     Telegraph, Touch,
 };
-pub use figure::{Align, Figure, FigureKind, Plane};
-pub use run::{Checks, Input, Offer, Outcome, Player, Room, Run};
+pub use figure::{Align, Anchor, Figure, FigureKind, Plane};
+pub use run::{Action, Actions, Checks, Input, Offer, Outcome, Player, Room, Run};
 pub use space::{Area, Filter, Ground, Hit, Marker, Target, Tile};
 
 /// Every mod declares all of these, so the host can check its idea of them.

@@ -81,6 +81,35 @@ pub struct Input {
     pub ability: bool,
 }
 
+/// What the player is doing beside their [`Input`].
+#[derive(State, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Actions {
+    /// The mods' `[action]`s that are held.
+    pub held: List<Id, 8>,
+    /// Where the mouse points in the world, while it is what aims.
+    pub cursor: Option<Vec2>,
+    /// The choice that has just been taken on a [page](crate::Cx::page).
+    pub picked: Option<Name>,
+}
+
+impl Actions {
+    /// What is `picked` when the player leaves a page.
+    pub const CLOSE: Name = Name::new("emberkeep:close");
+}
+
+/// How one action stands.
+#[derive(State, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// Whether it is held.
+    pub is_held: bool,
+    /// Whether it is held, and was not a moment ago.
+    pub is_pressed: bool,
+    /// Text that is drawn as the name of its key.
+    pub key: Name,
+}
+
 /// A choice that waits for the player. It is open while it has options.
 #[derive(State, Clone, Copy, Debug, Default, PartialEq)]
 #[state(name = "emberkeep:Offer")]

@@ -31,6 +31,9 @@ pub trait Instance: Send {
     /// that it has counted, with the work that it took from the host.
     fn run(&mut self, system: u32, batch: Batch<'_>) -> Result<u64, Halt>;
 
+    /// Gives it a whole tick's allowance again, for a presentation mod that draws a still picture anew.
+    fn refill(&mut self) {}
+
     /// Whether it will do nothing more in this tick, so that no rows need be gathered for it.
     fn is_spent(&self, _tick: u32) -> bool {
         false

@@ -14,7 +14,7 @@ mod table;
 
 pub use batch::{Batch, Lent};
 pub use code::{Halt, Instance, ModCode, ModSlot};
-pub use describe::describe_system;
+pub use describe::{describe_system, handler_name};
 pub use host::{Census, HostFunctions, HostSide, Place, Records, Source};
 pub use link::{HOST, LinkError, SharedTypes, check_links, link, qualified};
-pub use soundness::is_sound_schema;
+pub use soundness::{is_sound_schema, meddling};

@@ -70,7 +70,7 @@ pub fn check_declarations(declarations: &Declarations) -> Result<(), String> {
             }
         }
     }
-    if let Some(foreign) = behaviours.iter().find(|it| it.name.contains(':')) {
+    if let Some(foreign) = behaviours.iter().find(|it| it.is_override() && it.tuning.is_some()) {
         let name = &foreign.name;
         return Err(format!("it registers `{name}`: name a definition of its own, with no prefix"));
     }
@@ -118,5 +118,24 @@ fn references_hold(declarations: &Declarations) -> bool {
     (keys.len(), names.len()) == (types.len(), behaviours.len())
         && behaviours_hold
         && systems_hold
+        && declarations.rooms.values().all(|&index| (index as usize) < behaviours.len())
         && migrations_hold
+}
+
+/// What a presentation mod may not register, if this has any of it.
+pub fn meddling(declarations: &Declarations) -> Option<String> {
+    let has_systems = |index| {
+        (0..declarations.systems.len()).any(|it| declarations.behaviour_of(it) == Some(index))
+    };
+    let mut behaviours = declarations.behaviours.iter().zip(0..);
+    let coded = behaviours
+        .find(|(it, index)| it.kind != "config" || it.is_override() || has_systems(*index));
+    if let Some((it, _)) = coded {
+        return Some(format!(
+            "a presentation mod cannot give code to the {} `{}`",
+            it.kind, it.name
+        ));
+    }
+    let modifies = declarations.systems.iter().any(|it| matches!(it.trigger, Trigger::Modify(_)));
+    modifies.then(|| "a presentation mod can hear events, but cannot modify them".into())
 }

@@ -21,6 +21,26 @@ pub const fn id_of(name: &str) -> Id {
     Id(Name::new(name).0)
 }
 
+/// The pool that a run's hero comes from.
+pub const HEROES: Name = Name::new("heroes");
+/// The game's own actions, which `Input` carries.
+pub const DASH: &str = "emberkeep:dash";
+#[allow(missing_docs)]
+pub const ABILITY: &str = "emberkeep:ability";
+
+/// What stands in drawn text for the key that is bound to an action.
+pub fn key_token(action: &str) -> String {
+    format!("[key:{action}]")
+}
+
+/// Whether a value in the profile's store lifts a lock: anything but nothing, false and zero does.
+pub fn unlocks(stored: &[u8]) -> bool {
+    !matches!(
+        stored,
+        [] | [0x00 | 0xc0 | 0xc2] | [0xca, 0, 0, 0, 0] | [0xcb, 0, 0, 0, 0, 0, 0, 0, 0]
+    )
+}
+
 /// The data of a whole set of mods.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
@@ -41,6 +61,14 @@ pub struct Catalog {
     pub scripts: Vec<u8>,
     /// What each setting is, with a switch as 1 or 0.
     pub settings: BTreeMap<Id, f64>,
+    /// The text of each that is text, or one of some choices.
+    pub setting_texts: BTreeMap<Id, Name>,
+    /// For each hero that is locked, the `mod:name` in the profile's store that lifts the lock.
+    pub locks: BTreeMap<Id, String>,
+    /// For each upgrade or status that says so, the tags of what it applies to.
+    pub applies_to: BTreeMap<Id, Vec<Name>>,
+    /// The ids of the presentation mods.
+    pub onlookers: BTreeSet<String>,
     /// The variables that mods declared.
     pub variables: BTreeMap<Name, Variable>,
     /// By definition, index in its `varying`, and step. They are apart from the definitions, which

@@ -2,9 +2,10 @@
 
 use crate::flags::Mods;
 use crate::output::{Exit, Output};
-use emberkeep_content::{Datum, Form, Tunable};
+use emberkeep_content::{Datum, Form, Patched, Tunable};
 use emberkeep_files::{Problem, printable};
 use serde::Serialize;
+use serde_json::json;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,6 +37,23 @@ pub fn explain(Explain { key, mods }: Explain, output: &Arc<Output>) -> Result<E
             output.json_line(&Value { tunable: &tunable, full_key: &full_key });
         } else {
             output.line(&printable(&describe(&tunable)));
+        }
+    }
+    let whole = content.explain(&key)?.first().map(|it| format!("{}.{}.", it.kind, it.id));
+    let is_asked = |it: &&Patched| {
+        key.split('.').count() == 2 && whole.iter().any(|id| it.key.starts_with(id))
+    };
+    for Patched { key, by, conflict, .. } in content.overridden().iter().filter(is_asked) {
+        if output.json {
+            output.json_line(
+                &json!({ "event": "override", "key": key, "by": by, "conflict": conflict }),
+            );
+        } else {
+            let remark = if *conflict { ", in conflict" } else { "" };
+            output.line(&printable(&format!(
+                "{key} is overridden by {}{remark}",
+                by.join(", then ")
+            )));
         }
     }
     Ok(if has_problems { Exit::BadInput } else { Exit::Fine })

@@ -44,6 +44,9 @@ pub struct Start {
     /// The way to play
     #[arg(long, value_name = "ID")]
     rules: Option<String>,
+    /// Who the run starts with, locked or not
+    #[arg(long, value_name = "ID")]
+    hero: Option<String>,
     /// A Tiled map, or a room's id, in place of the first room
     #[arg(long, value_name = "MAP")]
     pub room: Option<String>,
@@ -68,7 +71,7 @@ pub struct Play {
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// Go on with a saved run
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "depth", "spawns", "gifts"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "hero", "depth", "spawns", "gifts"])]
     pub load: Option<PathBuf>,
     /// Use the installed mods that the save was made with, without asking
     #[arg(long, requires = "load")]
@@ -143,6 +146,14 @@ impl Play {
             Who::Idle => Player::Idle,
         });
         let (rules, spawns, gifts) = (rules.clone(), spawns.clone(), gifts.clone());
-        RunRequest { seed: *seed, rules, player, depth: *depth, spawns, gifts }
+        RunRequest {
+            seed: *seed,
+            rules,
+            hero: self.start.hero.clone(),
+            player,
+            depth: *depth,
+            spawns,
+            gifts,
+        }
     }
 }

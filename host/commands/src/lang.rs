@@ -36,7 +36,8 @@ pub fn lang(Lang { mod_dir, out }: Lang, output: &Output) -> Result<Exit, Proble
 
 fn texts_of(path: &Path) -> Result<Vec<Text>, Vec<Problem>> {
     let folder = ModFolder::open(path)?;
-    let data = ModData::read(&folder, &mut FileCache::default())?;
+    let data =
+        ModData::read(&folder, &mut FileCache::beside(&Sdk::locate()?.base_mods(), &folder))?;
     if !data.problems().is_empty() {
         return Err(data.problems().into());
     }

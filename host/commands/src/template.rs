@@ -53,12 +53,22 @@ pub enum Template {
     Rules,
     Data,
     Script,
+    Hero,
+    Presentation,
 }
 
 impl Template {
     /// Every kind.
-    pub const ALL: [Self; 6] =
-        [Self::Enemy, Self::Upgrade, Self::Boss, Self::Rules, Self::Data, Self::Script];
+    pub const ALL: [Self; 8] = [
+        Self::Enemy,
+        Self::Upgrade,
+        Self::Boss,
+        Self::Rules,
+        Self::Data,
+        Self::Script,
+        Self::Hero,
+        Self::Presentation,
+    ];
 
     /// Its name on the command line, which is that of its folder.
     pub fn name(self) -> &'static str {
@@ -69,11 +79,13 @@ impl Template {
             Self::Rules => "rules",
             Self::Data => "data",
             Self::Script => "script",
+            Self::Hero => "hero",
+            Self::Presentation => "presentation",
         }
     }
 
     fn is_native(self) -> bool {
-        !matches!(self, Self::Data | Self::Script)
+        !matches!(self, Self::Data | Self::Script | Self::Hero | Self::Presentation)
     }
 
     /// Each of its files, by its path in the mod.

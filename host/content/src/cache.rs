@@ -5,8 +5,9 @@ use crate::sound::Sound;
 use crate::sprites::Sheet;
 use crate::unread::Strays;
 use emberkeep_files::{Problem, Stamp, saving::Texts, source::Source};
+use emberkeep_mods::{Library, ModFolder};
 use emberkeep_text::{Font, Translation};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,11 +23,37 @@ pub struct FileCache {
     pub(crate) translations: Cache<Translation>,
     pub(crate) fonts: Cache<Font>,
     pub(crate) strays: Strays,
+    /// Where the mods are that the one in hand depends on.
+    pub(crate) neighbours: BTreeMap<String, PathBuf>,
     /// The text files.
     pub texts: Texts,
 }
 
 impl FileCache {
+    /// For reading one of a library's mods.
+    pub fn of(library: &Library, id: &str) -> Self {
+        let (mut cache, mods) = (Self::default(), library.roster().mods());
+        let places = mods.iter().map(|it| (it.folder.id.clone(), it.folder.path.clone())).collect();
+        library.roster().get(id).inspect(|it| cache.find_mods_in(&it.folder, &places));
+        cache
+    }
+
+    /// For reading a mod whose maps may use the tilesets of the base mods in this folder.
+    pub fn beside(base: &Path, folder: &ModFolder) -> Self {
+        let ids = folder.dependencies.keys().chain(folder.optional_dependencies.keys());
+        let places = ids.map(|id| (id.clone(), base.join(id))).filter(|it| it.1.exists());
+        Self { neighbours: places.collect(), ..Self::default() }
+    }
+
+    /// Says where each mod is, for the maps of `folder` that use another's tilesets.
+    pub fn find_mods_in(&mut self, folder: &ModFolder, places: &BTreeMap<String, PathBuf>) {
+        let ids = folder.dependencies.keys().chain(folder.optional_dependencies.keys());
+        let found = ids.filter_map(|id| Some((id.clone(), places.get(id)?.clone()))).collect();
+        if std::mem::replace(&mut self.neighbours, found) != self.neighbours {
+            self.rooms.0.clear();
+        }
+    }
+
     /// How soon to read the mods again though nothing is saved, because a file that looked
     /// half-saved was held back. It answers once for each time that happens.
     pub fn look_again_in(&mut self) -> Option<Duration> {

@@ -42,6 +42,21 @@ impl Content {
         self.catalog.definitions.iter().find(|def| def.id() == id)
     }
 
+    /// The text of a field that no `Def` holds, or each text of such a list.
+    pub fn texts(&self, def: &Def, field: &str) -> Vec<&str> {
+        let entry = self.values.entries.iter().find(|it| it.id == def.name);
+        let cell = entry.and_then(|it| it.cell.get(field));
+        cell.into_iter()
+            .flat_map(|it| it.items().iter().chain([it]))
+            .filter_map(|it| it.text())
+            .collect()
+    }
+
+    /// Each handler that a mod overrides, under `kind.id.handler`.
+    pub fn overridden(&self) -> &[Patched] {
+        &self.values.overridden
+    }
+
     /// The definitions of one kind, in load order.
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Def> {
         self.catalog.definitions.iter().filter(move |def| def.kind == kind)

@@ -84,7 +84,7 @@ impl ModData {
     /// The id of the room that [`ModData::of_map`] defines.
     pub const LOOSE_ROOM: &str = "emberkeep:room";
 
-    /// Reads a mod's `data/`, `scripts/`, `sprites/`, `sounds/`, `lang/` and `fonts/`, and the maps of its rooms.
+    /// Reads a mod's `data/`, `scripts/`, `sprites/`, `sounds/`, `music/`, `lang/` and `fonts/`, and the maps of its rooms.
     ///
     /// A mistake that leaves the rest of a data file readable is kept in [`problems`](Self::problems),
     /// so that [`assemble`](crate::assemble()) can report it together with those that it finds.
@@ -141,7 +141,9 @@ impl ModData {
     /// Its mistakes that keep a mod from loading, whatever its code and the other mods are.
     pub fn errors_in(folder: &ModFolder) -> Vec<Problem> {
         let data = Self::read(folder, &mut FileCache::default());
-        data.map_or_else(|unread| unread, |data| data.tables.problems)
+        let mut problems = data.map_or_else(|unread| unread, |data| data.tables.problems);
+        problems.retain(|it| !it.message.contains(Folder::ABSENT));
+        problems
     }
 
     /// What stops nothing, but may not be meant.
@@ -230,6 +232,10 @@ impl<'a> Reader<'a> {
                 None => self.problems.extend(problems),
             }
         }
+        if folder.is_presentation {
+            let meddling = self.data.tables.meddling();
+            self.data.tables.problems.extend(meddling);
+        }
         let copies = self.data.tables.copied_patches();
         self.data.tables.problems.extend(copies);
     }
@@ -304,7 +310,7 @@ impl<'a> Reader<'a> {
                 Err(problems) => self.problems.extend(problems),
             }
         }
-        for path in self.list(root, "sounds", sound::EXTENSIONS) {
+        for path in ["sounds", "music"].map(|it| self.list(root, it, sound::EXTENSIONS)).concat() {
             let read = || Ok((read_sound(&path)?, vec![path.clone()]));
             match self.cache.sounds.get(&path, None, &mut self.version, read) {
                 Ok(sound) => {
@@ -324,7 +330,11 @@ impl<'a> Reader<'a> {
             }
         }
         for map in self.maps_named() {
-            self.add_room(files::fold_path(&map), &root.join(map), &Folder::confined_to(root))?;
+            self.add_room(
+                files::fold_path(&map),
+                &root.join(map),
+                &owner.map_files(&self.cache.neighbours),
+            )?;
         }
         Ok(())
     }
@@ -344,7 +354,8 @@ impl<'a> Reader<'a> {
 
     fn add_room(&mut self, name: String, path: &Path, files: &Folder) -> Result<(), Problem> {
         let read = || {
-            let map = emberkeep_maps::load(path, files)?;
+            let mut map = emberkeep_maps::load(path, files)?;
+            map.sources.iter_mut().for_each(|it| *it = files.true_path(it));
             let (plan, sources) = (Arc::new(plan_of(&map)), map.sources.clone());
             Ok((Room { map: Arc::new(map), plan }, sources))
         };

@@ -5,6 +5,7 @@
 //! against what the mods' code declares, and gives the [`Content`].
 
 mod assemble;
+mod buttons;
 mod cache;
 mod content;
 mod data;
@@ -21,6 +22,7 @@ mod unread;
 mod values;
 
 pub use assemble::{ModInput, Override, assemble};
+pub use buttons::{PadButton, key_named};
 pub use cache::FileCache;
 pub use content::Content;
 pub use data::{Allowance, ModData};

@@ -37,7 +37,8 @@ impl ScriptFiles {
                 format!("a mod's scripts can be {} MiB together at most", MAX_LENGTH >> 20);
             return Err(Problem::new(message).in_file(&last.path).into());
         }
-        let kinds: Vec<_> = Kind::ALL.iter().map(|kind| kind.table()).collect();
+        let kinds: Vec<_> =
+            Kind::ALL.iter().filter(|it| !it.is_for_window()).map(|kind| kind.table()).collect();
         let (mut parsed, mut mistakes, mut hasher) = (Vec::new(), Vec::new(), Xxh3Default::new());
         for (file, source) in sources.iter().enumerate() {
             source.text.hash(&mut hasher);

@@ -65,6 +65,21 @@ impl Tables {
         });
     }
 
+    /// What a presentation mod may not have, since the game would go otherwise for it.
+    pub fn meddling(&self) -> Vec<Problem> {
+        let is_harmless = |(kind, node): &&(Kind, Node)| {
+            kind.is_for_window() || (*kind == Kind::Config && node.get("pools").is_none())
+        };
+        let is_for_window =
+            |table| Kind::ALL.iter().any(|it| it.table() == table && it.is_for_window());
+        let defined = self.definitions.values().filter(|it| !is_harmless(it)).map(|it| &it.1);
+        let patched = self.patches.iter().filter(|it| !is_for_window(it.table)).map(|it| &it.node);
+        let all = defined.chain(patched).chain(self.stats.values()).chain(self.variables.values());
+        let help = "it can have actions, music, a title, settings, configs and replacements: move this to another mod";
+        all.map(|it| it.key.problem("a presentation mod cannot change the game", help.to_owned()))
+            .collect()
+    }
+
     /// A file manager's copy of a data file would apply its patches a second time.
     pub fn copied_patches(&self) -> Vec<Problem> {
         let mut files = BTreeMap::<_, Vec<&Patch>>::new();

@@ -9,12 +9,13 @@ use walkdir::{DirEntry, WalkDir};
 
 pub const FONTS: &[&str] = &["ttf", "otf"];
 /// Each folder that is read, what it holds, and the extensions of that.
-const FOLDERS: [(&str, &str, &[&str]); 6] = [
+const FOLDERS: [(&str, &str, &[&str]); 7] = [
     ("data", "data files", &["toml"]),
     ("scripts", "scripts", &["ember"]),
     ("lang", "translations", &["po"]),
     ("sprites", "sprites", sprites::EXTENSIONS),
     ("sounds", "sounds", sound::EXTENSIONS),
+    ("music", "tracks", sound::EXTENSIONS),
     ("fonts", "fonts", FONTS),
 ];
 /// The first folders are of files that nothing names, so that only this can miss them.

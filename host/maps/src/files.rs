@@ -81,23 +81,59 @@ fn respell(files: &(impl Files + ?Sized), path: &Path) -> io::Result<Option<Path
 pub struct Folder {
     /// `None` allows everything.
     root: Option<PathBuf>,
+    /// The folders that are taken to lie beside that, by name, each with its true place if it has one.
+    neighbours: BTreeMap<String, Option<PathBuf>>,
 }
 
 impl Folder {
     /// Reads any file.
     pub fn anywhere() -> Self {
-        Self { root: None }
+        Self { root: None, neighbours: BTreeMap::new() }
     }
 
     /// Refuses the paths and links that lead out of `root`.
     pub fn confined_to(root: impl AsRef<Path>) -> Self {
         let root = or_here(root.as_ref());
-        Self { root: Some(root.canonicalize().unwrap_or_else(|_| root.into())) }
+        Self { root: Some(root.canonicalize().unwrap_or_else(|_| root.into())), ..Self::anywhere() }
     }
+
+    /// Also reads from these.
+    pub fn beside(self, neighbours: BTreeMap<String, Option<PathBuf>>) -> Self {
+        Self { neighbours, ..self }
+    }
+
+    /// The neighbour that a path leads into, and the rest of it.
+    fn neighbour<'a>(
+        &'a self,
+        path: &'a Path,
+    ) -> Option<(&'a String, Option<&'a PathBuf>, &'a Path)> {
+        let mut within = path.strip_prefix(self.root.as_ref()?.parent()?).ok()?.components();
+        let first = within
+            .next()?
+            .as_os_str()
+            .to_str()
+            .filter(|_| self.root.as_ref().is_some_and(|it| !path.starts_with(it)))?;
+        let (name, place) = self.neighbours.get_key_value(first)?;
+        Some((name, place.as_ref(), within.as_path()))
+    }
+
+    /// Where a file that has been read really is.
+    pub fn true_path(&self, path: &Path) -> PathBuf {
+        let moved = self.neighbour(path).and_then(|(_, place, rest)| Some(place?.join(rest)));
+        moved.unwrap_or_else(|| path.into())
+    }
+
+    /// The end of the message for a file of a neighbour that is nowhere.
+    pub const ABSENT: &str = "which is not installed";
 
     /// The path to open for `path`, if that is allowed.
     fn admit(&self, path: &Path) -> io::Result<PathBuf> {
         let Some(root) = &self.root else { return Ok(or_here(path).into()) };
+        if let Some((name, place, rest)) = self.neighbour(path) {
+            let absent = || io::Error::other(format!("it is in the mod {name}, {}", Self::ABSENT));
+            let place = place.ok_or_else(absent)?;
+            return Self::confined_to(place).admit(&place.join(rest));
+        }
         // A missing file is judged by its folder, so that the answer says nothing of what is outside.
         let nearest = path.ancestors().find_map(|ancestor| or_here(ancestor).canonicalize().ok());
         if nearest.is_some_and(|real| real.starts_with(root)) {

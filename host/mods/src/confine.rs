@@ -32,7 +32,8 @@ pub fn paths_leading_out<'a>(
         }
     }
     for map in maps {
-        let fence = Fence { folder: Folder::confined_to(&folder.path), crossed: Cell::new(false) };
+        let fence =
+            Fence { folder: folder.map_files(&Default::default()), crossed: Cell::new(false) };
         let error = emberkeep_maps::load(&folder.path.join(map), &fence).err();
         let error = error.filter(|_| fence.crossed.get());
         problems.extend(error.map(|it| it.of_mod(&folder.id)));

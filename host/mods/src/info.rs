@@ -30,6 +30,9 @@ pub struct ModInfo {
     /// Whether it was on but out of play, as after a fault. The player had not turned it off.
     #[serde(default)]
     pub left_out: bool,
+    /// Whether it was a presentation mod, which makes no difference to a run.
+    #[serde(default)]
+    pub presentation: bool,
 }
 
 impl ModInfo {
@@ -38,7 +41,7 @@ impl ModInfo {
     pub fn differences(then: &[Self], now: &[Self]) -> Vec<String> {
         let by_id = |all| BTreeMap::from_iter(<[Self]>::iter(all).map(|it| (&it.id, it)));
         let (old_ones, new_ones) = (by_id(then), by_id(now));
-        let changed = then.iter().filter_map(|old| {
+        let changed = then.iter().filter(|it| !it.presentation).filter_map(|old| {
             let Self { id, version, .. } = old;
             let Some(new) = new_ones.get(id) else {
                 return (!old.left_out).then(|| format!("{id} {version} is not enabled"));
@@ -61,7 +64,7 @@ impl ModInfo {
                 _ => return None,
             })
         });
-        let added = now.iter().filter(|new| !old_ones.contains_key(&new.id));
+        let added = now.iter().filter(|new| !new.presentation && !old_ones.contains_key(&new.id));
         changed.chain(added.map(|new| format!("{} {} is new", new.id, new.version))).collect()
     }
 }

@@ -43,6 +43,8 @@ pub struct ModFolder {
     pub optional_dependencies: BTreeMap<String, VersionReq>,
     /// The mods that it cannot run beside.
     pub conflicts: BTreeMap<String, VersionReq>,
+    /// Whether it can only read the game, draw and play sound.
+    pub is_presentation: bool,
     /// The code that is to run. Nothing that is put in the folder later changes its kind.
     pub code: CodeSource,
 }
@@ -85,6 +87,8 @@ struct About {
     license: Option<String>,
     #[serde(default)]
     tags: Vec<String>,
+    #[serde(default)]
+    presentation: bool,
 }
 
 impl ModFolder {
@@ -107,6 +111,7 @@ impl ModFolder {
             optional_dependencies,
             conflicts,
             links: Links::default(),
+            is_presentation: false,
             code: CodeSource::None,
         }
     }
@@ -143,7 +148,7 @@ impl ModFolder {
             }
         }
         let About { id, version, name, description, authors, icon, .. } = about;
-        let About { homepage, repository, license, tags, .. } = about;
+        let About { homepage, repository, license, tags, presentation, .. } = about;
         let at = |field| &tree.at("mod").at(field).origin;
         check_mod_id(&id).map_err(|it| at("id").problem(it.message, it.help))?;
         let version = version.parse().map_err(|_| {
@@ -154,6 +159,7 @@ impl ModFolder {
             return Err(way_out(&tree.at("mod").at("icon").origin).into());
         }
         Ok(Self {
+            is_presentation: presentation,
             code: CodeSource::of(&path),
             links: Links { homepage, repository, license, tags },
             path,
@@ -174,6 +180,18 @@ impl ModFolder {
         let was_there =
             |it: PathBuf| matches!(texts.read(&it.join(Self::MANIFEST), None), Ok(Some(_)));
         files::child(folder, Self::MANIFEST).is_some() || folder.canonicalize().is_ok_and(was_there)
+    }
+
+    /// Its own files, and those of the mods that it depends on, which its maps name as if they lay
+    /// beside it. `elsewhere` has the folders of those that do not.
+    pub fn map_files(&self, elsewhere: &BTreeMap<String, PathBuf>) -> Folder {
+        let ids = self.dependencies.keys().chain(self.optional_dependencies.keys());
+        let beside = |id: &String| {
+            Some(self.path.with_file_name(id)).filter(|it| it.join(Self::MANIFEST).exists())
+        };
+        let neighbours =
+            ids.map(|id| (id.clone(), elsewhere.get(id).cloned().or_else(|| beside(id))));
+        Folder::confined_to(&self.path).beside(neighbours.collect())
     }
 
     /// The prebuilt library that is to run, if it is there.

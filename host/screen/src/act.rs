@@ -1,6 +1,7 @@
 //! The pages that there are, and all that the player can do on them.
 
-use crate::keys::{Action, Key};
+use crate::controls::Button;
+use crate::keys::Action;
 use crate::mod_cards::ModRequest;
 use crate::outbox::Request;
 use crate::settings::{Dial, Level};
@@ -13,6 +14,8 @@ pub enum Page {
     Title,
     /// The ways to play.
     Modes,
+    /// Who to play as.
+    Heroes,
     /// The runs that can be continued.
     Saves,
     /// Volume and the like.
@@ -31,6 +34,8 @@ pub enum Page {
     Profiles,
     /// The name for another.
     NewProfile,
+    /// The text of a mod's setting.
+    Typing,
     /// Something to answer first.
     Question,
     /// The run itself, with no menu.
@@ -39,6 +44,8 @@ pub enum Page {
     Paused,
     /// Cards to choose from.
     Offer,
+    /// A page that a mod draws.
+    Drawn,
     /// Victory or defeat.
     Ended,
 }
@@ -57,8 +64,14 @@ pub enum Act {
     Moved,
     Open(Page),
     Back,
-    /// Starts a run by the rules with this id.
-    Begin(String),
+    /// Asks who is to play by the rules with this id, if there is a choice.
+    ChooseRules(String),
+    /// Starts a run by the rules, and with the hero, of these ids.
+    Begin(String, Option<String>),
+    /// Takes a choice on a mod's page.
+    Pick(emberkeep_api::Name),
+    /// Asks for the text of the setting with this id, which is now that.
+    Type(String, String),
     Again,
     /// Takes up the saved run with this id.
     Continue(u64),
@@ -85,7 +98,7 @@ pub enum Act {
     /// Waits for the action's new key.
     Rebind(Action),
     /// `None` leaves it as it was.
-    Bind(Action, Option<Key>),
+    Bind(Action, Option<Button>),
     ResetKeys,
     /// Shows the scores of the next mode, or the last.
     TurnTable(isize),

@@ -1,7 +1,10 @@
 //! What the player is holding, and what that means in a run.
 
-use crate::keys::{Action, Bindings, Key};
-use emberkeep_api::Input;
+use crate::keymap::Keymap;
+use crate::keys::{Action, Key};
+use emberkeep_api::{Actions, Input};
+pub use emberkeep_content::PadButton;
+use emberkeep_text::Phrase;
 use glam::{Vec2, vec2};
 
 /// A stick's tilt counts from here.
@@ -28,37 +31,14 @@ impl Button {
         matches!(self, Self::Key(key) if key.0 == name)
     }
 
-    pub(crate) fn does(&self, action: Action, bindings: &Bindings) -> bool {
+    pub(crate) fn label(&self) -> Phrase {
         match self {
-            Self::Key(key) => bindings.keys(action).contains(key),
-            Self::Pad(button) => matches!(
-                (button, action),
-                (PadButton::Up, Action::MoveUp)
-                    | (PadButton::Down, Action::MoveDown)
-                    | (PadButton::Left, Action::MoveLeft)
-                    | (PadButton::Right, Action::MoveRight)
-                    | (PadButton::South | PadButton::Shoulder, Action::Dash)
-                    | (PadButton::East, Action::Ability)
-            ),
+            Self::Key(key) => key.label(),
+            Self::Pad(button) => {
+                PadButton::FREE.iter().find(|it| it.0 == *button).map_or("", |it| it.2).into()
+            }
         }
     }
-}
-
-/// A gamepad's button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum PadButton {
-    Up,
-    Down,
-    Left,
-    Right,
-    /// The lowest face button: A, or the cross.
-    South,
-    /// The rightmost: B, or the circle.
-    East,
-    /// Any bumper or trigger.
-    Shoulder,
-    Start,
 }
 
 /// One of a gamepad's sticks.
@@ -112,10 +92,20 @@ impl Controls {
         std::mem::replace(&mut self.sticks[stick as usize], tilt)
     }
 
+    /// `camera` is the place in the world of the view's corner, in pixels.
+    pub fn actions(&self, keymap: Keymap<'_>, camera: Vec2) -> Actions {
+        let is_held = |&id: &_| self.held.iter().any(|it| keymap.does(it, Action::Declared(id)));
+        let mut actions = Actions::default();
+        actions.held = keymap.declared.iter().map(|it| it.id).filter(is_held).collect();
+        let pointer = self.pointer.filter(|_| self.aims_by_pointer);
+        actions.cursor = pointer.map(|it| (it + camera).round() / crate::TILE);
+        actions
+    }
+
     /// `hero` is the hero's place in the view.
-    pub fn input(&mut self, bindings: &Bindings, hero: Option<Vec2>) -> Input {
+    pub fn input(&mut self, keymap: Keymap<'_>, hero: Option<Vec2>) -> Input {
         use Action::*;
-        let holds = |action| self.held.iter().any(|it| it.does(action, bindings));
+        let holds = |action| self.held.iter().any(|it| keymap.does(it, action));
         let direction = |actions: [Action; 4]| {
             let [up, left, down, right] = actions.map(|it| f32::from(holds(it)));
             vec2(right - left, down - up).try_normalize()

@@ -2,7 +2,8 @@
 
 use crate::act::Page;
 use crate::controls::{Button, PadButton};
-use crate::keys::{Action, Bindings, Key};
+use crate::keymap::Keymap;
+use crate::keys::{Action, Key};
 use glam::Vec2;
 
 /// A stick steers a menu from this tilt on.
@@ -28,7 +29,7 @@ impl Way {
     }
 
     /// The arrow keys steer whatever they are bound to, and so do the keys that move.
-    pub fn of_button(button: &Button, keys: &Bindings) -> Option<Self> {
+    pub fn of_button(button: &Button, keys: Keymap<'_>) -> Option<Self> {
         const WAYS: [(Way, &str, Action); 4] = [
             (Way::Up, "ArrowUp", Action::MoveUp),
             (Way::Down, "ArrowDown", Action::MoveDown),
@@ -36,7 +37,7 @@ impl Way {
             (Way::Right, "ArrowRight", Action::MoveRight),
         ];
         let arrow = WAYS.iter().find(|(_, arrow, _)| button.is_key(arrow));
-        arrow.or(WAYS.iter().find(|&&(.., action)| button.does(action, keys))).map(|it| it.0)
+        arrow.or(WAYS.iter().find(|&&(.., action)| keys.does(button, action))).map(|it| it.0)
     }
 
     pub fn is_sideways(self) -> bool {
@@ -79,7 +80,13 @@ impl Gesture {
                     (PadButton::East, _) if !is_in_run => Some(Self::Back),
                     (_, Page::Playing) => None,
                     (PadButton::South | PadButton::Start, _) => Some(Self::Choose),
-                    (PadButton::Shoulder, Page::Mods | Page::Browse) => Some(Self::CyclePages),
+                    (
+                        PadButton::LeftBumper
+                        | PadButton::RightBumper
+                        | PadButton::LeftTrigger
+                        | PadButton::RightTrigger,
+                        Page::Mods | Page::Browse,
+                    ) => Some(Self::CyclePages),
                     _ => None,
                 };
             }
@@ -90,7 +97,9 @@ impl Gesture {
                 return None;
             }
             ("MouseRight", _) => Self::Back,
-            (_, Page::NewProfile | Page::Browse) if name.starts_with("Key") || name == "Space" => {
+            (_, Page::NewProfile | Page::Typing | Page::Browse)
+                if name.starts_with("Key") || name == "Space" =>
+            {
                 Self::Letter
             }
             ("Enter" | "NumpadEnter" | "Space", _) => Self::Choose,

@@ -1,7 +1,7 @@
 //! Keys, the mouse and gamepads: in a run they are held, and in a menu they steer.
 
 use crate::act::{Act, Page};
-use crate::controls::{Button, Controls, Stick};
+use crate::controls::{Button, Controls, PadButton, Stick};
 use crate::gesture::{Gesture, Way};
 use crate::keys::{Action, Key};
 use crate::menu::{Facts, Open, steering, type_into};
@@ -92,6 +92,9 @@ impl Hands {
             Touch::Wrote(text) if open.page == Page::NewProfile => {
                 type_into(&mut open.typed, &text)
             }
+            Touch::Wrote(text) if open.page == Page::Typing => {
+                crate::menu::typing::write(&mut open.typed, &text)
+            }
             Touch::Wrote(text) if open.page == Page::Browse => facts.browser.write(&text),
             Touch::Interrupted => {
                 self.controls.release_all();
@@ -113,8 +116,9 @@ impl Hands {
         self.last_touched = now;
         self.controls.uses_pad = matches!(button, Button::Pad(_));
         if let Some(action) = open.rebinding.take() {
-            let key = if let Button::Key(key) = button { Some(key) } else { None };
-            return Some(Act::Bind(action, key.filter(|it| !RESERVED.contains(&it.0.as_str()))));
+            let is_reserved = RESERVED.iter().any(|it| button.is_key(it))
+                || button == Button::Pad(PadButton::Start);
+            return Some(Act::Bind(action, (!is_reserved).then_some(button)));
         } else if button.is_key("F11") {
             return Some(Act::ToggleFullscreen);
         }
@@ -128,7 +132,7 @@ impl Hands {
         }
         let keys = facts.preferences.keys();
         let (way, shows_boxes) =
-            (Way::of_button(&button, keys), button.does(Action::ShowBoxes, keys));
+            (Way::of_button(&button, keys), keys.does(&button, Action::ShowBoxes));
         self.controls.press(button);
         if open.page == Page::Playing {
             return shows_boxes.then_some(Act::ToggleTree);

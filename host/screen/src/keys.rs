@@ -56,10 +56,13 @@ pub enum Action {
     /// Towards the mouse.
     Shoot,
     Dash,
-    /// Whatever a mod makes it.
+    /// The hero's, and those of mods' items.
     Ability,
     /// Shows or hides the BVH's boxes.
     ShowBoxes,
+    /// A mod's `[action]`.
+    #[serde(skip)]
+    Declared(emberkeep_api::Id),
 }
 
 type Label = fn() -> Phrase;
@@ -76,7 +79,7 @@ pub(crate) const ACTIONS: [(Action, Label, &[&str]); 12] = [
     (Action::ShootRight, || say!("Shoot right"), &["ArrowRight"]),
     (Action::Shoot, || say!("Shoot at the cursor"), &[Key::CLICK]),
     (Action::Dash, || say!("Dash"), &["Space", "Shift"]),
-    (Action::Ability, || say!("Use a mod's ability"), &["KeyE"]),
+    (Action::Ability, || say!("Use an ability"), &["KeyE"]),
     (Action::ShowBoxes, || say!("Show collision boxes"), &["KeyB"]),
 ];
 
@@ -117,7 +120,7 @@ impl From<BTreeMap<Named, Vec<Key>>> for Bindings {
 impl Bindings {
     /// The keys that do this.
     pub fn keys(&self, action: Action) -> &[Key] {
-        &self.0[&action]
+        self.0.get(&action).map_or(&[], |it| it)
     }
 
     /// Makes `key` the action's only key. An action that is left with none gets this one's old key.

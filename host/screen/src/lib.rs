@@ -10,6 +10,7 @@ mod canvas;
 mod controls;
 mod gesture;
 mod hands;
+mod keymap;
 mod keys;
 mod lettering;
 mod menu;

@@ -141,14 +141,17 @@ pub struct ModSetting {
     pub max: Option<f64>,
     /// How far one press moves it.
     pub step: Option<f64>,
+    /// The only texts that it can be, unless there are none.
+    pub choices: Vec<String>,
 }
 
 /// The value of a [`ModSetting`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum SettingValue {
     Switch(bool),
     Number(f64),
+    Text(String),
 }
 
 /// Something of one mod that others change.
@@ -248,7 +251,7 @@ impl ModCard {
             ModRequest::Trust { id, .. } if *id == self.id => self.code = Code::Trusted,
             ModRequest::Set(id, value) => {
                 let settings = self.settings.iter_mut();
-                settings.filter(|it| it.id == *id).for_each(|it| it.value = *value);
+                settings.filter(|it| it.id == *id).for_each(|it| it.value = value.clone());
             }
             _ => {}
         }
@@ -275,6 +278,12 @@ impl ModSetting {
     pub(crate) fn stepped(&self, by: f64) -> SettingValue {
         match self.value {
             SettingValue::Switch(is_on) => SettingValue::Switch(!is_on),
+            SettingValue::Text(ref text) => {
+                let place = self.choices.iter().position(|it| it == text).unwrap_or(0);
+                let next =
+                    self.choices.get(crate::act::around(place, by as isize, self.choices.len()));
+                SettingValue::Text(next.unwrap_or(text).clone())
+            }
             SettingValue::Number(value) => {
                 // Ten figures, so that 0.1 + 0.2 is 0.3.
                 let sum = value + by * self.stride();
@@ -295,7 +304,7 @@ impl ModSetting {
 
     /// The value that is nearest to this share of its range.
     pub(crate) fn at_share(&self, share: f32) -> SettingValue {
-        let Some((min, max)) = self.min.zip(self.max) else { return self.value };
+        let Some((min, max)) = self.min.zip(self.max) else { return self.value.clone() };
         let presses = (f64::from(share) * (max - min) / self.stride()).round();
         Self { value: SettingValue::Number(min), ..self.clone() }.stepped(presses)
     }
@@ -306,6 +315,7 @@ impl From<SettingValue> for Phrase {
         match value {
             SettingValue::Switch(true) => say!("On"),
             SettingValue::Switch(false) => say!("Off"),
+            SettingValue::Text(text) => Phrase::Named(text),
             SettingValue::Number(value) => (value as f32).to_string().into(),
         }
     }

@@ -3,15 +3,17 @@
 use crate::mod_cards::ModRequest;
 use crate::notices::Notices;
 use crate::shelf::Errand;
-use emberkeep_api::{Id, Input};
+use emberkeep_api::{Actions, Id, Input};
 use emberkeep_files::Problem;
 use std::time::Instant;
 
 /// What the screen wants of the session or the window.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    /// Start a run by the rules with this id.
-    Begin(String),
+    /// Start a run by the rules, and with the hero, of these ids.
+    Begin(String, Option<String>),
+    /// The player is now doing this too.
+    Actions(Actions),
     /// Take up the saved run with this id.
     Continue(u64),
     /// Delete it.

@@ -2,7 +2,7 @@
 
 use crate::act::Page;
 use crate::outbox::{Outbox, Request};
-use emberkeep_api::{FigureKind, Input, Outcome, Player};
+use emberkeep_api::{Actions, FigureKind, Input, Name, Outcome, Player};
 use emberkeep_sim::frame::Scene;
 use std::time::Instant;
 
@@ -16,11 +16,15 @@ pub struct Run {
     /// The tick whose offer has been answered.
     answered: Option<u32>,
     sent: Input,
+    gripped: Actions,
+    /// Whether the player has asked to leave the page that a mod is drawing.
+    pub has_asked_to_leave: bool,
 }
 
 impl Run {
     pub fn new(began: Instant) -> Self {
-        Self { began, report: Vec::new(), place: None, answered: None, sent: Input::default() }
+        let (report, place, answered, sent, gripped, has_asked_to_leave) = Default::default();
+        Self { began, report, place, answered, sent, gripped, has_asked_to_leave }
     }
 
     /// Takes the cues of a frame, and gives the page that shows it.
@@ -41,8 +45,10 @@ impl Run {
         }
         self.answered.take_if(|tick| *tick != scene.tick);
         let is_asked = !scene.offer.0.options.is_empty() && run.player == Player::Human;
+        self.has_asked_to_leave &= scene.page.is_some();
         match run.outcome {
             Outcome::Running if is_asked && self.answered.is_none() => Page::Offer,
+            Outcome::Running if scene.page.is_some() => Page::Drawn,
             Outcome::Running => Page::Playing,
             _ => Page::Ended,
         }
@@ -53,6 +59,19 @@ impl Run {
         if input != std::mem::replace(&mut self.sent, input) {
             out.ask(Request::Input(input));
         }
+    }
+
+    /// The same, for the actions.
+    pub fn grip(&mut self, actions: Actions, out: &mut Outbox) {
+        if actions != std::mem::replace(&mut self.gripped, actions) {
+            out.ask(Request::Actions(actions));
+        }
+    }
+
+    pub fn pick(&mut self, choice: Name, out: &mut Outbox) {
+        let mut actions = self.gripped;
+        (actions.picked, self.has_asked_to_leave) = (Some(choice), choice == Actions::CLOSE);
+        out.ask(Request::Actions(actions));
     }
 
     /// Takes a card of the offer that was made at `tick`.

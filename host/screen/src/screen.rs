@@ -4,6 +4,7 @@ use crate::act::Page;
 use crate::art::ImageChange;
 use crate::canvas::Canvas;
 use crate::hands::{Hands, Touch};
+use crate::keymap::Declared;
 use crate::lettering::Written;
 use crate::menu::{Facts, Menus, Question, RunFile, SaveCard, paint, steering};
 use crate::mod_cards::{Mismatch, ModCards, Origin};
@@ -13,13 +14,14 @@ use crate::settings::{Defaults, Settings};
 use crate::shelf::Errand;
 use crate::store::Store;
 use crate::world::Moment;
+use emberkeep_api::{FigureKind, Name};
 use emberkeep_content::Content;
 use emberkeep_draw::{DrawList, ImageId};
 use emberkeep_files::Problem;
 use emberkeep_sim::catalog::id_of;
 use emberkeep_text::{Phrase, say};
 use glam::Vec2;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -89,6 +91,7 @@ impl Screen {
     pub fn set_content(&mut self, content: Arc<Content>, mods: BTreeMap<String, String>) {
         let facts = &mut self.menus.facts;
         facts.world.sheets.update(&content);
+        facts.preferences.declared = Declared::all_in(&content);
         (facts.content, facts.mods) = (content, mods);
         facts.reletter();
     }
@@ -106,6 +109,22 @@ impl Screen {
     /// Takes the runs that can be continued, the newest first.
     pub fn set_saves(&mut self, saves: Vec<SaveCard>) {
         self.menus.set_saves(saves);
+    }
+
+    /// Takes the names in the profile's store that lift a lock.
+    pub fn set_unlocked(&mut self, names: BTreeSet<String>) {
+        self.menus.facts.unlocked = names;
+    }
+
+    /// The pool whose music should be playing.
+    pub fn music(&self) -> Option<Name> {
+        let figures = self.menus.facts.moment().into_iter().flat_map(|it| &it.scene.figures);
+        let mut asked = figures.map(|it| it.figure.0).filter(|it| it.kind == FigureKind::Music);
+        match self.menus.pages.root() {
+            Page::Title => Some(Name::new("title_music")),
+            Page::Ended => None,
+            _ => asked.next_back().map(|it| it.clip),
+        }
     }
 
     /// Says that a mod is slowing the game, and offers to go on without it.
@@ -219,9 +238,14 @@ impl Screen {
     }
 
     fn send_input(&mut self) {
-        if self.page() == Page::Playing {
-            let Facts { preferences, world, run, .. } = &mut self.menus.facts;
-            run.send(self.hands.controls.input(preferences.keys(), world.hero()), &mut self.out);
+        let (page, controls) = (self.page(), &mut self.hands.controls);
+        let Facts { preferences, world, run, uses_pad, .. } = &mut self.menus.facts;
+        *uses_pad = controls.uses_pad;
+        if page == Page::Playing {
+            run.send(controls.input(preferences.keys(), world.hero()), &mut self.out);
+        }
+        if matches!(page, Page::Playing | Page::Offer | Page::Paused | Page::Drawn) {
+            run.grip(controls.actions(preferences.keys(), world.camera), &mut self.out);
         }
     }
 
@@ -268,7 +292,7 @@ impl Screen {
         let selected = steering::keep_selection(&mut pages.front, facts);
         let (lettering, shake) = (&facts.letterings.usual, facts.preferences.shake());
         let is_moving = facts.world.draw(&facts.content, lettering, shake, now, list);
-        if !matches!(pages.front.page, Page::Playing | Page::Offer | Page::Paused) {
+        if !matches!(pages.front.page, Page::Playing | Page::Offer | Page::Paused | Page::Drawn) {
             // The mods' HUD would clutter these pages.
             list.screen.clear();
             lettering.written.borrow_mut().iter_mut().for_each(Vec::clear);

@@ -1,9 +1,12 @@
 //! What the player can set.
 
-use crate::keys::Bindings;
+use crate::controls::PadButton;
+use crate::keymap::{Declared, Keymap};
+use crate::keys::{Bindings, Key};
 use crate::store::{Record, Store};
 use emberkeep_text::Language;
 use serde::{Deserialize, Deserializer, Serialize};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// One notch of a slider, in percent.
@@ -17,6 +20,9 @@ pub struct Settings {
     /// In percent.
     #[serde(deserialize_with = "percent")]
     pub volume: u8,
+    /// That of the music, in percent of `volume`.
+    #[serde(deserialize_with = "percent")]
+    pub music: u8,
     /// How much of the shaking that mods ask for is shown, in percent.
     #[serde(deserialize_with = "percent")]
     pub shake: u8,
@@ -26,6 +32,12 @@ pub struct Settings {
     pub redraw: RedrawMode,
     /// What the keys do.
     pub keys: Bindings,
+    /// The keys that have been chosen for mods' actions, by id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub actions: BTreeMap<String, Vec<Key>>,
+    /// The same, for a pad's buttons.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub buttons: BTreeMap<String, Vec<PadButton>>,
     /// The system's, until the player chooses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub language: Option<Language>,
@@ -40,6 +52,9 @@ impl Default for Settings {
         Self {
             version: Self::VERSION,
             volume: 80,
+            music: 80,
+            actions: BTreeMap::new(),
+            buttons: BTreeMap::new(),
             shake: 100,
             fullscreen: false,
             redraw: RedrawMode::Changed,
@@ -75,6 +90,7 @@ impl RedrawMode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
     Volume,
+    Music,
     Shake,
 }
 
@@ -82,6 +98,7 @@ impl Level {
     fn of(self, settings: &mut Settings) -> &mut u8 {
         match self {
             Self::Volume => &mut settings.volume,
+            Self::Music => &mut settings.music,
             Self::Shake => &mut settings.shake,
         }
     }
@@ -117,12 +134,13 @@ impl Defaults {
 /// The settings in force: those in the file, under what the command line says.
 pub struct Preferences {
     pub store: Store<Settings>,
+    pub declared: Vec<Declared>,
     defaults: Defaults,
 }
 
 impl Preferences {
     pub fn read(home: &Path, defaults: Defaults) -> Self {
-        Self { store: Store::open(home), defaults }
+        Self { store: Store::open(home), declared: Vec::new(), defaults }
     }
 
     pub fn in_force(&self) -> Settings {
@@ -135,8 +153,8 @@ impl Preferences {
         language.as_ref().or(self.store.get().language.as_ref()).unwrap_or(system_language)
     }
 
-    pub fn keys(&self) -> &Bindings {
-        &self.store.get().keys
+    pub fn keys(&self) -> Keymap<'_> {
+        Keymap { settings: self.store.get(), declared: &self.declared }
     }
 
     /// From 0 to 1.

@@ -118,6 +118,8 @@ pub struct Summary {
     pub hash: String,
     pub score: u64,
     pub depth: u32,
+    /// The id of the hero that it began with.
+    pub hero: Option<String>,
     pub seed: u64,
     pub alive: BTreeMap<String, u32>,
     pub tick_ms: TickTimes,

@@ -3,9 +3,10 @@
 use crate::wire::End;
 use bytemuck::Pod;
 use emberkeep_abi::declare::{Declarations, Panic};
+use emberkeep_api::Actions;
 use emberkeep_sim::frame::{Scene, Sprite};
 use emberkeep_sim::observe::{Answer, Entry, Question, Timing};
-use emberkeep_sim::{Command, Digest, Fault, Keyframe, Notice, Setup, Status};
+use emberkeep_sim::{Command, Digest, Fault, Keyframe, Notice, Packed, Setup, Status};
 pub use emberkeep_workshop::{EncodedCatalog, LibraryFile};
 use ipc_channel::ipc::IpcSender;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -64,6 +65,8 @@ pub struct Advance {
     pub commands: Vec<(u32, Command)>,
     /// Whether to answer with a picture, and whether that shows the BVH.
     pub picture: Option<bool>,
+    /// What the person at the window is doing, if there is one.
+    pub viewer: Option<Packed<Actions>>,
     pub digests: bool,
     pub observe: Observe,
 }

@@ -33,7 +33,8 @@ pub fn admit(population: &Population, id: EventId, event: &mut [u8]) -> bool {
             let mut damage = Damage::read(event);
             (damage.part, damage.entity) = (damage.entity, population.whole_of(damage.entity));
             damage.write(event);
-            is_vulnerable(population, damage.entity)
+            let was_stopped = population.stopped.binary_search(&damage.source).is_ok();
+            is_vulnerable(population, damage.entity) && !was_stopped
         }
         Died::ID => population.world.entities.is_alive(Died::read(event).entity),
         RunEnded::ID => population.world.global::<Run>().outcome == Outcome::Running,

@@ -1,6 +1,6 @@
 //! What comes into the world from outside.
 
-use emberkeep_api::{Entity, Id, Input, Player, Vec2};
+use emberkeep_api::{Actions, Entity, Id, Input, Player, Vec2};
 use emberkeep_catalog::Packed;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -22,6 +22,9 @@ pub struct Setup {
     pub depth: u32,
     /// Replaces the first room that the rules enter.
     pub room: Option<Id>,
+    /// The only hero in the pool that rules draw from.
+    #[serde(default)]
+    pub hero: Option<Id>,
 }
 
 /// Applied at the start of a tick.
@@ -51,4 +54,6 @@ pub enum Command {
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },
+    /// Holds until the next one, but for what is `picked`.
+    Actions(Packed<Actions>),
 }

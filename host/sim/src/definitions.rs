@@ -71,6 +71,8 @@ pub struct Definitions {
     /// The catalog's, with the numbers that their formulas give now.
     defs: Vec<Def>,
     traits: Vec<Traits>,
+    /// The columns that hold the state of each one's overrides.
+    override_states: Vec<Vec<ColumnId>>,
     shifts: Vec<Shift>,
     /// The names of each one's title and description.
     texts: Vec<[Name; 2]>,
@@ -83,7 +85,10 @@ pub struct Definitions {
 }
 
 impl Definitions {
-    pub fn new(catalog: Arc<Catalog>, code_of: impl Fn(&Def) -> Option<Code>) -> Self {
+    pub fn new(
+        catalog: Arc<Catalog>,
+        code_of: impl Fn(&Def) -> (Option<Code>, Vec<ColumnId>),
+    ) -> Self {
         let all_stats = catalog.stats.iter().chain(stats::BUILT_IN.iter().map(|(_, stat)| stat));
         let steps = catalog.definitions.iter().flat_map(|it| &it.varying).flat_map(|it| &it.steps);
         let mut this = Self {
@@ -104,7 +109,9 @@ impl Definitions {
             this.texts.push([&def.title, &def.description].map(Name::from));
             let motion = Motion::from_stats(|stat| this.base(index, stat));
             let expires = def.lifetime.is_some() || def.kind.is_effect();
-            this.traits.push(Traits { id, kind: def.kind, code: code_of(def), motion, expires });
+            let (code, override_states) = code_of(def);
+            this.traits.push(Traits { id, kind: def.kind, code, motion, expires });
+            this.override_states.push(override_states);
         }
         this.fill_pools();
         this
@@ -112,7 +119,9 @@ impl Definitions {
 
     fn fill_pools(&mut self) {
         self.pools.values_mut().for_each(Vec::clear);
-        for (def, traits) in self.defs.iter().zip(&self.traits) {
+        for (def, traits) in
+            self.defs.iter().zip(&self.traits).filter(|it| !it.1.kind.is_for_window())
+        {
             for &(pool, weight) in def.pools.iter().filter(|(_, weight)| *weight > 0.0) {
                 let mut entry = PoolEntry::default();
                 (entry.id, entry.weight) = (traits.id, weight);
@@ -138,6 +147,11 @@ impl Definitions {
     #[inline]
     pub fn traits(&self, index: DefIndex) -> &Traits {
         &self.traits[index.0 as usize]
+    }
+
+    #[inline]
+    pub fn override_states(&self, index: DefIndex) -> &[ColumnId] {
+        &self.override_states[index.0 as usize]
     }
 
     pub fn describe(&self, index: DefIndex) -> Definition {

@@ -73,6 +73,14 @@ pub struct TreeBox {
     pub depth: u8,
 }
 
+/// Who has a page open, and so is to hear of what is picked on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum PageOwner {
+    Game,
+    Presentation,
+}
+
 /// All of a frame but its sprites, which are many and travel as plain bytes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
@@ -88,8 +96,12 @@ pub struct Scene {
     pub offer: Packed<Offer>,
     /// The text of its title.
     pub offer_title: String,
+    /// The hero that the run began with.
+    pub hero: Option<Id>,
     /// What mods drew in the last tick.
     pub figures: Vec<Shown>,
+    /// Whose is the page among those, if there is one.
+    pub page: Option<PageOwner>,
     /// Sounds, particles and the like, since the last frame.
     pub cues: Vec<Shown>,
     /// The BVH, if it was asked for.

@@ -27,6 +27,7 @@ mod combat;
 mod lifecycle;
 mod queries;
 mod reload;
+mod seat;
 mod stats;
 mod stores;
 mod view;
@@ -34,6 +35,7 @@ mod view;
 // All of that together, and the code that acts on it.
 mod keyframe;
 pub mod observe;
+mod overrides;
 mod picture;
 mod program;
 mod services;

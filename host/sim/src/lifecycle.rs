@@ -71,7 +71,10 @@ pub fn spawn(
         world.grant_health(entity, max);
     }
     match kind {
-        Kind::Hero => world.update_global(|run: &mut Run| run.hero = entity),
+        Kind::Hero => {
+            world.update_global(|run: &mut Run| run.hero = entity);
+            world.seat.hero.get_or_insert(id);
+        }
         Kind::Shot => world.set(entity, &new_shot(defs, def)),
         _ => {}
     }
@@ -142,6 +145,7 @@ fn create(
     if let Some(code) = traits.code {
         world[code.state].insert(entity);
     }
+    defs.override_states(def).iter().for_each(|&state| _ = world[state].insert(entity));
     events.emit(|it: &mut Spawned| (it.entity, it.by, it.id) = (entity, owner, traits.id));
     Ok(entity)
 }

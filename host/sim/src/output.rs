@@ -3,6 +3,7 @@
 use crate::command::Store;
 use crate::frame::Shown;
 use crate::notice::{Notice, Notices};
+use crate::world::Grip;
 use emberkeep_api::{Figure, FigureKind, Name};
 use emberkeep_catalog::{Catalog, Packed, Phrases};
 
@@ -21,7 +22,14 @@ pub struct Output {
     /// Whether anybody will look. If not, figures and cues are dropped.
     pub watched: bool,
     pub figures: Vec<Shown>,
+    /// What presentation mods drew, when they last ran.
+    pub overlay: Vec<Shown>,
     pub cues: Vec<Shown>,
+    pub is_presenting: bool,
+    /// The actions that presentation mods see.
+    pub viewer: Grip,
+    /// What they have stored, by `Scope`.
+    pub notes: [Store; 3],
     pub notices: Notices,
     /// What mods have stored in the player's profile.
     pub keepsakes: Store,
@@ -36,15 +44,22 @@ impl Output {
         }
     }
 
-    pub fn present(&mut self, figure: Figure, text: &str, phrases: &Phrases) {
+    pub fn present(&mut self, figure: Figure, text: &str, phrases: &Phrases, is_overlay: bool) {
         let (list, limit) = match figure.kind {
             // The end screen's lines must survive a last tick that is full of other cues.
             FigureKind::Report => (&mut self.cues, 2 * MAX_CUES),
-            kind if kind as u8 >= FigureKind::Sound as u8 => (&mut self.cues, MAX_CUES),
+            kind if kind.is_cue() => (&mut self.cues, MAX_CUES),
+            _ if is_overlay => (&mut self.overlay, MAX_FIGURES),
             _ => (&mut self.figures, MAX_FIGURES),
         };
         let finite = (figure.position + figure.extent + figure.size).is_finite();
-        if finite && list.len() < limit {
+        // A group stays, or its end would close another.
+        let figure = match finite {
+            false if figure.kind.is_group() => Figure::column(),
+            false => return,
+            true => figure,
+        };
+        if list.len() < limit {
             let mut text = phrases.reword(cut(text));
             text.truncate(cut(&text).len());
             list.push(Shown { figure: Packed(figure), text });

@@ -1,12 +1,13 @@
 //! The frame that a tick leaves.
 
-use crate::frame::{Scene, Shown, Sprite, TreeBox};
+use crate::frame::{PageOwner, Scene, Shown, Sprite, TreeBox};
 use crate::output::Output;
 use crate::population::Population;
 use crate::view::STILL;
 use bytemuck::Zeroable;
 use emberkeep_api::{
-    Body, Figure, Identity, Kind, Layers, Look, Motor, Name, Offer, Plane, Room, Run, Seconds, Vec2,
+    Body, Figure, FigureKind, Identity, Kind, Layers, Look, Motor, Name, Offer, Plane, Room, Run,
+    Seconds, Vec2,
 };
 use emberkeep_catalog::Packed;
 use rayon::prelude::*;
@@ -109,6 +110,10 @@ fn tiles_in_sight(population: &Population, run: Run) -> impl Iterator<Item = Sho
 pub fn scene(population: &Population, output: &mut Output, tree: Vec<TreeBox>) -> Scene {
     let (run, offer): (Run, Offer) = (population.world.global(), population.world.global());
     let offer_title = population.world.names.text(offer.title).unwrap_or_default();
+    let drawn = output.figures.iter().chain(&output.overlay);
+    let has_page = |all: &[Shown]| all.iter().any(|it| it.figure.0.kind == FigureKind::Page);
+    let mut page = [(PageOwner::Presentation, &output.overlay), (PageOwner::Game, &output.figures)]
+        .into_iter();
     Scene {
         tick: population.world.tick,
         run: Packed(run),
@@ -116,7 +121,9 @@ pub fn scene(population: &Population, output: &mut Output, tree: Vec<TreeBox>) -
         focus: population.world.get::<Body>(run.hero).map(|body| [body.previous, body.position]),
         offer: Packed(offer),
         offer_title: population.defs.catalog().phrases.reword(offer_title),
-        figures: tiles_in_sight(population, run).chain(output.figures.iter().cloned()).collect(),
+        hero: population.world.seat.hero,
+        figures: tiles_in_sight(population, run).chain(drawn.cloned()).collect(),
+        page: page.find(|it| has_page(it.1)).map(|it| it.0),
         cues: std::mem::take(&mut output.cues),
         tree,
     }

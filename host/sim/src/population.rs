@@ -18,6 +18,8 @@ pub struct Population {
     /// These two would move rows under a running system, so they wait for [`Self::bury`].
     doomed: Vec<Entity>,
     removals: Vec<(ColumnId, Entity)>,
+    /// The shots that were blocked since then.
+    pub stopped: Vec<Entity>,
 }
 
 /// The entity's place in a table, which grows to have one.
@@ -30,9 +32,9 @@ fn entry<T: Default>(table: &mut Vec<T>, entity: Entity) -> &mut T {
 
 impl Population {
     pub fn new(world: World) -> Self {
-        let (defs, def_by_slot, held_by_slot, mortals, expired, doomed, removals) =
+        let (defs, def_by_slot, held_by_slot, mortals, expired, doomed, removals, stopped) =
             Default::default();
-        Self { world, defs, def_by_slot, held_by_slot, mortals, expired, doomed, removals }
+        Self { world, defs, def_by_slot, held_by_slot, mortals, expired, doomed, removals, stopped }
     }
 
     /// Looks every entity up in other definitions, and returns the old ones.
@@ -124,6 +126,7 @@ impl Population {
 
     /// Carries out the removals and despawns that were waiting. No system may be running.
     pub fn bury(&mut self) {
+        self.stopped.clear();
         for (column, entity) in self.removals.drain(..) {
             self.world[column].remove(entity);
         }

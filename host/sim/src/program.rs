@@ -1,17 +1,19 @@
 //! The mods' code, bound to the world's columns and put in order.
 
 use crate::combat::ACTED_ON;
-use crate::definitions::{BehaviourId, Code};
+use crate::definitions::{BehaviourId, Code, Traits};
 use crate::events::{Channel, EventId, host_events};
+use crate::overrides::{self, Override};
 use crate::world::{ColumnId, World};
 use emberkeep_abi::declare::{Declarations, Phase, Role, Subject, Trigger};
 use emberkeep_abi::schema::Schema;
-use emberkeep_api::{Kind, Name, State};
+use emberkeep_api::{Id, Kind, Name, State};
 use emberkeep_boundary::{
     HOST, LinkError, ModCode, ModSlot, SharedTypes, describe_system, link, qualified,
 };
 use emberkeep_catalog::{Catalog, Def};
 use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A mod, with what its type keys mean in this world.
@@ -19,12 +21,15 @@ pub struct BoundMod {
     pub id: String,
     pub code: Arc<dyn ModCode>,
     pub needs_witness: bool,
+    /// Whether it is a presentation mod.
+    pub is_onlooker: bool,
     /// How many bytes it can keep in the columns that are its own, if there is a limit.
     pub room: Option<(usize, Vec<ColumnId>)>,
     pub components: FxHashMap<u64, ColumnId>,
     pub events: FxHashMap<u64, EventId>,
 }
 
+#[derive(Clone)]
 pub struct System {
     pub mod_index: usize,
     /// The mod's own number for it.
@@ -35,13 +40,40 @@ pub struct System {
     pub columns: Vec<ColumnId>,
     /// That of its behaviour's type, or zero.
     pub tuning_length: usize,
+    /// The definitions for which an override runs in its place.
+    pub superseded: Vec<Id>,
+    /// If it is an override's: each definition that it is for, with the systems that it replaces.
+    pub replaces: Vec<(Id, Vec<System>)>,
+}
+
+impl System {
+    /// Whether a behaviour's system runs for this definition.
+    #[inline]
+    pub fn is_for(&self, behaviour: BehaviourId, traits: &Traits) -> bool {
+        let is_own = traits.code.is_some_and(|code| code.behaviour == behaviour);
+        (is_own || self.replaces.iter().any(|it| it.0 == traits.id))
+            && !self.superseded.contains(&traits.id)
+    }
+
+    pub fn behaviour(&self) -> Option<BehaviourId> {
+        match self.rows {
+            Rows::Behaviour { id, .. } | Rows::Room(id) => Some(id),
+            Rows::World | Rows::Components => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
 pub enum Rows {
     World,
     Components,
-    Behaviour { id: BehaviourId, kind: Kind, caused: bool },
+    /// The world's, while the room is of this behaviour.
+    Room(BehaviourId),
+    Behaviour {
+        id: BehaviourId,
+        kind: Kind,
+        caused: bool,
+    },
 }
 
 pub struct EventType {
@@ -74,7 +106,11 @@ impl EventType {
 pub struct Program {
     pub mods: Vec<BoundMod>,
     pub events: Vec<EventType>,
-    phases: Vec<(Phase, System)>,
+    /// By phase.
+    phases: BTreeMap<Phase, Vec<System>>,
+    /// The same, of the presentation mods.
+    pub presenters: BTreeMap<Phase, Vec<System>>,
+    overrides: Vec<Override>,
     /// By `mod:name`.
     behaviours: FxHashMap<String, (Kind, Code)>,
     behaviour_count: u32,
@@ -85,15 +121,24 @@ impl Program {
     /// `report` is given the mod, the column and a sentence for each loss.
     pub fn bind(
         mods: &[ModSlot],
-        types: &SharedTypes,
+        types: &Types,
+        catalog: &Catalog,
         world: &mut World,
         report: &mut dyn FnMut(&str, &str, String),
     ) -> Self {
         let events = host_events().into_iter().map(|(name, schema)| EventType::new(name, &schema));
         let mut program = Self { events: events.collect(), ..Self::default() };
         for slot in mods {
-            program.bind_types(slot, types, world, report);
+            program.bind_types(slot, &catalog.onlookers, types, world, report);
             program.bind_systems(slot, world);
+        }
+        let handlers =
+            program.events.iter_mut().flat_map(|it| [&mut it.modifiers, &mut it.observers]);
+        let mut lists = Vec::from_iter(program.phases.values_mut().chain(handlers));
+        for def in catalog.definitions.iter().filter(|_| !program.overrides.is_empty()) {
+            let own = program.behaviours.get(def.code_name()).map(|it| it.1.behaviour);
+            let layers = Vec::from_iter(program.overrides.iter().filter(|it| it.is_for(def)));
+            lists.iter_mut().for_each(|list| overrides::lay(list, def.id(), own, &layers));
         }
         for bound in &mut program.mods {
             // A type whose owner is absent counts against each mod that uses it.
@@ -110,17 +155,27 @@ impl Program {
     fn bind_types(
         &mut self,
         slot: &ModSlot,
-        types: &SharedTypes,
+        onlookers: &BTreeSet<String>,
+        types: &Types,
         world: &mut World,
         report: &mut dyn FnMut(&str, &str, String),
     ) {
         let (mut components, mut events) = (FxHashMap::default(), FxHashMap::default());
         for declared in slot.code.declarations().types.iter().filter(|it| it.role != Role::Tuning) {
             let name = qualified(&slot.id, &declared.name);
-            let schema = &types[&name].1;
+            let schema = &types.all[&name].1;
             if declared.role == Role::Component {
-                let (column, losses) = world.adopt_column(&name, schema);
+                // What an absent mod has left in the world is not a presentation mod's to take over.
+                let is_local = !types.of_game.contains_key(&name);
+                let kept_as = match is_local
+                    && !name.split(':').next().is_some_and(|it| onlookers.contains(it))
+                {
+                    true => format!("{name}#seen"),
+                    false => name.clone(),
+                };
+                let (column, losses) = world.adopt_column(&kept_as, schema);
                 losses.into_iter().for_each(|loss| report(&slot.id, &name, loss));
+                world[column].is_local = is_local;
                 components.insert(declared.key, column);
             } else {
                 let index =
@@ -135,6 +190,7 @@ impl Program {
         self.mods.push(BoundMod {
             id,
             needs_witness: code.needs_witness(),
+            is_onlooker: onlookers.contains(&slot.id),
             room: None,
             code,
             components,
@@ -146,12 +202,17 @@ impl Program {
         let mod_index = self.mods.len() - 1;
         let (bound, declarations) = (&self.mods[mod_index], slot.code.declarations());
         let mut behaviours = Vec::new();
-        for declared in &declarations.behaviours {
+        for (declared, index) in declarations.behaviours.iter().zip(0..) {
             let name = qualified(&slot.id, &declared.name);
             let state = match declared.state {
                 Some(key) => bound.components[&key],
                 // A column with no fields still lists the entities to run for.
-                None => world.adopt_column(&format!("{name}#members"), &<()>::schema()).0,
+                None => {
+                    let members = format!("{}:{}#members", slot.id, declared.name);
+                    let column = world.adopt_column(&members, &<()>::schema()).0;
+                    world[column].is_local = bound.is_onlooker;
+                    column
+                }
             };
             let kind = Kind::ALL.iter().copied().find(|kind| kind.table() == declared.kind);
             let behaviour = BehaviourId(self.behaviour_count);
@@ -163,11 +224,21 @@ impl Program {
                 code,
                 tuning_length(declarations, declared.tuning),
             ));
-            self.behaviours.insert(name, (kind.unwrap_or_default(), code));
+            let (kind, is_outright) =
+                (kind.unwrap_or_default(), declarations.outright.contains(&index));
+            if declared.is_override() {
+                self.overrides.push(Override { target: name, kind, behaviour, state, is_outright });
+            } else {
+                self.behaviours.insert(name, (kind, code));
+            }
         }
         for (number, declared) in declarations.systems.iter().enumerate() {
             let (rows, columns, tuning_length) = match declared.subject {
-                Subject::World => (Rows::World, Vec::new(), 0),
+                Subject::World => {
+                    let room = declarations.behaviour_of(number);
+                    let room = room.map(|index| Rows::Room(behaviours[index as usize].1.behaviour));
+                    (room.unwrap_or(Rows::World), Vec::new(), 0)
+                }
                 Subject::Components(ref keys) => {
                     (Rows::Components, keys.iter().map(|key| bound.components[key]).collect(), 0)
                 }
@@ -183,12 +254,22 @@ impl Program {
             };
             let twins = declarations.systems[..number].iter().filter(|it| *it == declared).count();
             let salt = Name::new(&format!("{} {declared:?} {twins}", slot.id)).0;
-            let system =
-                System { mod_index, number: number as u32, salt, rows, columns, tuning_length };
+            let (number, (superseded, replaces)) = (number as u32, Default::default());
+            let system = System {
+                mod_index,
+                number,
+                salt,
+                rows,
+                columns,
+                tuning_length,
+                superseded,
+                replaces,
+            };
+            let phases = if bound.is_onlooker { &mut self.presenters } else { &mut self.phases };
             let event = |key| bound.events[&key].0 as usize;
             match declared.trigger {
                 Trigger::Migration => {}
-                Trigger::Phase(phase) => self.phases.push((phase, system)),
+                Trigger::Phase(phase) => phases.entry(phase).or_default().push(system),
                 Trigger::Modify(key) => self.events[event(key)].modifiers.push(system),
                 Trigger::Observe(key) => self.events[event(key)].observers.push(system),
             }
@@ -200,21 +281,30 @@ impl Program {
     }
 
     pub fn systems(&self, phase: Phase) -> impl Iterator<Item = &System> {
-        self.phases.iter().filter(move |(when, _)| *when == phase).map(|(_, system)| system)
+        self.phases.get(&phase).into_iter().flatten()
     }
 
     pub fn all_systems(&self) -> impl Iterator<Item = &System> {
         let handlers = self.events.iter().flat_map(|it| it.modifiers.iter().chain(&it.observers));
-        self.phases.iter().map(|(_, system)| system).chain(handlers)
+        self.phases.values().chain(self.presenters.values()).flatten().chain(handlers)
     }
 
     pub fn describe(&self, system: &System) -> String {
         describe_system(self.mods[system.mod_index].code.declarations(), system.number as usize)
     }
 
-    pub fn code_of(&self, def: &Def) -> Option<Code> {
-        let &(kind, code) = self.behaviours.get(def.code_name())?;
-        (kind == def.kind).then_some(code)
+    /// Its own code, and the state of each override.
+    pub fn code_of(&self, def: &Def) -> (Option<Code>, Vec<ColumnId>) {
+        let own = self.behaviours.get(def.code_name()).filter(|it| it.0 == def.kind);
+        let overrides = self.overrides.iter().filter(|it| it.is_for(def));
+        (own.map(|it| it.1), overrides.map(|it| it.state).collect())
+    }
+
+    /// The schema of a definition's tuning.
+    pub fn tuning_schema(&self, code: Code) -> Option<&Schema> {
+        let (mod_index, key) = code.tuning?;
+        let mut types = self.mods[mod_index].code.declarations().types.iter();
+        types.find(|it| (it.key, it.role) == (key, Role::Tuning)).map(|it| &it.schema)
     }
 
     pub fn channels(&self) -> Vec<Channel> {
@@ -227,12 +317,34 @@ impl Program {
     }
 }
 
-/// Checks that these mods can run together on this catalog, and gives the types that they share.
-pub fn check(mods: &[ModSlot], catalog: &Catalog) -> Result<SharedTypes, LinkError> {
+/// The types that mods share.
+pub struct Types {
+    all: SharedTypes,
+    /// Without those that only presentation mods have.
+    of_game: SharedTypes,
+}
+
+/// Checks that these mods can run together on this catalog.
+pub fn check(mods: &[ModSlot], catalog: &Catalog) -> Result<Types, LinkError> {
     let declared: Vec<_> = mods.iter().map(|it| (&*it.id, it.code.declarations())).collect();
-    let types = link(&declared)?;
+    let all = link(&declared)?;
     declared.iter().try_for_each(|(id, declarations)| check_tuning(id, declarations, catalog))?;
-    Ok(types)
+    let (onlookers, players): (Vec<_>, Vec<_>) =
+        declared.into_iter().partition(|it| catalog.onlookers.contains(it.0));
+    let of_game = link(&players)?;
+    for (mod_id, declarations) in onlookers {
+        let refuse = |message| Err(LinkError { mod_id: mod_id.into(), message });
+        if let Some(message) = emberkeep_boundary::meddling(declarations) {
+            return refuse(message);
+        }
+        let mut names = declarations.types.iter().map(|it| qualified(mod_id, &it.name));
+        if let Some(name) = names.find(|it| of_game.get(it).is_some_and(|own| *own != all[it])) {
+            return refuse(format!(
+                "a presentation mod cannot change `{name}`, which the game uses"
+            ));
+        }
+    }
+    Ok(Types { all, of_game })
 }
 
 fn tuning_length(declarations: &Declarations, key: Option<u64>) -> usize {
@@ -247,7 +359,7 @@ fn check_tuning(
     declarations: &Declarations,
     catalog: &Catalog,
 ) -> Result<(), LinkError> {
-    for behaviour in &declarations.behaviours {
+    for behaviour in declarations.behaviours.iter().filter(|it| !it.is_override()) {
         let name = qualified(mod_id, &behaviour.name);
         let size = tuning_length(declarations, behaviour.tuning);
         if catalog.definitions.iter().any(|def| def.code_name() == name && def.tuning.len() != size)

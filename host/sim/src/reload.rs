@@ -56,6 +56,7 @@ fn give_state(
 ) {
     let Some(def) = population.def_of_existing(entity) else { return };
     let Population { world, defs, .. } = population;
+    defs.override_states(def).iter().for_each(|&state| _ = world[state].insert(entity));
     let traits = defs.traits(def);
     let old_state = old.find(traits.id).and_then(|def| old.traits(def).code).map(|code| code.state);
     let Some(code) = traits.code.filter(|code| Some(code.state) != old_state) else { return };

@@ -8,19 +8,20 @@ use crate::ledger::Ledger;
 use crate::levels::Levels;
 use crate::notice::{Fault, Notice};
 use crate::observe::{self, Answer, Clock, Entry, Journal, Question, Timing};
-use crate::program::{self, Program};
+use crate::program::{self, Program, Types};
 use crate::services::Witness;
 use crate::site::Site;
 use crate::stage::Stage;
 use crate::tick::{self, Caller, Dispatcher, Due, Passes};
 use crate::world::World;
 use crate::{picture, reload};
-use emberkeep_api::{Body, Checks, Entity, Id, Outcome, Run};
-use emberkeep_boundary::{LinkError, ModSlot, SharedTypes};
+use emberkeep_api::{Actions, Body, Checks, Entity, Id, Outcome, Run};
+use emberkeep_boundary::{LinkError, ModSlot};
 use emberkeep_catalog::Catalog;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+use std::mem::take;
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -35,6 +36,8 @@ pub struct Status {
     pub outcome: Outcome,
     pub score: u64,
     pub depth: u32,
+    /// The id of the hero that it began with.
+    pub hero: Option<String>,
     pub hash: u64,
     /// How many heroes, enemies, shots and props there are, by id.
     pub alive: BTreeMap<String, u32>,
@@ -48,6 +51,7 @@ pub struct Sim {
     caller: Caller,
     passes: Passes,
     journal: Journal,
+    viewer: Option<Actions>,
 }
 
 impl Sim {
@@ -87,6 +91,7 @@ impl Sim {
             caller: Caller::new(),
             passes,
             journal,
+            viewer: None,
         };
         sim.bind(mods, &types, catalog, witness)?;
         Ok(sim)
@@ -111,6 +116,7 @@ impl Sim {
         copy.bind(mods, &types, catalog, witness)?;
         copy.keep_journal(&self.journal.names);
         copy.keep_time(self.caller.stopwatch.clock);
+        copy.take_local_state(self);
         *self = copy;
         Ok(())
     }
@@ -119,7 +125,7 @@ impl Sim {
     fn bind(
         &mut self,
         mods: &[ModSlot],
-        types: &SharedTypes,
+        types: &Types,
         catalog: Arc<Catalog>,
         witness: Arc<dyn Witness>,
     ) -> Result<(), LinkError> {
@@ -131,7 +137,7 @@ impl Sim {
                 notices.problem(Some(mod_id), format!("state was reset: {loss}"), None);
             }
         };
-        *program = Program::bind(mods, types, &mut stage.population.world, &mut report);
+        *program = Program::bind(mods, types, &catalog, &mut stage.population.world, &mut report);
         caller.start(program, witness);
         stage.ledger = Ledger::new(mods.iter().map(|it| it.id.clone()).collect());
         stage.events.channels = journal.channels(program);
@@ -155,11 +161,32 @@ impl Sim {
         self.stage.site.level.structures()
     }
 
-    /// Shows what mods drew in another copy of this very moment, since a keyframe holds none of it.
-    pub fn take_figures_from(&mut self, twin: Self) {
-        if twin.ticks() == self.ticks() && twin.world().setup == self.world().setup {
-            self.stage.output.figures = twin.stage.output.figures;
+    /// Takes from another copy of this run what a keyframe does not hold: the state of presentation
+    /// mods and, if it is at this very moment, what was drawn.
+    pub fn take_local_state(&mut self, twin: &mut Self) {
+        if twin.world().setup != self.world().setup {
+            return;
         }
+        self.stage.population.world.take_local_columns(twin.world());
+        let is_now = twin.ticks() == self.ticks();
+        let (own, other) = (&mut self.stage.output, &mut twin.stage.output);
+        (own.notes, own.viewer) = (take(&mut other.notes), take(&mut other.viewer));
+        if is_now {
+            own.figures = take(&mut other.figures);
+        }
+    }
+
+    /// Says what the person at the window is doing, for presentation mods. With nobody, they see the seat.
+    pub fn set_viewer(&mut self, viewer: Option<Actions>) {
+        self.viewer = viewer;
+    }
+
+    /// Has presentation mods draw this moment. A tick ends with it. It changes no result.
+    pub fn present(&mut self) -> Result<(), Fault> {
+        let Self { stage, program, caller, journal, viewer, .. } = self;
+        tick::present(stage, &mut Dispatcher { program, caller, journal }, *viewer)?;
+        viewer.iter_mut().for_each(|it| it.picked = None);
+        Ok(())
     }
 
     /// Says whether anybody will ask for a [`scene`](Self::scene). It changes no result.
@@ -175,8 +202,14 @@ impl Sim {
         if self.is_over() {
             return Ok(());
         }
-        let Self { stage, program, caller, passes, journal } = self;
-        tick::run(stage, passes, &mut Dispatcher { program, caller, journal }, commands.into_iter())
+        let Self { stage, program, caller, passes, journal, .. } = self;
+        tick::run(
+            stage,
+            passes,
+            &mut Dispatcher { program, caller, journal },
+            commands.into_iter(),
+        )?;
+        self.present()
     }
 
     /// How many ticks have run.
@@ -196,7 +229,7 @@ impl Sim {
 
     /// Its bytes, in place of those in `buffer`. Memory that has been used is much quicker to fill.
     pub fn write_keyframe(&self, buffer: &mut Vec<u8>) {
-        *buffer = Keyframe::bytes_of(self.world(), &self.stage.site, std::mem::take(buffer));
+        *buffer = Keyframe::bytes_of(self.world(), &self.stage.site, take(buffer));
     }
 
     /// A hash of each part of the same: the components, the entity pool, the room and so on.
@@ -216,7 +249,9 @@ impl Sim {
         ];
         let columns = world.filled_columns().into_iter();
         let columns = columns.map(|it| (it.name.as_str(), hash((it.entities(), it.bytes()))));
-        columns.chain(others).map(|(name, hash)| (name.to_owned(), hash)).collect()
+        let waiting = Some(&world.seat.offers).filter(|it| !it.is_empty());
+        let waiting = waiting.map(|it| ("the offers", hash(postcard::to_stdvec(it).ok())));
+        columns.chain(others).chain(waiting).map(|(name, hash)| (name.to_owned(), hash)).collect()
     }
 
     /// One hash of it all. It is equal for any thread count and build profile.
@@ -237,7 +272,13 @@ impl Sim {
         }
         let alive = counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect();
         let checks = self.world().global();
-        Status { tick: self.ticks(), outcome, score, depth, hash: self.hash(), alive, checks }
+        let hero = self
+            .world()
+            .seat
+            .hero
+            .and_then(|it| self.world().names.text(emberkeep_api::Name(it.0)));
+        let hero = hero.map(str::to_owned);
+        Status { tick: self.ticks(), outcome, score, depth, hero, hash: self.hash(), alive, checks }
     }
 
     /// Fills `sprites` with the picture of each entity.
@@ -270,7 +311,7 @@ impl Sim {
 
     /// Takes the journal's entries since the last call.
     pub fn take_journal(&mut self) -> Vec<Entry> {
-        std::mem::take(&mut self.journal.entries)
+        take(&mut self.journal.entries)
     }
 
     /// Times each system by this clock, or stops doing so. It changes no result.
@@ -290,7 +331,7 @@ impl Sim {
 
     /// Takes what mods have stored in the player's profile since the last call.
     pub fn take_keepsakes(&mut self) -> Store {
-        std::mem::take(&mut self.stage.output.keepsakes)
+        take(&mut self.stage.output.keepsakes)
     }
 
     /// The entity that carries the rules' state and the globals.

@@ -120,13 +120,18 @@ impl Bridge {
             true => RunState::Paused,
             false => RunState::Playing,
         });
+        let settings = screen.settings();
+        self.speaker.want_music(
+            screen.music(),
+            (u16::from(settings.volume) * u16::from(settings.music) / 100) as u8,
+        );
         has_news || has_mods_news
     }
 
     fn obey(&mut self, request: Request, screen: &Screen) {
         match request {
-            Request::Begin(rules) => {
-                self.mods.begin(RunRequest { rules: Some(rules), ..self.template.clone() });
+            Request::Begin(rules, hero) => {
+                self.mods.begin(RunRequest { rules: Some(rules), hero, ..self.template.clone() });
             }
             Request::Continue(id) => {
                 let save = self.saves.iter().find(|it| it.id.0 == id);
@@ -145,6 +150,7 @@ impl Bridge {
                 self.live.send(Control::End);
             }
             Request::Input(input) => self.live.send(Control::Input(input)),
+            Request::Actions(actions) => self.live.send(Control::Actions(actions)),
             Request::ShowTree(is_on) => self.live.send(Control::ShowTree(is_on)),
             Request::Pause(is_on) => self.is_menu_paused = is_on,
             Request::Sound(sound) => self.speaker.play(sound, screen.settings().volume),
@@ -167,6 +173,7 @@ impl Bridge {
                 screen.set_saves(saves.iter().map(card).collect());
                 self.saves = saves;
             }
+            Update::Unlocked(names) => screen.set_unlocked(names),
             Update::Refused(problem) => {
                 screen.return_to_title(now);
                 screen.refuse(say!("That did not work"), vec![problem], now);

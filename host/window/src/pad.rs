@@ -47,8 +47,15 @@ fn button_of(button: Button) -> Option<emberkeep_screen::Button> {
         Button::South => PadButton::South,
         Button::East => PadButton::East,
         Button::Start => PadButton::Start,
-        Button::LeftTrigger | Button::LeftTrigger2 => PadButton::Shoulder,
-        Button::RightTrigger | Button::RightTrigger2 => PadButton::Shoulder,
+        Button::West => PadButton::West,
+        Button::North => PadButton::North,
+        Button::Select => PadButton::Select,
+        Button::LeftThumb => PadButton::LeftStick,
+        Button::RightThumb => PadButton::RightStick,
+        Button::LeftTrigger => PadButton::LeftBumper,
+        Button::RightTrigger => PadButton::RightBumper,
+        Button::LeftTrigger2 => PadButton::LeftTrigger,
+        Button::RightTrigger2 => PadButton::RightTrigger,
         _ => return None,
     }))
 }

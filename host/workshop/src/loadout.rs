@@ -272,6 +272,7 @@ fn describe(members: &[Member], catalog: &Catalog) -> Vec<ModInfo> {
             settings: member.settings.clone(),
             sandboxed: member.build.as_ref().is_some_and(|it| it.is_sandboxed),
             left_out: false,
+            presentation: member.folder.is_presentation,
         }
     };
     members.iter().map(describe).collect()

@@ -203,8 +203,11 @@ impl Scanner {
 
     /// Most mods fit in what each is sure of, so all are tried within that, on every core.
     fn read_data(&mut self, roster: &Roster) -> BTreeMap<String, Reading> {
+        let places = roster.mods().iter().map(|it| (it.folder.id.clone(), it.folder.path.clone()));
+        let places = BTreeMap::from_iter(places);
         let read = |it: &Listed, cache: &mut FileCache, limit| {
             let limit = if it.is_base() { usize::MAX } else { limit };
+            cache.find_mods_in(&it.folder, &places);
             ModData::read_within(&it.folder, cache, limit).map(Arc::new)
         };
         let known = |it: &Listed| self.packaged.get(&it.hash()?).cloned();
@@ -221,7 +224,11 @@ impl Scanner {
                     it.hash().into_iter().fold(all, |all, hash| self.archives.relocate(hash, all))
                 })
             });
-            match it.hash() {
+            // What has another mod's tiles must follow that mod.
+            let borrows = |data: &Arc<ModData>| {
+                data.map_files().any(|file| !file.starts_with(&it.folder.path))
+            };
+            match it.hash().filter(|_| !data.as_ref().is_ok_and(borrows)) {
                 Some(hash) => drop(self.packaged.insert(hash, data.clone())),
                 None => drop(self.caches.insert(it.folder.path.clone(), cache)),
             }

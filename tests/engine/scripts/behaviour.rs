@@ -212,7 +212,7 @@ fn a_mods_scripts_run_after_its_library_and_before_the_next_mod() {
     let content = emberkeep_content::assemble(&[input(0), input(1)], &[]).unwrap();
     let mods = [0, 1].map(|it| ModSlot { id: folders[it].id.clone(), code: code[it].clone() });
     let rules = content.find("none", &[Kind::Rules]).unwrap().id();
-    let setup = Setup { seed: 1, rules, player: Player::Idle, depth: 1, room: None };
+    let setup = Setup { seed: 1, rules, player: Player::Idle, depth: 1, room: None, hero: None };
     let mut sim = Sim::new(
         setup,
         &emberkeep_scripted::enlist(&mods, &content.catalog),

@@ -98,7 +98,9 @@ fn under_wayland_the_window_has_a_title_takes_keys_and_asks_when_to_draw() {
         weston.env("XDG_RUNTIME_DIR", sockets.path()).spawn().expect("weston is installed"),
     );
     desk.wait_for("a desktop", |it| it[(640, 360)].0 != [0; 3]);
-    desk.hands("getmouselocation windowfocus --sync");
+    let pointed = desk.command("xdotool").arg("getmouselocation").output().unwrap().stdout;
+    let window = String::from_utf8(pointed).unwrap().rsplit(':').next().unwrap().trim().to_owned();
+    desk.hands(&format!("windowfocus --sync {window}"));
 
     let mut command = desk.emberkeep();
     command.env_remove("DISPLAY").env("XDG_RUNTIME_DIR", sockets.path());

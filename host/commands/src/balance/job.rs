@@ -116,12 +116,13 @@ impl Job {
     }
 
     fn flags(&self) -> Vec<String> {
-        let RunRequest { depth, spawns, gifts, .. } = &self.request;
+        let RunRequest { hero, depth, spawns, gifts, .. } = &self.request;
         let sets =
             self.options.overrides.iter().map(|it| format!("--set {}={}", it.key(), it.value()));
         // A map is known by its name, since each machine may keep it elsewhere.
         let room = self.options.room.iter().filter_map(|room| room.rsplit(['/', '\\']).next());
         sets.chain(room.map(|room| format!("--room {room}")))
+            .chain(hero.iter().map(|hero| format!("--hero {hero}")))
             .chain(depth.map(|depth| format!("--depth {depth}")))
             .chain(spawns.iter().map(|(id, count)| format!("--spawn {id}={count}")))
             .chain(gifts.iter().map(|id| format!("--give {id}")))

@@ -29,7 +29,10 @@ pub fn set(
     library: &mut Library,
     output: &Output,
 ) -> Result<Exit, Problem> {
-    let data = match ModData::read(&library.roster().find(&id)?.folder, &mut FileCache::default()) {
+    let data = match ModData::read(
+        &library.roster().find(&id)?.folder,
+        &mut FileCache::of(library, &id),
+    ) {
         Ok(data) => data,
         Err(problems) => return Ok(output.report(problems)),
     };
@@ -56,7 +59,7 @@ pub fn set(
         if output.json {
             output.json_line(&json!({
                 "event": "setting", "mod": id, "name": name, "value": value, "default": default,
-                "min": min, "max": max, "description": description,
+                "min": min, "max": max, "choices": setting.choices, "description": description,
             }));
         } else {
             let about = description.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -75,6 +78,10 @@ fn parse(setting: &Setting, text: &str) -> Result<Datum, Problem> {
     let (min, max) = (setting.min.unwrap_or(f64::MIN), setting.max.unwrap_or(f64::MAX));
     let (value, wanted) = match (&setting.value, setting.min, setting.max) {
         (Datum::Switch(_), ..) => (text.parse().ok().map(Datum::Switch), "true or false".into()),
+        (Datum::Text(_), ..) => match &setting.choices[..] {
+            [] => (setting.text(text), format!("{} characters at most", Setting::LONGEST)),
+            choices => (setting.text(text), format!("one of {}", choices.join(", "))),
+        },
         (_, least, most) => {
             let least = least.map(|it| format!(", at least {it}")).unwrap_or_default();
             let most = most.map(|it| format!(", at most {it}")).unwrap_or_default();

@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::reading::{FIRST_ITEM, Lack, Reading};
 use super::scenario::{Controls, Edit, Scenario, Spawn, Step};
 use super::values::{as_vector, means, written};
-use emberkeep_api::{Entity, Id, Input, Kind, Vec2};
+use emberkeep_api::{Actions, Entity, Id, Input, Kind, Name, Vec2};
 use emberkeep_files::{Problem, suggest};
 use emberkeep_session::RunRequest;
 use emberkeep_sim::observe::Value;
@@ -25,7 +25,7 @@ pub fn play(host: &mut Host, scenario: &Scenario, mod_id: &str) -> Result<Vec<Tr
     let memory =
         Memory { mod_id: mod_id.into(), logs: host.greetings.clone(), ..Memory::default() };
     let (tracks, controls) = Default::default();
-    let mut play = Play { host, scenario, memory, tracks, controls, sent: Input::default() };
+    let mut play = Play { host, scenario, memory, tracks, controls, sent: Default::default() };
     let outcome =
         play.begin().and_then(|()| scenario.steps.iter().try_for_each(|it| play.step(it)));
     let Err(mut failure) = outcome else { return Ok(play.tracks) };
@@ -43,7 +43,7 @@ struct Play<'a> {
     memory: Memory,
     tracks: Vec<Track>,
     controls: Controls,
-    sent: Input,
+    sent: (Input, Actions),
 }
 
 /// Why a condition does not hold.
@@ -54,10 +54,12 @@ enum Unmet {
 
 impl Play<'_> {
     fn begin(&mut self) -> Result<(), Failure> {
-        let Scenario { rules, seed, depth, player, gifts, .. } = self.scenario;
+        let Scenario { rules, hero, seed, depth, player, gifts, .. } = self.scenario;
         let rules = rules.as_ref().map(|it| self.find(it, &[Kind::Rules])).transpose()?;
         let (rules, seed, depth) = (rules.map(|(_, name)| name), Some(*seed), Some(*depth));
-        let request = RunRequest { seed, rules, player: *player, depth, ..RunRequest::default() };
+        let hero = hero.as_ref().map(|it| self.find(it, &[Kind::Hero])).transpose()?.map(|it| it.1);
+        let request =
+            RunRequest { seed, rules, hero, player: *player, depth, ..RunRequest::default() };
         let kept = (!self.tracks.is_empty()).then(|| self.host.session.keepsakes());
         let mut track = Track::begin(&mut self.host.session, &request)?;
         kept.into_iter().for_each(|kept| track.hand_over(&mut self.host.session, kept));
@@ -147,13 +149,30 @@ impl Play<'_> {
     }
 
     fn tick(&mut self, choice: Option<u8>) -> Result<(), Failure> {
-        let Controls { movement, aim, fire, dash, ability } = self.controls.clone();
+        let Controls { movement, aim, fire, dash, ability, actions: held, cursor, .. } =
+            self.controls.clone();
         let mut input = Input::default();
         (input.movement, input.aim) =
             (self.heading(movement)?, self.heading(aim)?.normalize_or_zero());
         (input.fire, input.dash, input.ability, input.choice) = (fire, dash, ability, choice);
-        if std::mem::replace(&mut self.sent, input) != input || choice.is_some() {
+        let mut actions = Actions::default();
+        for word in &held {
+            match (self.find(word, &[Kind::Action]), &*word.text) {
+                (Ok((id, _)), _) => _ = actions.held.push(id),
+                (_, "dash") => input.dash = true,
+                (_, "ability") => input.ability = true,
+                (Err(problem), _) => return Err(problem.into()),
+            }
+        }
+        actions.cursor = cursor.map(|it| self.ask(&it, |it| it.place())).transpose()?;
+        let picked = |it: String| if it.is_empty() { Actions::CLOSE } else { Name::new(&it) };
+        actions.picked = self.controls.pick.take().map(|it| picked(it.text));
+        let before = std::mem::replace(&mut self.sent, (input, actions));
+        if before.0 != input || choice.is_some() {
             self.command(Command::Input(Packed(input)));
+        }
+        if before.1 != actions || actions.picked.is_some() {
+            self.command(Command::Actions(Packed(actions)));
         }
         let session = &mut self.host.session;
         if !self.scenario.scope.reads_screen {

@@ -17,8 +17,10 @@ const MAX_TICKS: u64 = 3600 * TICKS_PER_SECOND as u64;
 /// TOML's numbers are read as `f64`, which holds every whole number up to this.
 const MAX_WHOLE: u64 = 1 << 53;
 
-const KEYS: &[&str] =
-    &["format", "about", "rules", "room", "seed", "depth", "player", "give", "set", "mods", "step"];
+const KEYS: &[&str] = &[
+    "format", "about", "rules", "hero", "room", "seed", "depth", "player", "give", "set", "mods",
+    "step",
+];
 /// The keys of a step, in the order that they are carried out. That within a group is no matter.
 const STEP_KEYS: &[&[&str]] = &[
     &["about"],
@@ -40,6 +42,7 @@ pub struct Conditions {
 pub struct Scenario {
     pub conditions: Conditions,
     pub rules: Option<Word>,
+    pub hero: Option<Word>,
     pub seed: u64,
     pub depth: u32,
     pub player: Player,
@@ -90,6 +93,10 @@ pub struct Controls {
     pub fire: bool,
     pub dash: bool,
     pub ability: bool,
+    pub actions: Vec<Word>,
+    pub cursor: Option<Expression>,
+    /// The label of a page's choice, or nothing to leave the page.
+    pub pick: Option<Word>,
 }
 
 impl Scenario {
@@ -124,6 +131,7 @@ impl Scenario {
             "format" | "step" => {}
             "about" => drop(word(node)?),
             "rules" => self.rules = Some(word(node)?),
+            "hero" => self.hero = Some(word(node)?),
             "seed" => self.seed = whole(node, 0..=MAX_WHOLE)?,
             "depth" => self.depth = whole(node, 1..=1_000_000)? as u32,
             "player" => self.player = player(node)?,
@@ -260,6 +268,9 @@ impl Controls {
             match key {
                 "move" => controls.movement = Some(expression(node, scope)?),
                 "aim" => controls.aim = Some(expression(node, scope)?),
+                "actions" => controls.actions = each(node, word)?,
+                "cursor" => controls.cursor = Some(expression(node, scope)?),
+                "pick" => controls.pick = Some(word(node)?),
                 "fire" => controls.fire = switch(node)?,
                 "ability" => controls.ability = switch(node)?,
                 "dash" => controls.dash = switch(node)?,
@@ -267,7 +278,7 @@ impl Controls {
                     return Err(node.unknown_field(
                         key,
                         "input",
-                        &["move", "aim", "fire", "dash", "ability"],
+                        &["move", "aim", "fire", "dash", "ability", "actions", "cursor", "pick"],
                     ));
                 }
             }

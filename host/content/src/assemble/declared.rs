@@ -66,9 +66,12 @@ fn fixed(desk: &mut Desk<'_>, entry: &Entry, field: &str) -> Option<f64> {
 
 pub fn settings(desk: &mut Desk<'_>, mods: &[ModInput<'_>], catalog: &mut Catalog) -> Vec<Entry> {
     let all = mods.iter().flat_map(|input| input.data.settings().iter().map(move |it| (input, it)));
-    let entries: Vec<_> = all.map(|(input, it)| setting_entry(desk, input, it)).collect();
-    for entry in &entries {
-        let value = fixed(desk, entry, "value").unwrap_or_default();
+    let entries: Vec<_> = all.clone().map(|(input, it)| setting_entry(desk, input, it)).collect();
+    for (entry, (_, setting)) in entries.iter().zip(all) {
+        let text = entry.cell.get("value").and_then(Cell::text);
+        let place = setting.choices.iter().position(|it| Some(&**it) == text).map(|it| it as f64);
+        let value = place.or(fixed(desk, entry, "value")).unwrap_or_default();
+        catalog.setting_texts.extend(text.map(|it| (id_of(&entry.id), Name::new(it))));
         desk.scope.add_setting(&entry.id, value);
         catalog.settings.insert(id_of(&entry.id), value);
     }
@@ -76,9 +79,11 @@ pub fn settings(desk: &mut Desk<'_>, mods: &[ModInput<'_>], catalog: &mut Catalo
 }
 
 fn setting_entry(desk: &mut Desk<'_>, input: &ModInput<'_>, setting: &Setting) -> Entry {
-    let Setting { id, description, value, min, max, .. } = setting;
+    let Setting { id, description, value, min, max, choices, .. } = setting;
     let shape = match value {
         Datum::Switch(_) => Shape::SWITCH,
+        Datum::Text(_) if choices.is_empty() => Shape::Text,
+        Datum::Text(_) => Shape::Choice(choices.clone()),
         _ => Shape::real(min.unwrap_or(-HUGE), max.unwrap_or(HUGE)),
     };
     let mut node = input.data.tables.setting_nodes[&id[input.id().len() + 1..]].clone();

@@ -4,11 +4,13 @@ mod assets;
 mod declared;
 mod definition;
 mod definitions;
+mod handlers;
 mod input;
 mod layer;
 mod lineage;
 mod names;
 mod overrides;
+mod particulars;
 mod patches;
 mod pools;
 mod report;
@@ -40,6 +42,9 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     catalog.scripts = emberkeep_scripted::encode(&scripts);
     let all = lineage::trace(mods, &mut names, &mut report);
     let replaced = assets::gather(mods, &names, &mut content, &mut catalog, &mut report);
+    let overridden = handlers::review(mods, &scripts, &names, &mut report);
+    let onlookers = mods.iter().filter_map(|it| it.folder).filter(|it| it.is_presentation);
+    catalog.onlookers = onlookers.map(|it| it.id.clone()).collect();
     catalog.phrases = assets::phrases(mods, &mut report);
     let mut ids = declared::ids(mods);
     all.iter().for_each(|it| ids.entry(it.kind.table()).or_default().push(&it.id));
@@ -67,13 +72,21 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
         catalog.definitions.push(def);
     }
     patches.review(&entries.iter().flat_map(|it| it.cell.tags()).collect(), &mut report);
+    particulars::gather(&entries, &mut catalog, &mut texts, &mut report);
+    texts.extend(
+        settings
+            .iter()
+            .flat_map(|it| [Some(&*it.id), it.cell.get("value").and_then(|it| it.text())])
+            .flatten()
+            .map(Into::into),
+    );
     pools::review(&entries, &mut report);
     content.warnings = with_flaws(mods, report.finish())?;
     content.warnings.extend(mods.iter().flat_map(|it| &it.data.warnings).cloned());
     texts.extend(scripts.iter().flat_map(|it| &it.names).cloned());
     catalog.names = texts.into_iter().collect();
     entries.extend([stats, settings, variables].into_iter().flatten());
-    content.values = Arc::new(Values { entries, common: definitions.common, replaced });
+    content.values = Arc::new(Values { entries, common: definitions.common, replaced, overridden });
     content.catalog = Arc::new(catalog);
     Ok(content)
 }
@@ -100,7 +113,8 @@ fn with_flaws(
 }
 
 fn undefined_behaviours(input: ModInput<'_>) -> impl Iterator<Item = Problem> {
-    let behaviours = input.code.into_iter().flat_map(|code| &code.behaviours);
+    let behaviours =
+        input.code.into_iter().flat_map(|code| &code.behaviours).filter(|it| !it.is_override());
     behaviours.filter_map(move |it| {
         let (kind, name) = (&it.kind, &it.name);
         let message =

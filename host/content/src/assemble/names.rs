@@ -94,7 +94,7 @@ impl<'a> Names<'a> {
                     Some("a sprite is a PNG or Aseprite file in the mod's sprites/ folder".into())
                 }
                 (_, Wanted::Sound) => Some(
-                    "a sound is a WAV, Ogg, MP3 or FLAC file in the mod's sounds/ folder".into(),
+                    "a sound is a WAV, Ogg, MP3 or FLAC file in the mod's sounds/ folder, or for a track in music/".into(),
                 ),
                 _ => None,
             });

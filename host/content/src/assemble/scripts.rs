@@ -4,7 +4,8 @@ use super::input::ModInput;
 use super::names::Names;
 use super::report::Report;
 use crate::tables::{SETTING, STAT, VARIABLE};
-use emberkeep_catalog::stats;
+use emberkeep_api::Kind;
+use emberkeep_catalog::{ABILITY, DASH, stats};
 use emberkeep_files::Problem;
 use emberkeep_scripted::{self as script, Scripts, Surroundings};
 use std::collections::BTreeSet;
@@ -55,7 +56,16 @@ fn surroundings<'a>(
     }
     let mut all =
         Surroundings::new(declarations, &mut |it| report.add(Problem::new(&it).of_mod(&it.mod_id)));
-    (all.things, all.words) =
-        (names.kinds.clone(), [(STAT, stats), (VARIABLE, variables), (SETTING, settings)].into());
+    let action = Kind::Action.table();
+    let actions = names.kinds.iter().filter(|it| *it.1 == action).map(|it| it.0.clone());
+    let actions = actions.chain([DASH, ABILITY].map(Into::into)).collect();
+    all.words =
+        [(STAT, stats), (VARIABLE, variables), (SETTING, settings), (action, actions)].into();
+    all.things = names.kinds.clone();
+    all.onlookers = mods
+        .iter()
+        .filter(|it| it.folder.is_some_and(|it| it.is_presentation))
+        .map(|it| it.id())
+        .collect();
     all
 }

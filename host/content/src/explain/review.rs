@@ -98,7 +98,7 @@ pub fn patched(values: &Values) -> Vec<Patched> {
             }
         });
     }
-    found.extend(values.replaced.iter().cloned());
+    found.extend(values.replaced.iter().chain(&values.overridden).cloned());
     found
 }
 

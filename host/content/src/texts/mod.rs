@@ -103,7 +103,13 @@ fn in_data(node: &Node, is_top: bool, found: &mut Vec<Found>) {
         Value::Table(table) => {
             for (key, field) in table {
                 match &**key {
-                    "name" | "description" if is_top => found.extend(text_of(field)),
+                    "name" | "description" | "unlock_hint" | "victory_title" | "defeat_title"
+                        if is_top =>
+                    {
+                        found.extend(text_of(field))
+                    }
+                    "choices" if is_top => found.extend(field.items().iter().filter_map(text_of)),
+                    "keys" | "buttons" if is_top => {}
                     _ => in_data(field, false, found),
                 }
             }

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::sync::Arc;
 
 /// The methods whose text is shown, whatever it looks like.
-const SHOWING: [&str; 3] = ["write", "report", "offer"];
+const SHOWING: [&str; 6] = ["write", "report", "offer", "label", "pair", "choice"];
 /// The starts of the names of those whose text is for the modder.
 const LOGGING: [&str; 9] =
     ["log", "panic", "assert", "debug_assert", "expect", "print", "eprint", "unreachable", "todo"];

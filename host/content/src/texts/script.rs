@@ -48,7 +48,9 @@ impl Call<'_> {
         };
         match self.name {
             "draw_text" | "hud_text" | "popup" => vec![joined(2, usize::MAX)],
-            "report" => vec![joined(0, 1), joined(1, usize::MAX)],
+            "label" => vec![joined(1, usize::MAX)],
+            "begin_page" | "choice" => vec![joined(0, usize::MAX)],
+            "report" | "pair" => vec![joined(0, 1), joined(1, usize::MAX)],
             "offer" => vec![joined(0, 1)],
             "log" => Vec::new(),
             _ => self.values.iter().flatten().filter_map(prose).collect(),

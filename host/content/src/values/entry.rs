@@ -28,6 +28,8 @@ pub struct Values {
     pub common: BTreeMap<&'static str, Arc<Fields>>,
     /// The sprites and sounds that others stand in for.
     pub replaced: Vec<Patched>,
+    /// The handlers that others stand in for.
+    pub overridden: Vec<Patched>,
 }
 
 /// In full it would repeat each file's text for every value.
@@ -40,7 +42,7 @@ impl std::fmt::Debug for Values {
 /// Something of one mod that others change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patched {
-    /// `kind.id.field`, or the id of a sprite or sound.
+    /// `kind.id.field`, `kind.id.handler`, or the id of a sprite or sound.
     pub key: String,
     /// The mod that it belongs to.
     pub owner: String,

@@ -119,11 +119,49 @@ pub fn common(kind: Kind, stats: &StatTables) -> Fields {
             if kind == Kind::Status { stacks.or(number(1.0)) } else { stacks },
         ]);
     }
+    fields.extend(particular(kind));
     if kind == Kind::Room {
         let map = Field::new("map", "Its Tiled map, such as rooms/NAME.tmx.", Shape::Map);
         fields.push(Field { required: true, ..map });
     }
     Fields::new(fields, Keys::Fixed)
+}
+
+fn particular(kind: Kind) -> Vec<Field> {
+    let text = |name, about| Field::new(name, about, Shape::Text);
+    let words = |name, about| Field::new(name, about, set_of(Shape::Text, 8));
+    match kind {
+        Kind::Hero => vec![
+            text(
+                "unlocked_by",
+                "It is locked until this is true, or not 0, in its mod's profile store.",
+            ),
+            text("unlock_hint", "What the player is told while it is locked."),
+        ],
+        Kind::Upgrade | Kind::Status => {
+            vec![words(
+                "applies_to",
+                "It is of use only to a holder that has, or holds, one of these tags.",
+            )]
+        }
+        Kind::Rules => vec![
+            text("victory_title", "The heading of the last screen, after a win."),
+            text("defeat_title", "The heading of the last screen, after a loss."),
+        ],
+        Kind::Action => vec![
+            words("keys", "Its usual keys, such as R, Tab or MouseRight."),
+            words("buttons", "Its usual buttons on a pad, such as West or LeftBumper."),
+        ],
+        Kind::Music => {
+            let file =
+                Field::new("file", "Its sound, such as music/NAME.ogg.", Shape::Id(Wanted::Sound));
+            vec![Field { required: true, ..file }]
+        }
+        Kind::Title => {
+            vec![Field::new("backdrop", "The picture behind it.", Shape::Id(Wanted::Sprite))]
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn body(kind: Kind) -> [Field; 9] {

@@ -312,6 +312,16 @@ impl Library {
 
     fn profile_for(&self, recorded: &[ModInfo]) -> (Profile, Vec<String>) {
         let versions = Versions::new(&self.base, &self.state);
-        switch::profile_for(recorded, self.roster.profile(), &versions, &self.store)
+        let (own, played) = (self.roster.profile(), recorded.iter().filter(|it| !it.presentation));
+        let (mut profile, missing) =
+            switch::profile_for(&Vec::from_iter(played.cloned()), own, &versions, &self.store);
+        // Presentation mods are the player's own affair.
+        for it in self.roster.mods().iter().filter(|it| it.folder.is_presentation) {
+            profile
+                .mods
+                .entry(it.folder.id.clone())
+                .and_modify(|choice| choice.enabled = it.enabled);
+        }
+        (profile, missing)
     }
 }

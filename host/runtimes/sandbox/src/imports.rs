@@ -68,7 +68,11 @@ macro_rules! host_functions {
                 if let Some(inbox) = inbox {
                     deliver(answers, count, inbox, layout, memory);
                 }
-                let copied = written + weight + found + answers.len();
+                let mut copied = written + weight + found + answers.len();
+                // Another mod has just had the actor.
+                if stringify!($function) == "original" {
+                    copied += turn.show_actor(layout, memory);
+                }
                 meter.charge(turn.batch.host().take_work(), copied)?;
                 Ok::<_, Error>(outcome)
             };

@@ -32,6 +32,10 @@ impl ModCode for SandboxedCode {
 }
 
 impl Instance for Sandbox {
+    fn refill(&mut self) {
+        self.running.iter_mut().for_each(|it| it.store.data_mut().meter = Default::default());
+    }
+
     fn run(&mut self, system: u32, batch: Batch<'_>) -> Result<u64, Halt> {
         let running = match &mut self.running {
             Some(running) => running,

@@ -3,14 +3,14 @@
 use super::facts::Facts;
 use super::item::{Item, Row, Widget, back, button, column};
 use super::pages::Open;
-use super::{cards, ending, profiles, saves, score_table};
+use super::{cards, ending, heroes, key_list, profiles, saves, score_table, typing};
 use crate::act::{Act, Page};
 use crate::art::VIEW;
 use crate::canvas::Area;
-use crate::keys::{ACTIONS, Action, Key};
 use crate::mod_cards::SettingValue;
 use crate::settings::{Dial, Level, RedrawMode};
 use crate::words::title_of;
+use crate::world::blocks::Placed;
 use emberkeep_text::{Phrase, say};
 use glam::vec2;
 
@@ -56,17 +56,23 @@ pub fn items(open: &Open, facts: &Facts) -> Vec<Item> {
         }
         Page::Settings => {
             let mut items = column(130.0, SETTINGS_WIDTH, setting_rows(facts));
-            items.extend(column(234.0, SETTINGS_WIDTH, [back()]));
+            items.extend(column(250.0, SETTINGS_WIDTH, [back()]));
             items
         }
-        Page::Keys => {
-            let mut items = column(74.0, SETTINGS_WIDTH, key_rows(facts, open.rebinding));
-            let reset = button(say!("Reset the keys"), Act::ResetKeys);
-            items.extend(column(274.0, SETTINGS_WIDTH, [reset, back()]));
-            items
+        Page::Keys => key_list::items(open, facts),
+        Page::Heroes => heroes::items(open, facts),
+        Page::Typing => typing::items(open),
+        Page::Drawn => {
+            let choices = facts.world.page(&facts.letterings.usual, open.selected).into_iter();
+            let item = |it: Placed<'_>| {
+                let (label, act) =
+                    (Phrase::Drawn(it.shown.text.clone()), Act::Pick(it.shown.figure.0.clip));
+                Item { area: it.area, label, widget: Widget::Choice, act }
+            };
+            choices.filter(Placed::is_choice).map(item).collect()
         }
         Page::Scores => {
-            let mut items = score_table::items(facts, &open.table);
+            let mut items = score_table::items(facts, &open.subject);
             items.extend(column(score_table::BACK_TOP, 160.0, [back()]));
             items
         }
@@ -91,7 +97,7 @@ fn modes(open: &Open, facts: &Facts) -> Vec<Item> {
         let away = if index / MODES_SHOWN == group { 0.0 } else { 100.0 * VIEW.y };
         let area = Area::centered(top, 380.0, MODE_HEIGHT - 4.0).moved(vec2(0.0, away));
         let (label, widget) = (title_of(def), Widget::Mode(Phrase::named(&def.description)));
-        Item { area, label, widget, act: Act::Begin(def.name.clone()) }
+        Item { area, label, widget, act: Act::ChooseRules(def.name.clone()) }
     });
     items.collect()
 }
@@ -106,7 +112,7 @@ pub fn mode_groups(selected: usize, count: usize) -> (usize, usize) {
     (selected.min(count.saturating_sub(1)) / MODES_SHOWN + 1, count.div_ceil(MODES_SHOWN))
 }
 
-fn setting_rows(facts: &Facts) -> [Row; 6] {
+fn setting_rows(facts: &Facts) -> [Row; 7] {
     let settings = facts.preferences.in_force();
     let turn = |dial| Act::Turn(dial, 1);
     let value = Widget::Value;
@@ -126,17 +132,6 @@ fn setting_rows(facts: &Facts) -> [Row; 6] {
         (say!("Redraw"), value(redraw), turn(Dial::Redraw)),
         (say!("Keys"), value("→".into()), Act::Open(Page::Keys)),
         (say!("Language"), value(facts.language_name().into()), turn(Dial::Language)),
+        (say!("Music"), Widget::Slider(settings.music), turn(Dial::Level(Level::Music))),
     ]
-}
-
-fn key_rows(facts: &Facts, rebinding: Option<Action>) -> impl Iterator<Item = Row> {
-    ACTIONS.iter().map(move |&(action, label, _)| {
-        let keys = facts.preferences.keys().keys(action).iter().map(Key::label);
-        let keys = keys.reduce(|one, other| say!("{one} or {other}", one, other));
-        let value = match rebinding == Some(action) {
-            true => say!("Press a key…"),
-            false => keys.unwrap_or_else(|| say!("None")),
-        };
-        (label(), Widget::Value(value), Act::Rebind(action))
-    })
 }

@@ -52,6 +52,9 @@ pub fn paint(canvas: &mut Canvas<'_>, facts: &Facts) {
     canvas.panel(panel, has_won);
     let (verdict, color) =
         if has_won { (say!("VICTORY"), art::GOLD) } else { (say!("DEFEAT"), art::BLOOD) };
+    let field = if has_won { "victory_title" } else { "defeat_title" };
+    let written = facts.rules().and_then(|rules| facts.content.texts(rules, field).pop());
+    let verdict = written.map_or(verdict, Phrase::named);
     canvas.text(middle(top + 15.0), &verdict, Pen::center(color).scaled(3.0).within(room));
     canvas.text(middle(top + 50.0), &run.score.into(), Pen::center(art::TEXT).scaled(2.0));
     let (rank, color) = match facts.run.place {

@@ -9,9 +9,9 @@ use crate::store::Store;
 use crate::world::{Moment, WorldView};
 use emberkeep_api::{Id, Kind, Name, Player};
 use emberkeep_content::Content;
-use emberkeep_sim::catalog::Def;
+use emberkeep_sim::catalog::{Def, HEROES};
 use emberkeep_text::{Language, Translator};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -46,6 +46,9 @@ pub struct Facts {
     pub letterings: Rc<Letterings>,
     pub is_unscored: bool,
     pub is_dev: bool,
+    pub uses_pad: bool,
+    /// The names in the profile's store that lift a lock.
+    pub unlocked: BTreeSet<String>,
 }
 
 impl Facts {
@@ -63,6 +66,8 @@ impl Facts {
             browser,
             is_unscored: false,
             is_dev: false,
+            uses_pad: false,
+            unlocked: BTreeSet::new(),
         }
     }
 
@@ -98,6 +103,18 @@ impl Facts {
         let has = |def: &Def, tag| def.tags.contains(&Name::new(tag));
         modes.sort_by_key(|def| (!has(def, "default"), has(def, "dev")));
         modes
+    }
+
+    /// Those in the pool: first the ones that chance may give, and last the locked ones.
+    pub fn heroes(&self) -> Vec<&Def> {
+        let is_in_pool = |def: &&Def| def.pools.iter().any(|it| it.0 == HEROES && it.1 > 0.0);
+        let mut heroes = Vec::from_iter(self.content.of_kind(Kind::Hero).filter(is_in_pool));
+        heroes.sort_by_key(|def| (self.is_locked(def), def.tags.contains(&Name::new("by_choice"))));
+        heroes
+    }
+
+    pub fn is_locked(&self, hero: &Def) -> bool {
+        self.content.catalog.locks.get(&hero.id()).is_some_and(|it| !self.unlocked.contains(it))
     }
 
     /// The ids of the modes that have a table of scores, even if their mod is now off.

@@ -19,6 +19,14 @@ pub enum Widget {
     /// A panel with this description.
     Mode(Phrase),
     Card(Id),
+    /// The same, in shadow, with how to unlock it.
+    Locked(Id),
+    /// A value that clashes with another.
+    Clash(Phrase),
+    /// What the rows below it belong to.
+    Heading,
+    /// A button in a frame, on a mod's page.
+    Choice,
     /// A row of the high scores, by its place.
     Score(usize),
 }

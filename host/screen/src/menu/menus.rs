@@ -7,14 +7,13 @@ use super::saves;
 use super::steering::keep_selection;
 use crate::act::{Act, Page, around};
 use crate::art;
-use crate::keys::Bindings;
 use crate::mod_cards::{ModCards, ModRequest};
 use crate::outbox::{Outbox, Request};
 use crate::run::Run;
 use crate::settings::Dial;
 use crate::shelf::Errand;
 use crate::world::Moment;
-use emberkeep_api::{Id, Outcome};
+use emberkeep_api::{Actions, Id, Outcome};
 use emberkeep_text::{Phrase, say};
 use std::time::Instant;
 
@@ -58,9 +57,20 @@ impl Menus {
             Act::Inspect => return None,
             Act::Open(page) => self.open(page, now),
             Act::Back => return self.go_back(out, now),
-            Act::Begin(rules) => self.begin(Request::Begin(rules), out, now),
+            Act::ChooseRules(rules) if facts.heroes().len() > 1 => {
+                pages.open(Open { subject: rules, ..Open::new(Page::Heroes, now) })
+            }
+            Act::ChooseRules(rules) => self.begin(Request::Begin(rules, None), out, now),
+            Act::Begin(rules, hero) => self.begin(Request::Begin(rules, hero), out, now),
+            Act::Pick(choice) => facts.run.pick(choice, out),
+            Act::Type(subject, typed) => {
+                pages.open(Open { subject, typed, ..Open::new(Page::Typing, now) })
+            }
             Act::Again => {
-                let act = facts.rules().map_or(Act::Leave, |rules| Act::Begin(rules.name.clone()));
+                let hero = facts.moment().and_then(|it| facts.content.definition(it.scene.hero?));
+                let hero = hero.map(|it| it.name.clone());
+                let act =
+                    facts.rules().map_or(Act::Leave, |rules| Act::Begin(rules.name.clone(), hero));
                 return self.carry_out(act, out, now);
             }
             Act::Continue(id) => self.begin(Request::Continue(id), out, now),
@@ -103,14 +113,18 @@ impl Menus {
             }
             Act::Rebind(action) => pages.front.rebinding = Some(action),
             Act::Bind(_, None) => return Some(art::BACK),
-            Act::Bind(action, Some(key)) => {
-                facts.preferences.store.change(|it| it.keys.bind(action, &key))
+            Act::Bind(action, Some(button)) => {
+                let name = facts.preferences.keys().name(action).map(str::to_owned);
+                facts.preferences.store.change(|it| it.bind(action, name, button))
             }
-            Act::ResetKeys => facts.preferences.store.change(|it| it.keys = Bindings::default()),
+            Act::ResetKeys => facts
+                .preferences
+                .store
+                .change(|it| (it.keys, it.actions, it.buttons) = Default::default()),
             Act::TurnTable(by) => {
                 let (tables, open) = (facts.tables(), &mut pages.front);
-                let shown = tables.iter().position(|it| *it == open.table).unwrap_or(0);
-                open.table = tables.get(around(shown, by, tables.len()))?.to_string();
+                let shown = tables.iter().position(|it| *it == open.subject).unwrap_or(0);
+                open.subject = tables.get(around(shown, by, tables.len()))?.to_string();
                 open.selected = open.selected.min(1);
                 return Some(art::MOVE);
             }
@@ -145,7 +159,7 @@ impl Menus {
         if page == Page::Scores {
             let (tables, played) = (facts.tables(), facts.rules().map(|def| def.name.as_str()));
             let table = played.filter(|it| tables.contains(it)).or(tables.first().copied());
-            open.table = table.unwrap_or_default().to_owned();
+            open.subject = table.unwrap_or_default().to_owned();
             // The first item is the mode's name.
             open.selected = 1 + facts.run.place.unwrap_or(0);
             keep_selection(&mut open, facts);
@@ -161,7 +175,11 @@ impl Menus {
             // With no title to go back to, the question stands.
             Page::Question if self.pages.root() != Page::Title && !self.is_paused => return None,
             Page::Download => out.ask(Request::Errand(Errand::Cancel)),
-            Page::Playing | Page::Offer => self.open(Page::Paused, now),
+            // No mod's page can keep the player from the pause menu.
+            Page::Drawn if !self.facts.run.has_asked_to_leave => {
+                self.facts.run.pick(Actions::CLOSE, out)
+            }
+            Page::Playing | Page::Offer | Page::Drawn => self.open(Page::Paused, now),
             Page::Ended => return self.carry_out(Act::Leave, out, now),
             _ => return self.pages.close(now).then_some(art::BACK),
         }
@@ -195,9 +213,17 @@ impl Menus {
         self.settle(out, now);
     }
 
-    pub fn show(&mut self, moment: Moment, out: &mut Outbox, now: Instant) {
+    pub fn show(&mut self, mut moment: Moment, out: &mut Outbox, now: Instant) {
         if self.pages.root() == Page::Title || moment.at < self.facts.run.began {
             return;
+        }
+        let Facts { preferences, letterings, uses_pad, .. } = &self.facts;
+        let texts =
+            moment.scene.figures.iter_mut().chain(&mut moment.scene.cues).map(|it| &mut it.text);
+        for text in texts.filter(|it| it.contains("[key:")) {
+            for (token, key) in preferences.keys().tokens(*uses_pad) {
+                *text = text.replace(&token, &letterings.usual.say(&key));
+            }
         }
         let root = self.facts.run.follow(&moment.scene, out);
         let has_won = moment.scene.run.0.outcome == Outcome::Won;

@@ -4,7 +4,9 @@ mod cards;
 mod contents;
 mod ending;
 mod facts;
+mod heroes;
 mod item;
+mod key_list;
 mod menus;
 mod pages;
 pub mod paint;
@@ -14,6 +16,7 @@ mod saves;
 mod score_table;
 pub mod steering;
 mod title;
+pub mod typing;
 
 pub use facts::{Facts, SaveCard};
 pub use menus::Menus;

@@ -14,19 +14,21 @@ pub struct Open {
     /// An index into its items.
     pub selected: usize,
     pub since: Instant,
-    /// The id of the rules whose high scores are shown.
-    pub table: String,
+    /// The first row in view, of a list that scrolls.
+    pub top: usize,
+    /// The id of what it is about: some rules, or a setting.
+    pub subject: String,
     /// The action that waits for its new key.
     pub rebinding: Option<Action>,
-    /// The name of a new profile, so far.
+    /// What has been typed so far.
     pub typed: String,
     pub question: Option<Question>,
 }
 
 impl Open {
     pub fn new(page: Page, since: Instant) -> Self {
-        let (table, typed) = Default::default();
-        Self { page, selected: 0, since, table, rebinding: None, typed, question: None }
+        let (subject, typed) = Default::default();
+        Self { page, selected: 0, top: 0, since, subject, rebinding: None, typed, question: None }
     }
 
     /// How far a page that opens by itself has come in, from 0 to 1.
@@ -106,7 +108,9 @@ impl Pages {
         if self.front.page == Page::Question {
             self.close(now);
         } else {
-            while matches!(self.front.page, Page::Profiles | Page::NewProfile) && self.close(now) {}
+            while matches!(self.front.page, Page::Profiles | Page::NewProfile | Page::Typing)
+                && self.close(now)
+            {}
         }
     }
 }

@@ -4,14 +4,14 @@ use super::contents::{SETTINGS_WIDTH, items, mode_groups, modes_top};
 use super::facts::Facts;
 use super::item::{Item, Widget};
 use super::pages::{Open, Pages};
-use super::{cards, ending, profiles, saves, score_table, title};
+use super::{cards, ending, heroes, key_list, profiles, saves, score_table, title, typing};
 use crate::act::{Act, Page};
 use crate::art::{self, DIM, GOLD, PALE, TEXT, VIEW};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::controls::Controls;
 use crate::mods;
 use crate::settings::{Dial, RedrawMode};
-use crate::widgets::{heading, middle, paint_highlight, pair, paragraph};
+use crate::widgets::{heading, middle, paint_button, paint_highlight, pair, paragraph};
 use crate::words::{clock, hints, menu_keys, paged, title_of};
 use emberkeep_text::{Phrase, say};
 use glam::vec2;
@@ -34,12 +34,12 @@ pub fn page(
     let (items, arrival) = (items(open, facts), open.arrival(now));
     let mut changes = (arrival < 1.0).then_some(Duration::ZERO);
     if facts.moment().is_none() {
-        title::paint_landscape(canvas);
+        title::paint_landscape(canvas, facts);
     } else if open.page == Page::Playing {
         return None;
     }
     if open.page == Page::Title {
-        changes = title::paint(canvas, now.saturating_duration_since(open.since), idle);
+        changes = title::paint(canvas, facts, now.saturating_duration_since(open.since), idle);
     } else {
         if pages.is_behind(Page::Mods) && open.page != Page::Browse {
             canvas.fill(Area::VIEW, art::faded(art::INK, 0.68));
@@ -57,7 +57,7 @@ pub fn page(
     let asking = open.question.as_ref().map(|it| it.lettering(&facts.letterings));
     let panel = &mut canvas.with(asking.unwrap_or(canvas.lettering));
     paint_frame(panel, open, facts, &items, controls);
-    for (index, item) in items.iter().enumerate() {
+    for (index, item) in items.iter().enumerate().filter(|it| it.1.area.corner.y < VIEW.y) {
         paint_item(panel, open, facts, item, index == open.selected && arrival == 1.0);
     }
     let hint = match open.page {
@@ -94,7 +94,15 @@ fn paint_frame(
         }
         Page::Playing => heading(canvas, 170.0, VIEW.x, &say!("Loading…")),
         Page::Settings => panel(say!("Settings"), SETTINGS_WIDTH + 24.0, 12.0),
-        Page::Keys => panel(say!("Keys"), SETTINGS_WIDTH + 24.0, 12.0),
+        Page::Keys => key_list::paint_frame(canvas, open, facts),
+        Page::Heroes => heading(canvas, cards::TOP - 42.0, VIEW.x, &heroes::title(open, facts)),
+        Page::Typing => typing::paint_frame(canvas, open),
+        Page::Drawn => {
+            let page = facts.world.page(canvas.lettering, open.selected);
+            page.iter()
+                .filter(|it| !it.is_choice())
+                .for_each(|it| it.paint(canvas, &facts.world.sheets));
+        }
         Page::Paused => {
             panel(say!("Paused"), 224.0, 42.0);
             if let Some(moment) = facts.moment() {
@@ -122,7 +130,7 @@ fn paint_frame(
             heading(canvas, modes_top(count) - 32.0, VIEW.x, &title);
         }
         Page::Scores => {
-            score_table::paint_frame(canvas, facts, &open.table, items.get(open.selected))
+            score_table::paint_frame(canvas, facts, &open.subject, items.get(open.selected))
         }
         Page::Download => mods::paint::download(canvas, &facts.browser),
         Page::Mods | Page::Browse => mods::paint::page(
@@ -146,6 +154,13 @@ fn hint(open: &Open, facts: &Facts, selected: Option<&Item>, uses_pad: bool) -> 
         (Page::Keys, _) if open.rebinding.is_some() => {
             hints([say!("Press a key or a mouse button"), say!("Esc: cancel")], None)
         }
+        (_, Some(&Act::Rebind(action)))
+            if let Some(rival) = facts.preferences.keys().rival(action, uses_pad) =>
+        {
+            say!("This also does: {action}", action = facts.preferences.keys().title(rival))
+        }
+        (Page::Heroes, _) => hints([say!("← → Select"), say!("{key}: choose", key)], Some(back)),
+        (Page::Drawn, None) => hints([], Some(back)),
         (_, Some(Act::Turn(Dial::Redraw, _))) => match facts.preferences.in_force().redraw {
             RedrawMode::Full => say!("Draws everything, every frame"),
             RedrawMode::Changed => say!("Draws only what changed"),
@@ -167,7 +182,12 @@ fn paint_item(canvas: &mut Canvas<'_>, open: &Open, facts: &Facts, item: &Item, 
     let (color, value_color) = if is_selected { (GOLD, TEXT) } else { (TEXT, PALE) };
     let top = area.corner.y + 3.0;
     let (left, right) = (vec2(area.corner.x + 8.0, top), vec2(area.end().x - 8.0, top));
-    if is_selected && matches!(widget, Widget::Value(_) | Widget::Slider(_) | Widget::Score(_)) {
+    if is_selected
+        && matches!(
+            widget,
+            Widget::Value(_) | Widget::Clash(_) | Widget::Slider(_) | Widget::Score(_)
+        )
+    {
         paint_highlight(canvas, *area);
     }
     match widget {
@@ -181,6 +201,13 @@ fn paint_item(canvas: &mut Canvas<'_>, open: &Open, facts: &Facts, item: &Item, 
         Widget::Value(value) => {
             pair(canvas, left, right.x - left.x, [(label, color), (value, value_color)])
         }
+        Widget::Clash(value) => {
+            pair(canvas, left, right.x - left.x, [(label, color), (value, art::BLOOD)])
+        }
+        Widget::Heading => {
+            _ = canvas.text(left, label, Pen::left(art::EMBER).within(right.x - left.x))
+        }
+        Widget::Choice => paint_button(canvas, *area, label, is_selected),
         Widget::Slider(percent) => {
             canvas.text(left, label, Pen::left(color).within(item.track().corner.x - left.x - 8.0));
             canvas.text(right, &format!("{percent}%").into(), Pen::right(value_color));
@@ -217,9 +244,11 @@ fn paint_item(canvas: &mut Canvas<'_>, open: &Open, facts: &Facts, item: &Item, 
             let body = Area::centered(inner.corner.y + 12.0, inner.size.x, 22.0);
             paragraph(canvas, body, description, if is_selected { PALE } else { DIM });
         }
-        Widget::Card(id) => cards::paint(canvas, facts, item, *id, is_selected),
+        Widget::Card(id) | Widget::Locked(id) => {
+            cards::paint(canvas, facts, item, *id, is_selected)
+        }
         Widget::Score(place) => {
-            let run = &facts.scores.get().of(&open.table)[*place];
+            let run = &facts.scores.get().of(&open.subject)[*place];
             score_table::paint_row(canvas, run, *area, *place, color);
         }
     }

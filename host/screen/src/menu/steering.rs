@@ -2,7 +2,7 @@
 
 use super::contents::items;
 use super::facts::Facts;
-use super::item::Item;
+use super::item::{Item, Widget};
 use super::pages::Open;
 use crate::act::{Act, Page, around};
 use crate::gesture::{Gesture, Way};
@@ -25,6 +25,9 @@ fn pointed(point: Vec2, open: &Open, facts: &Facts) -> Option<usize> {
 pub fn keep_selection(open: &mut Open, facts: &Facts) -> Option<Item> {
     let items = items(open, facts);
     open.selected = open.selected.min(items.len().saturating_sub(1));
+    if open.page == Page::Keys {
+        super::key_list::reveal(open, facts);
+    }
     items.into_iter().nth(open.selected)
 }
 
@@ -58,8 +61,12 @@ pub fn steer(way: Way, open: &mut Open, facts: &mut Facts) -> Option<Act> {
     }
     let items = items(open, facts);
     match items.get(open.selected)?.act {
-        _ if way.is_sideways() == (open.page == Page::Offer) => {
-            select(open, around(open.selected, way.sign(), items.len()))
+        _ if way.is_sideways() == matches!(open.page, Page::Offer | Page::Heroes)
+            || open.page == Page::Drawn =>
+        {
+            let next = around(open.selected, way.sign(), items.len());
+            let is_heading = matches!(items[next].widget, Widget::Heading);
+            select(open, if is_heading { around(next, way.sign(), items.len()) } else { next })
         }
         Act::Turn(dial, _) => Some(Act::Turn(dial, way.sign())),
         Act::TurnTable(_) | Act::Inspect => Some(Act::TurnTable(way.sign())),
@@ -71,7 +78,7 @@ pub fn steer(way: Way, open: &mut Open, facts: &mut Facts) -> Option<Act> {
 pub fn repeats(way: Way, open: &Open, facts: &Facts) -> bool {
     match open.page {
         _ if !way.is_sideways() => true,
-        Page::Offer => true,
+        Page::Offer | Page::Heroes => true,
         Page::Mods => facts.browser.is_on_number(),
         _ => selected(open, facts).is_some_and(|it| matches!(it.act, Act::Turn(Dial::Level(_), _))),
     }
@@ -80,6 +87,8 @@ pub fn repeats(way: Way, open: &Open, facts: &Facts) -> bool {
 pub fn scroll(way: Way, pointer: Option<Vec2>, open: &mut Open, facts: &mut Facts) -> Option<Act> {
     if open.page.lists_mods() {
         facts.browser.scroll(pointer, way.sign());
+    } else if open.page == Page::Heroes {
+        return steer(if way == Way::Down { Way::Right } else { Way::Left }, open, facts);
     } else if open.rebinding.is_none() {
         return steer(way, open, facts);
     }

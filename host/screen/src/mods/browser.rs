@@ -270,13 +270,21 @@ impl Browser {
             }
             None if card.may_run() => Some(Act::Send(vec![ModRequest::Disable(id)])),
             None | Some(Block::Button(Chore::Allow | Chore::TurnOn)) => Some(Act::TurnOn(id)),
+            Some(Block::Setting(_))
+                if let Some(ModSetting {
+                    id, value: SettingValue::Text(text), choices, ..
+                }) = self.setting()
+                    && choices.is_empty() =>
+            {
+                Some(Act::Type(id.clone(), text.clone()))
+            }
             Some(Block::Setting(_)) if !self.is_on_number() => self.set(|it| it.stepped(1.0)),
             Some(Block::Button(Chore::Remove)) => Some(Act::Remove(id)),
             Some(Block::Button(Chore::UseVersion(version))) => {
                 Some(Act::Send(vec![ModRequest::UseVersion { id, version: version.clone() }]))
             }
             Some(Block::Button(Chore::ResetSettings)) => {
-                let usual = |it: &ModSetting| ModRequest::Set(it.id.clone(), it.usual);
+                let usual = |it: &ModSetting| ModRequest::Set(it.id.clone(), it.usual.clone());
                 Some(Act::Send(card.settings.iter().map(usual).collect()))
             }
             Some(_) => None,
@@ -318,6 +326,11 @@ impl Browser {
         (self.tool, self.pane.selected) = (None, Some(index));
         let [lower, raise] = layout::arrows(area);
         match self.is_on_number() {
+            _ if lower.contains(point)
+                && self.setting().is_some_and(|it| !it.choices.is_empty()) =>
+            {
+                self.steer(Way::Left)
+            }
             false => self.choose(),
             true if lower.contains(point) => self.steer(Way::Left),
             true if raise.contains(point) => self.steer(Way::Right),

@@ -28,7 +28,7 @@ pub fn page(canvas: &mut Canvas<'_>, browser: &Browser, pointer: Option<Vec2>) {
         _ if *is_browsing => {
             (say!("{count} mod" | "{count} mods", count = cards.shelf.total), PALE)
         }
-        true => (say!("Safe mode: changes take effect at the next start"), art::ROSE),
+        true => (say!("Safe mode, until the next start"), art::ROSE),
         false => (say!("{on} of {all} on", on, all = cards.mods.len()), PALE),
     };
     let lines = canvas.lettering.wrap(&count, tools[0].area().corner.x - left - 6.0, 2);
@@ -219,9 +219,7 @@ fn paint_masthead(canvas: &mut Canvas<'_>, browser: &Browser, card: &ModCard) {
         (Code::Trusted, _) => {
             (say!("native"), art::LILAC, say!("Not sandboxed; you have allowed it"))
         }
-        (Code::Untrusted(_), _) => {
-            (say!("native"), art::LILAC, say!("Not sandboxed; not yet allowed"))
-        }
+        (Code::Untrusted(_), _) => (say!("native"), art::LILAC, say!("Not sandboxed, nor allowed")),
     };
     let at = at + vec2(0.0, 36.0);
     let width = paint_badge(canvas, at, &badge, color, room / 2.0);
@@ -269,12 +267,24 @@ fn paint_setting(canvas: &mut Canvas<'_>, setting: &ModSetting, area: Area, is_s
     if let SettingValue::Switch(is_on) = setting.value {
         return paint_switch(canvas, layout::switch(area), is_on);
     }
+    if matches!(setting.value, SettingValue::Text(_)) && setting.choices.is_empty() {
+        canvas.text(
+            vec2(raise.end().x - 4.0, at.y),
+            &setting.value.clone().into(),
+            Pen::right(TEXT).within(raise.end().x - lower.corner.x),
+        );
+        return;
+    }
     for (arrow, area, by) in [("←", lower, -1.0), ("→", raise, 1.0)] {
         let color = if setting.stepped(by) == setting.value { art::STONE } else { PALE };
         canvas.text(vec2(area.middle().x, at.y), &arrow.into(), Pen::center(color));
     }
     let pen = Pen::center(TEXT).within(raise.corner.x - lower.end().x + 4.0);
-    canvas.text(vec2((lower.end().x + raise.corner.x) / 2.0, at.y), &setting.value.into(), pen);
+    canvas.text(
+        vec2((lower.end().x + raise.corner.x) / 2.0, at.y),
+        &setting.value.clone().into(),
+        pen,
+    );
     if let Some(share) = setting.share() {
         let filled = (track.size.x * share).round();
         canvas.fill(track, art::STONE);

@@ -24,9 +24,12 @@ pub fn draw(
     progress: f32,
     sheets: &Sheets,
 ) {
+    let mut depth = 0_usize;
     for (index, Shown { figure, text }) in figures.iter().enumerate() {
         let mut figure = figure.0;
-        if figure.plane != plane {
+        depth = (depth + usize::from(figure.kind.is_group()))
+            .saturating_sub((figure.kind == FigureKind::End).into());
+        if figure.plane != plane || depth > 0 {
             continue;
         }
         // Figures have no identity, but mods draw them in much the same order at every tick.
@@ -41,12 +44,19 @@ pub fn draw(
     }
 }
 
-fn draw_one(canvas: &mut Canvas<'_>, figure: &Figure, text: &str, sheets: &Sheets) {
+pub fn draw_one(canvas: &mut Canvas<'_>, figure: &Figure, text: &str, sheets: &Sheets) {
     let (unit, color) = (unit(figure.plane), figure.color.0);
     let (at, extent, size) = (figure.position * unit, figure.extent * unit, figure.size * unit);
     match figure.kind {
         FigureKind::Rectangle => {
             canvas.fill(Area { corner: at.min(at + extent), size: extent.abs() }, color);
+        }
+        FigureKind::Bar => {
+            canvas.fill(Area { corner: at, size: extent }, super::blocks::TROUGH);
+            canvas.fill(
+                Area { corner: at, size: extent.with_x(extent.x * figure.size.clamp(0.0, 1.0)) },
+                color,
+            );
         }
         FigureKind::Line => canvas.line(at, at + extent, size, color),
         FigureKind::Ring => canvas.ring(at, size, color),

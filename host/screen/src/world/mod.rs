@@ -1,5 +1,6 @@
 //! The room and all that is in it, between one tick and the next.
 
+pub mod blocks;
 mod effects;
 mod figures;
 mod moment;

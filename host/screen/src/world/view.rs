@@ -3,7 +3,7 @@
 use super::effects::Effects;
 use super::moment::{Moment, between};
 use super::room::{self, Scenery};
-use super::{figures, sprites};
+use super::{blocks, figures, sprites};
 use crate::art::{self, ImageChange, TILE, VIEW};
 use crate::canvas::{Area, Canvas};
 use crate::lettering::{Lettering, Letterings};
@@ -46,7 +46,7 @@ pub struct WorldView {
     order: sprites::Order,
     /// The last place of the hero, in pixels, where the camera stays after its death.
     focus: Vec2,
-    camera: Vec2,
+    pub camera: Vec2,
 }
 
 impl WorldView {
@@ -67,6 +67,13 @@ impl WorldView {
     /// Where the hero is in the view, if there is one.
     pub fn hero(&self) -> Option<Vec2> {
         self.moment.as_ref()?.scene.focus.map(|_| self.focus - self.camera)
+    }
+
+    /// The last page that mods drew, laid out, with its choice of this number in view.
+    pub fn page(&self, lettering: &Lettering, selected: usize) -> Vec<blocks::Placed<'_>> {
+        let groups = self.moment.iter().flat_map(|it| blocks::groups(&it.scene.figures));
+        let page = groups.filter(blocks::Block::is_page).last();
+        page.map(|it| it.into_page(selected, lettering, &self.sheets)).unwrap_or_default()
     }
 
     pub fn show(&mut self, mut moment: Moment) {
@@ -141,6 +148,7 @@ impl WorldView {
         draw_tree(world, scene);
         let hud = &mut Canvas::new(&mut list.screen, Vec2::ZERO, lettering);
         figures(hud, Plane::Hud);
+        blocks::draw(hud, &scene.figures, sheets);
         self.effects.draw(hud, Plane::Hud, clock, sheets);
         elapsed < 1.0 || (elapsed < limit && !self.effects.is_empty())
     }

@@ -10,7 +10,7 @@ use emberkeep_sim::catalog::{Catalog, Def};
 use std::sync::Arc;
 
 fn begin(rules: &str) -> Request {
-    Request::Begin(rules.to_owned())
+    Request::Begin(rules.to_owned(), None)
 }
 
 fn pad(rig: &mut Rig, button: PadButton) {

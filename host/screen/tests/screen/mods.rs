@@ -22,11 +22,12 @@ fn need(id: &str, tie: Tie) -> Need {
 
 fn setting(name: &str, value: SettingValue, range: Option<[f64; 2]>) -> ModSetting {
     ModSetting {
+        choices: Vec::new(),
         id: format!("brutal:{}", name.to_lowercase()),
         name: name.into(),
         description: format!("What {name} does."),
+        usual: value.clone(),
         value,
-        usual: value,
         min: range.map(|it| it[0]),
         max: range.map(|it| it[1]),
         step: None,

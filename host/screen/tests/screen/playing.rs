@@ -55,7 +55,7 @@ fn sticks_have_a_dead_zone_and_reach_full_speed() {
     assert_eq!(rig.requests(), []);
     rig.touch(Touch::Tilted(Stick::Left, vec2(0.0, 0.95)));
     rig.touch(Touch::Tilted(Stick::Right, vec2(0.5, 0.0)));
-    rig.touch(Touch::Pressed(Button::Pad(PadButton::Shoulder)));
+    rig.touch(Touch::Pressed(Button::Pad(PadButton::LeftBumper)));
     let Input { movement, aim, fire, dash, .. } = rig.input();
     assert!(movement.abs_diff_eq(Vec2::Y, 1e-6) && aim == Vec2::X && fire && dash);
     assert!(!rig.screen.wants_cursor());

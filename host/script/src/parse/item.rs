@@ -4,8 +4,8 @@ use super::statement::{body, end_line, open_brace, unclosed};
 use super::variable::{Constants, value_type, variable};
 use crate::error::{Error, MAX_ERRORS};
 use crate::syntax::{
-    Block, Expr, ExprKind, Function, Handler, RecordDeclaration, Role, Script, Tokens, When,
-    decimal_comma,
+    Block, Expr, ExprKind, Function, Handler, RecordDeclaration, Role, Script, Statement, Tokens,
+    When, decimal_comma,
 };
 use crate::types::Type;
 use emberkeep_files::suggest;
@@ -16,7 +16,7 @@ const MAX_LENGTH: usize = 256 << 10;
 const MAX_CONSTANTS: usize = 256;
 
 const MEMBERS: [&str; 5] = ["state", "tuning", "on", "modify", "fn"];
-const OUTER: [&str; 4] = ["use", "const", "event", "component"];
+const OUTER: [&str; 5] = ["use", "const", "event", "component", "override"];
 
 impl Script {
     /// Reads a script whose blocks may be of these kinds, or gives all its mistakes.
@@ -26,7 +26,8 @@ impl Script {
             return Err(vec![Error::new(message, &(0..0)).advise("split it into several files")]);
         }
         let constants = Constants { source, values: Vec::new() };
-        let mut parser = Parser { tokens: Tokens::new(source), constants };
+        let mut parser =
+            Parser { tokens: Tokens::new(source), constants, wrapping: ["original".into()].into() };
         let mut script = Self {
             source: source.into(),
             uses: Vec::new(),
@@ -48,6 +49,8 @@ impl Script {
 struct Parser<'a> {
     tokens: Tokens<'a>,
     constants: Constants<'a>,
+    /// The functions that lead to `original`.
+    wrapping: BTreeSet<String>,
 }
 
 impl Parser<'_> {
@@ -81,9 +84,17 @@ impl Parser<'_> {
             "const" => self.constant()?,
             "event" => script.records.push(self.record(Role::Event)?),
             "component" => script.records.push(self.record(Role::Component)?),
-            word if kinds.contains(&word) => {
-                let head = (self.tokens.word("")?, self.tokens.definition_name()?);
-                let mut block = Block { head: Some(head), ..Block::default() };
+            word if word == "override" || kinds.contains(&word) => {
+                let is_override = self.tokens.take("override");
+                let is_outright = is_override && self.tokens.take("all");
+                if !kinds.contains(&self.tokens.text()) {
+                    return Err(self.tokens.unexpected("a kind of block, such as `enemy`"));
+                }
+                let head = Some((self.tokens.word("")?, self.tokens.definition_name()?));
+                if is_override && self.tokens.text() == ":" {
+                    return Err(self.tokens.unexpected("`{`").advise("put the id in quotes"));
+                }
+                let mut block = Block { head, is_override, is_outright, ..Block::default() };
                 self.braced(|parser| parser.member(&mut block, kinds))?;
                 script.blocks.push(block);
             }
@@ -164,7 +175,9 @@ impl Parser<'_> {
         })?;
         let result =
             if self.tokens.take("->") { value_type(&mut self.tokens)? } else { Type::Nothing };
-        Ok(Function { name, parameters, result, body: body(&mut self.tokens, 0)? })
+        let (body, wraps) = self.body()?;
+        self.wrapping.extend(wraps.then(|| name.text.clone()));
+        Ok(Function { name, parameters, result, body })
     }
 
     fn handler(&mut self, modifies: bool) -> Result<Handler, Error> {
@@ -184,7 +197,18 @@ impl Parser<'_> {
             false if name.text.starts_with(char::is_lowercase) => When::Phase,
             false => When::After,
         };
-        Ok(Handler { when, name, caused, parameter, body: body(&mut self.tokens, 0)? })
+        let (body, wraps) = self.body()?;
+        Ok(Handler { when, name, caused, wraps, parameter, body })
+    }
+
+    /// Also whether it names `original`, or a function above that does.
+    fn body(&mut self) -> Result<(Vec<Statement>, bool), Error> {
+        let start = self.tokens.span().start;
+        let body = body(&mut self.tokens, 0)?;
+        let text = &self.tokens.source[start..self.tokens.span().start.max(start)];
+        let wraps =
+            crate::lex(text).into_iter().any(|(_, span)| self.wrapping.contains(&text[span]));
+        Ok((body, wraps))
     }
 }
 

@@ -25,6 +25,10 @@ pub struct Script {
 pub struct Block {
     /// Its kind, such as `enemy`, and its name.
     pub head: Option<(Word, Word)>,
+    /// Whether it stands in for another mod's code.
+    pub is_override: bool,
+    /// Whether it is `override all`, which also switches off the handlers that it does not have.
+    pub is_outright: bool,
     /// What the host keeps for it.
     pub state: Vec<Variable>,
     /// What it reads from data files.
@@ -60,6 +64,8 @@ pub struct Handler {
     pub name: Word,
     /// Whether it is for the events that its entity causes, rather than those that happen to it.
     pub caused: bool,
+    /// Whether it may call `original`.
+    pub wraps: bool,
     /// What its body calls the event.
     pub(crate) parameter: Option<Word>,
     pub(crate) body: Vec<Statement>,

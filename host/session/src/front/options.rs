@@ -121,6 +121,8 @@ pub struct RunRequest {
     pub seed: Option<u64>,
     /// `None` for the rules tagged `default`.
     pub rules: Option<String>,
+    /// `None` for one that the rules draw.
+    pub hero: Option<String>,
     /// Who plays.
     pub player: Player,
     /// `None` for 1.
@@ -158,8 +160,10 @@ impl RunRequest {
         };
         // Short enough to read off the end screen and type in again.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+        let hero = self.hero.as_ref().map(|it| find(it, &[Kind::Hero])).transpose()?;
+        let hero = hero.or(showcase.own(Kind::Hero).next().map(Def::id));
         let setup =
-            Setup { seed, rules, player: self.player, depth: self.depth.unwrap_or(1), room };
+            Setup { seed, rules, player: self.player, depth: self.depth.unwrap_or(1), room, hero };
         let spawns =
             self.spawns.iter().map(|(it, count)| Ok(Command::Spawn(find(it, SPAWNABLE)?, *count)));
         let gifts = self.gifts.iter().map(|it| Ok(Command::Give(find(it, &[Kind::Upgrade])?)));

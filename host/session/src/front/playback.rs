@@ -42,7 +42,12 @@ impl Playback {
     pub fn dropped_mods(&self) -> Option<Vec<String>> {
         let Self::Replay { recording, index, .. } = self else { return None };
         let ids = |it: &[Segment]| {
-            BTreeSet::from_iter(it.iter().flat_map(|it| &it.mods).map(|it| it.id.clone()))
+            BTreeSet::from_iter(
+                it.iter()
+                    .flat_map(|it| &it.mods)
+                    .filter(|it| !it.presentation)
+                    .map(|it| it.id.clone()),
+            )
         };
         Some(Vec::from_iter(&ids(&recording.segments) - &ids(&recording.segments[*index..=*index])))
     }

@@ -73,7 +73,8 @@ impl Runner {
         let digests =
             run.recording.is_some() || run.playback.as_ref().is_some_and(Playback::verifies);
         let observe = observer.wanted.clone();
-        let advance = Advance { ticks, may_yield: true, commands, picture, digests, observe };
+        let advance =
+            Advance { ticks, may_yield: true, commands, picture, viewer: None, digests, observe };
         let mut done = simulator.advance(advance, true)?;
 
         observer.note_new(start, &mut done);
@@ -165,7 +166,7 @@ impl Runner {
             observe: self.observer.wanted_again(tick),
             digests: unrecorded.is_some(),
             picture,
-            may_yield: false,
+            ..Advance::default()
         };
         self.simulator.restore(keyframe)?;
         let mut done = self.simulator.advance(advance, false)?;

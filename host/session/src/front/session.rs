@@ -21,6 +21,7 @@ use emberkeep_files::Problem;
 use emberkeep_mods::{Library, Selection};
 use emberkeep_sim::{Command, Digest, Status, Store};
 use emberkeep_workshop::{Loadout, Workshop};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -224,6 +225,21 @@ impl Session {
         self.run().map(|run| run.kept.clone()).unwrap_or_default()
     }
 
+    /// The names in the profile's store that lift a lock.
+    pub(crate) fn unlocked(&self) -> BTreeSet<String> {
+        let mut kept = Keepsakes::peek(&self.profile_folder());
+        kept.extend(
+            self.run()
+                .filter(|it| it.keepsakes.is_some())
+                .map(|it| it.kept.clone())
+                .unwrap_or_default(),
+        );
+        kept.into_iter()
+            .filter(|it| emberkeep_sim::catalog::unlocks(&it.1))
+            .map(|it| it.0)
+            .collect()
+    }
+
     /// Gives the run what an earlier one kept. It travels as a command, so a replay has it too.
     pub fn hand_over(&mut self, kept: Store) {
         if let Some(run) = self.run_mut() {
@@ -308,11 +324,11 @@ impl Session {
 
     /// How the run stands.
     pub fn summary(&mut self) -> Option<Summary> {
-        let Status { tick, outcome, score, depth, hash, alive, checks } =
+        let Status { tick, outcome, score, depth, hero, hash, alive, checks } =
             self.supervisor.ask(Simulator::status)?;
         let run = self.run()?;
         let (hash, seed, tick_ms) = (format!("{hash:016x}"), run.setup.seed, run.times.figures());
-        Some(Summary { tick, outcome, hash, score, depth, seed, alive, tick_ms, checks })
+        Some(Summary { tick, outcome, hash, score, depth, hero, seed, alive, tick_ms, checks })
     }
 
     /// The run as it stands, to write to a file.

@@ -4,9 +4,10 @@ use super::connection::{Connection, Launcher};
 use super::failure::Failure;
 use super::relay::Relay;
 use crate::protocol::{Advance, Advanced, LibraryFile, Reply, Request};
+use emberkeep_api::Actions;
 use emberkeep_files::Problem;
 use emberkeep_sim::observe::{Answer, Question};
-use emberkeep_sim::{Keyframe, Notice, Setup, Status};
+use emberkeep_sim::{Keyframe, Notice, Packed, Setup, Status};
 use emberkeep_workshop::Loadout;
 use std::sync::Arc;
 
@@ -22,6 +23,8 @@ pub struct Simulator {
     pub offered: u64,
     /// Without one, what mods say is dropped.
     pub relay: Option<Relay>,
+    /// What the person at the window is doing, if there is one.
+    pub viewer: Option<Actions>,
 }
 
 /// What came of asking for the arriving mods to be swapped in.
@@ -41,6 +44,7 @@ impl Simulator {
             arriving: None,
             offered: 0,
             relay,
+            viewer: None,
         })
     }
 
@@ -107,7 +111,9 @@ impl Simulator {
     }
 
     /// Runs ticks. What mods say on the way is passed on only if the ticks are `new`.
-    pub fn advance(&mut self, advance: Advance, new: bool) -> Result<Advanced, Failure> {
+    pub fn advance(&mut self, mut advance: Advance, new: bool) -> Result<Advanced, Failure> {
+        advance.viewer = self.viewer.map(Packed);
+        self.viewer.iter_mut().for_each(|it| it.picked = None);
         let mut done = match self.connection.ask(Request::Advance(advance))? {
             Reply::Advanced(done) => *done,
             other => return Err(other.into()),

@@ -6,9 +6,10 @@ use super::watch::Watcher;
 use crate::event::{Event, Summary};
 use crate::front::{RunRequest, Session};
 use crate::stored::{SaveId, Saves};
-use emberkeep_api::{Player, TICKS_PER_SECOND};
+use emberkeep_api::{Actions, Player, TICKS_PER_SECOND};
 use emberkeep_files::Problem;
 use emberkeep_mods::Selection;
+use emberkeep_sim::frame::PageOwner;
 use emberkeep_sim::{Command, History, Packed};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Receiver;
@@ -36,6 +37,8 @@ pub struct Driver {
     hands: Hands,
     paused: bool,
     awaits_choice: bool,
+    /// Whose page holds the run.
+    page: Option<PageOwner>,
     with_tree: bool,
     watcher: Watcher,
     period: Duration,
@@ -59,6 +62,7 @@ impl Driver {
             hands: Hands::default(),
             paused: false,
             awaits_choice: false,
+            page: None,
             with_tree: false,
             watcher: Watcher::default(),
             period: TICK,
@@ -109,7 +113,7 @@ impl Driver {
 
     fn is_ticking(&self) -> bool {
         let waits = self.awaits_choice && !self.hands.has_chosen();
-        self.session.is_running() && !self.paused && !waits
+        self.session.is_running() && !self.paused && !waits && self.page.is_none()
     }
 
     fn take_up_edits(&mut self) {
@@ -150,6 +154,7 @@ impl Driver {
             Control::DoWithout(mod_id) => self.session.workshop().set_aside(&mod_id),
             Control::End => self.turn_from_run(),
             Control::Input(input) => self.hands.hold(input),
+            Control::Actions(actions) => self.grip(actions),
             Control::Pause(paused) => self.paused = paused,
             Control::ShowTree(with_tree) => {
                 self.with_tree = with_tree;
@@ -170,6 +175,16 @@ impl Driver {
             Control::AddMod(folder) => self.session.workshop().add_mod(folder),
         }
         true
+    }
+
+    /// A still picture answers too. It takes a second run for a mod to draw what has come of a press.
+    fn grip(&mut self, actions: Actions) {
+        let is_press = self.hands.grip(actions);
+        let ticks = u32::from(self.page == Some(PageOwner::Game) && !self.paused && is_press);
+        if !self.is_ticking() && (ticks > 0 || !self.session.content().catalog.onlookers.is_empty())
+        {
+            (0..=u8::from(is_press)).for_each(|_| self.advance(ticks));
+        }
     }
 
     fn use_mods(&mut self, profile: &str) {
@@ -208,7 +223,7 @@ impl Driver {
             Err(problem) => self.session.announcer().fail(problem),
         }
         (self.paused, self.awaits_choice, self.saved_at) = (false, false, self.session.tick());
-        self.hands = Hands::default();
+        (self.hands, self.page) = Default::default();
         if self.session.tick() > 0 {
             self.advance(0);
         }
@@ -262,6 +277,11 @@ impl Driver {
         {
             self.session.command(Command::Input(Packed(input)));
         }
+        let actions = self.hands.take_actions();
+        self.session.supervisor.runner.simulator.viewer = Some(actions);
+        if ticks > 0 && self.hands.is_news(actions) {
+            self.session.command(Command::Actions(Packed(actions)));
+        }
         let before = self.session.loadout().serial;
         let frame = self.session.advance_watched(ticks, self.with_tree);
         if self.session.loadout().serial != before {
@@ -270,6 +290,7 @@ impl Driver {
         let Some((frame, run)) = frame.zip(self.session.run()) else { return };
         let by_hand = run.playback.is_none() && frame.scene.run.0.player == Player::Human;
         self.awaits_choice = by_hand && !frame.scene.offer.0.options.is_empty();
+        self.page = frame.scene.page.filter(|_| by_hand && !self.awaits_choice);
         let (ended, tick) = (run.over && !run.concluded, run.tick);
         // First, so that the shapes over a frame are never those of the one before.
         self.watcher.report(ticks, &mut self.session, &self.publish);
@@ -308,6 +329,7 @@ impl Driver {
     }
 
     fn publish_saves(&mut self) {
+        (self.publish)(Update::Unlocked(self.session.unlocked()));
         (self.publish)(Update::Saves(self.saves.as_mut().map(Saves::list).unwrap_or_default()));
     }
 

@@ -3,7 +3,7 @@
 use crate::event::Event;
 use crate::front::{Frame, RunRequest, Timings};
 use crate::stored::{ModInfo, SaveId, SavedRun};
-use emberkeep_api::{Entity, Input, Vec2};
+use emberkeep_api::{Actions, Entity, Input, Vec2};
 use emberkeep_content::{Content, Override};
 use emberkeep_files::Problem;
 use emberkeep_sim::Command;
@@ -25,6 +25,8 @@ pub enum Control {
     End,
     /// What the player is doing from now on. A press is never lost between two ticks.
     Input(Input),
+    /// The same, for the rest of what they do.
+    Actions(Actions),
     /// Stops or restarts the clock.
     Pause(bool),
     /// Whether frames carry the BVH.
@@ -69,6 +71,8 @@ pub enum Update {
     Event(Event),
     /// The runs that can be continued, the newest first.
     Saves(Vec<SavedRun>),
+    /// The names in the profile's store that lift a lock.
+    Unlocked(std::collections::BTreeSet<String>),
     /// A saved run could not be continued or deleted.
     Refused(Problem),
     /// The ticks that can be rewound to.

@@ -132,7 +132,7 @@ impl Server {
             Ok(sim) => sim,
             Err(error) => return error.into(),
         };
-        self.sim.take().into_iter().for_each(|old| sim.take_figures_from(old));
+        self.sim.take().into_iter().for_each(|mut old| sim.take_local_state(&mut old));
         self.sim = Some(sim);
         self.prepare_rooms();
         self.ready()
@@ -166,6 +166,7 @@ impl Server {
         sim.set_watched(request.picture.is_some());
         sim.keep_journal(&request.observe.events);
         sim.keep_time(request.observe.timings.then_some(nanos));
+        request.viewer.iter().for_each(|it| sim.set_viewer(Some(it.0)));
         let (mut commands, began) = (&request.commands[..], Instant::now());
         for _ in 0..request.ticks {
             if sim.is_over() {
@@ -186,6 +187,16 @@ impl Server {
             done.digests.extend(request.digests.then(|| sim.digest()));
             if request.may_yield && began.elapsed() > LONGEST_BATCH {
                 break;
+            }
+        }
+        if done.nanos.is_empty() && request.picture.is_some() {
+            self.marker.tick.store(u64::from(sim.ticks()) + 1, Relaxed);
+            let outcome = sim.present();
+            self.marker.tick.store(0, Relaxed);
+            if let Err(fault) = outcome {
+                let (tick, notices) = (sim.ticks(), sim.take_notices());
+                self.sim = None;
+                return Advanced { tick, fault: Some(fault), notices, ..done };
             }
         }
         let picture = request.picture.map(|with_tree| {

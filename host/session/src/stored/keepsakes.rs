@@ -34,6 +34,11 @@ impl Keepsakes {
         Ok((Self(Writer::start(report, Self::NOT_KEPT, write)), kept))
     }
 
+    /// A profile's values, or none. Opening it says what is wrong.
+    pub fn peek(profile: &Path) -> Store {
+        read(&profile.join("mods.store")).unwrap_or_default().values
+    }
+
     pub fn keep(&self, changed: Store) {
         self.0.send(changed);
     }

@@ -1,21 +1,26 @@
 //! What a running system can ask of the host. Each function hands its arguments to the owner of
 //! what it asks about, counts the work, and tells the caller of a mistake.
 
-use super::{Services, steps};
+use super::{Services, fields, steps};
 use crate::lifecycle::{self, definition_for};
 use crate::notice::Notice;
 use crate::output::cut;
 use crate::population::Population;
+use crate::program::Rows;
 use crate::queries::{Space, mesh_for};
+use crate::seat;
 use crate::site::{Destination, MAX_ROOM_SIDE};
 use crate::stage::Stage;
 use crate::stats::stat;
 use crate::stores::{self, Allowance};
 use emberkeep_abi::Sink;
+use emberkeep_abi::declare::Trigger;
 use emberkeep_api::__private::Access;
-use emberkeep_api::{Entity, Figure, Id, Kind, Name, Scope, State, Vec2};
+use emberkeep_api::{
+    Action, Entity, Figure, FigureKind, Id, Kind, Name, Room, Scope, Shot, State, Vec2,
+};
 use emberkeep_boundary::{HostFunctions, HostSide, Place};
-use emberkeep_catalog::{unpack, with_bytes};
+use emberkeep_catalog::{Def, HEROES, id_of, key_token, unpack, with_bytes};
 use std::cell::Cell;
 
 #[inline]
@@ -28,15 +33,16 @@ impl HostFunctions for Services<'_> {
     #[inline]
     fn component(&mut self, key: u64, entity: u64) -> Place<'_> {
         let Some(column) = self.column(key) else { return Place::Undeclared };
-        let column = &mut self.stage.population.world[column];
-        column
-            .row_of(Entity(entity))
-            .map_or(Place::Absent, |row| Place::Record(column.record_mut(row)))
+        let row = self.stage.population.world[column].row_of(Entity(entity));
+        row.map_or(Place::Absent, |row| self.lend(column, row))
     }
 
     #[inline]
     fn insert(&mut self, key: u64, entity: u64) -> Place<'_> {
         let Some(column) = self.column(key) else { return Place::Undeclared };
+        if !(self.may_write(column) || self.may_change()) {
+            return Place::Absent;
+        }
         let (world, entity) = (&mut self.stage.population.world, Entity(entity));
         let row = match world[column].row_of(entity) {
             Some(row) => row,
@@ -59,6 +65,7 @@ impl HostFunctions for Services<'_> {
         let Some(column) = self.column(key) else { return false };
         self.charge(steps::WAITING);
         match column.access() {
+            _ if !(self.may_write(column) || self.may_change()) => {}
             Access::Free => self.stage.population.remove_later(column, Entity(entity)),
             _ => self.complain("a component was not removed: an entity cannot do without it"),
         }
@@ -101,7 +108,9 @@ impl HostFunctions for Services<'_> {
 
     fn despawn(&mut self, entity: u64) {
         self.charge(steps::WAITING);
-        lifecycle::despawn(&mut self.stage.population, &mut self.stage.events, Entity(entity));
+        if self.may_change() {
+            lifecycle::despawn(&mut self.stage.population, &mut self.stage.events, Entity(entity));
+        }
     }
 
     #[inline]
@@ -143,7 +152,9 @@ impl HostFunctions for Services<'_> {
 
     fn intern(&mut self, text: &str) -> u64 {
         self.charge(steps::QUERY + text.len() as u64);
-        if let Err(error) = self.stage.population.world.names.intern(text) {
+        if !self.caller.is_onlooker
+            && let Err(error) = self.stage.population.world.names.intern(text)
+        {
             self.complain(error);
         }
         Name::new(text).0
@@ -189,7 +200,8 @@ impl HostFunctions for Services<'_> {
     }
 
     fn pool(&mut self, name: u64, mut sink: Sink<'_>) {
-        let entries = self.stage.population.defs.pool(Name(name));
+        let heroes = (Name(name) == HEROES).then(|| seat::heroes(&self.stage.population));
+        let entries = heroes.as_deref().unwrap_or(self.stage.population.defs.pool(Name(name)));
         entries.iter().for_each(|entry| answer(&mut sink, &self.work, entry));
     }
 
@@ -304,7 +316,9 @@ impl HostFunctions for Services<'_> {
 
     fn set_tile(&mut self, x: f32, y: f32, tile: &[u8]) {
         self.charge_for_edit();
-        if let Err(mistake) = self.stage.site.set_tile_later(Vec2::new(x, y), unpack(tile)) {
+        if self.may_change()
+            && let Err(mistake) = self.stage.site.set_tile_later(Vec2::new(x, y), unpack(tile))
+        {
             self.complain(mistake);
         }
     }
@@ -326,6 +340,9 @@ impl HostFunctions for Services<'_> {
     }
 
     fn set_solid(&mut self, marker: u32, solid: bool) {
+        if !self.may_change() {
+            return;
+        }
         if self.is_solid(marker as usize) != solid || self.has_edits() {
             self.charge_for_edit();
         }
@@ -335,8 +352,9 @@ impl HostFunctions for Services<'_> {
     fn load(&mut self, scope: u8, name: &str, mut sink: Sink<'_>) {
         self.charge(steps::QUERY);
         self.qualify(name);
-        let store = self.stage.population.world.stores.get(usize::from(scope));
-        if let Some(value) = store.and_then(|store| store.get(self.spelling)) {
+        let stores = [&self.stage.output.notes, &self.stage.population.world.stores];
+        let mut stores = stores.into_iter().skip(usize::from(!self.caller.is_onlooker));
+        if let Some(value) = stores.find_map(|it| it.get(usize::from(scope))?.get(self.spelling)) {
             sink.send(value);
         }
     }
@@ -345,7 +363,9 @@ impl HostFunctions for Services<'_> {
         self.charge(steps::QUERY + value.len() as u64 / 8);
         self.qualify(name);
         let Stage { population, output, .. } = self.stage;
-        let Some(store) = population.world.stores.get_mut(usize::from(scope)) else { return };
+        let stores =
+            if self.caller.is_onlooker { &mut output.notes } else { &mut population.world.stores };
+        let Some(store) = stores.get_mut(usize::from(scope)) else { return };
         let (key, lasts) = (&**self.spelling, scope == Scope::Profile as u8);
         if store.get(key).is_some_and(|kept| **kept == value) {
             return;
@@ -365,8 +385,17 @@ impl HostFunctions for Services<'_> {
         let Stage { population, output, .. } = self.stage;
         if output.watched {
             let (figure, catalog): (Figure, _) = (unpack(figure), population.defs.catalog());
-            output.check_clip(figure.clip, &self.caller.id, catalog);
-            output.present(figure, text, &catalog.phrases);
+            match figure.kind {
+                FigureKind::End if self.open_groups == 0 => return,
+                FigureKind::End => self.open_groups -= 1,
+                kind => self.open_groups += u32::from(kind.is_group()),
+            }
+            if !matches!(figure.kind, FigureKind::Music | FigureKind::Choice) {
+                output.check_clip(figure.clip, &self.caller.id, catalog);
+            }
+            // What a presentation mod draws as it hears an event goes with the tick.
+            let is_overlay = self.caller.is_onlooker && output.is_presenting;
+            output.present(figure, text, &catalog.phrases, is_overlay);
         }
     }
 
@@ -406,6 +435,9 @@ impl HostFunctions for Services<'_> {
 
     fn publish(&mut self, name: &str, value: f64) {
         self.charge(steps::VARIABLE);
+        if !self.may_change() {
+            return;
+        }
         let Population { world, defs, .. } = &mut self.stage.population;
         let Some(variable) = defs.catalog().variables.get(&Name::new(name)) else {
             return self.complain(undeclared(name));
@@ -418,6 +450,112 @@ impl HostFunctions for Services<'_> {
             &variable.store_key,
             &value.to_le_bytes(),
         );
+    }
+
+    fn original(&mut self, entity: u64, given: &[u8], mut sink: Sink<'_>) {
+        let (Population { world, defs, .. }, entity) = (&self.stage.population, Entity(entity));
+        let def = match self.system.rows {
+            Rows::Room(_) => world.global::<Room>().id,
+            _ => self.stage.population.def_of(entity).map(|it| defs.traits(it).id),
+        };
+        let Some((_, replaced)) = self.system.replaces.iter().find(|it| Some(it.0) == def) else {
+            return self.complain("`original` is for an override of another mod's definition");
+        };
+        let declared = &self.caller.code.declarations().systems[self.system.number as usize];
+        if given.is_empty()
+            && !self.event.is_empty()
+            && matches!(declared.trigger, Trigger::Modify(_))
+        {
+            return self.complain("in a modifier, write `cx.original_with(event)`");
+        }
+        self.event.iter_mut().zip(given).for_each(|(byte, given)| *byte = *given);
+        for system in replaced {
+            if self.fault.is_some() {
+                break;
+            }
+            match self.line.call_within(self.stage, system, entity, &mut self.event, self.spelling)
+            {
+                // The caller pays too, so that it cannot spend another mod's fuel for nothing.
+                Ok(called) => {
+                    self.charge(steps::QUERY + called.steps);
+                    if called.cancelled && matches!(declared.trigger, Trigger::Modify(_)) {
+                        self.cancelled = true;
+                        break;
+                    }
+                }
+                Err(fault) => self.fault = Some(fault.into()),
+            }
+        }
+        self.blame_caller(true);
+        self.republish_columns();
+        if (1..=self.event.len()).contains(&given.len()) {
+            sink.send(&self.event);
+        }
+    }
+
+    fn action(&mut self, name: &str, mut sink: Sink<'_>) {
+        let Some(name) = self.action_named(name) else { return };
+        let (id, grip, mut action) = (id_of(&name), self.grip(), Action::default());
+        let mut own = seat::held_in(self.stage.population.world.global());
+        action.is_held = grip.now.0.held.contains(&id) || own.any(|it| it == id);
+        action.is_pressed = action.is_held && !grip.before.contains(&id);
+        action.key = Name::new(&key_token(&name));
+        answer(&mut sink, &self.work, &action);
+    }
+
+    fn hold(&mut self, name: &str) {
+        if let Some(name) = self.action_named(name).filter(|_| self.may_change()) {
+            seat::hold(&mut self.stage.population.world, id_of(&name));
+        }
+    }
+
+    fn actions(&mut self, _hero: u64, mut sink: Sink<'_>) {
+        answer(&mut sink, &self.work, &self.grip().now.0);
+    }
+
+    fn offer(&mut self, offer: &[u8]) {
+        if self.may_cause_event()
+            && let Err(mistake) = seat::offer(&mut self.stage.population.world, unpack(offer))
+        {
+            self.complain(mistake);
+        }
+    }
+
+    fn field(&mut self, id: &str, path: &str, mut sink: Sink<'_>) {
+        self.charge(steps::QUERY + path.len() as u64);
+        let id = self.id_for(id);
+        let value = fields::read(&self.stage.population.defs, self.line.program, id, path);
+        value.iter().for_each(|value| answer(&mut sink, &self.work, value));
+    }
+
+    fn definitions(&mut self, kind: u8, mut sink: Sink<'_>) {
+        let catalog = self.stage.population.defs.catalog();
+        self.charge_for(4 * catalog.definitions.len());
+        // What a presentation mod defines must make no difference to the game.
+        let is_seen =
+            |it: &&Def| self.caller.is_onlooker || !catalog.onlookers.contains(it.mod_id());
+        let all = catalog.definitions.iter().filter(|it| it.kind as u8 == kind).filter(is_seen);
+        all.for_each(|def| answer(&mut sink, &self.work, &def.id()));
+    }
+
+    fn applies_to(&mut self, id: u64, holder: u64) -> bool {
+        let (population, holder) = (&self.stage.population, Entity(holder));
+        self.charge(steps::EFFECT * self.holdings(holder).unwrap_or(0) as u64);
+        let Some(own) = population.def_of(holder) else { return false };
+        let held = population.effects_in_force(holder).map(|it| it.1);
+        let tags = Vec::from_iter(held.chain([own]).flat_map(|it| &population.defs[it].tags));
+        let wanted = population.defs.catalog().applies_to.get(&Id(id));
+        tags.is_empty() || wanted.is_none_or(|wanted| wanted.iter().any(|it| tags.contains(&it)))
+    }
+
+    fn stop_shot(&mut self, shot: u64) {
+        if self.stage.population.world.get::<Shot>(Entity(shot)).is_some() && self.may_change() {
+            self.despawn(shot);
+            let stopped = &mut self.stage.population.stopped;
+            if let Err(place) = stopped.binary_search(&Entity(shot)) {
+                stopped.insert(place, Entity(shot));
+            }
+        }
     }
 }
 

@@ -1,15 +1,18 @@
 //! The host's side of a call into a mod.
 
+mod fields;
 mod functions;
 
+use crate::notice::Fault;
 use crate::output::cut;
 use crate::program::{BoundMod, System};
 use crate::stage::Stage;
-use crate::world::{BuiltIn, ColumnId, World};
+use crate::tick::Line;
+use crate::world::{BuiltIn, ColumnId, Grip, World};
 use emberkeep_abi::{Column, Columns, MAX_COLUMNS};
-use emberkeep_api::{Body, Entity, Id, Look, Motor, Name, Vec2};
-use emberkeep_boundary::{Census, HostFunctions, HostSide, Records, Source, qualified};
-use emberkeep_catalog::{MarkerPlan, id_of};
+use emberkeep_api::{Body, Entity, Figure, FigureKind, Id, Kind, Look, Motor, Name, Vec2};
+use emberkeep_boundary::{Census, HostFunctions, HostSide, Place, Records, Source, qualified};
+use emberkeep_catalog::{ABILITY, DASH, MarkerPlan, id_of, with_bytes};
 use std::cell::Cell;
 
 /// Is told whose code is running, so that a crash or a hang can be blamed.
@@ -37,6 +40,8 @@ mod steps {
     pub const WAITING: u64 = 50;
 }
 
+const ONLY_LOOKS: &str = "a presentation mod cannot change the game, so nothing was done";
+
 pub struct Services<'a> {
     stage: &'a mut Stage,
     caller: &'a BoundMod,
@@ -50,6 +55,14 @@ pub struct Services<'a> {
     /// The undeclared stat that has just been asked for, of which the API complains next.
     unknown_stat: Option<Name>,
     pub cancelled: bool,
+    line: Line<'a>,
+    /// For an override, the event as it came.
+    event: Vec<u8>,
+    /// Of the code that an override has run.
+    pub fault: Option<Box<Fault>>,
+    /// For a presentation mod, the last record that it was shown.
+    copy: Vec<u8>,
+    open_groups: u32,
 }
 
 pub fn locate_columns(world: &mut World, system: &System) -> Columns {
@@ -65,15 +78,85 @@ impl<'a> Services<'a> {
     #[inline]
     pub fn new(
         stage: &'a mut Stage,
-        caller: &'a BoundMod,
+        line: Line<'a>,
         system: &'a System,
         columns: &'a Cell<Columns>,
         spelling: &'a mut String,
-        witness: &'a dyn Witness,
+        event: &[u8],
     ) -> Self {
-        let (witness, (work, unknown_stat, cancelled)) =
-            (caller.needs_witness.then_some(witness), Default::default());
-        Self { stage, caller, system, columns, spelling, witness, work, unknown_stat, cancelled }
+        let caller = &line.program.mods[system.mod_index];
+        let (work, unknown_stat, cancelled, fault, copy, open_groups) = Default::default();
+        let witness = caller.needs_witness.then_some(line.witness);
+        let event = if system.replaces.is_empty() { Vec::new() } else { event.into() };
+        Self {
+            stage,
+            caller,
+            system,
+            columns,
+            spelling,
+            witness,
+            work,
+            unknown_stat,
+            cancelled,
+            line,
+            event,
+            fault,
+            copy,
+            open_groups,
+        }
+    }
+
+    /// Ends the groups that the call has left open, which would take in other mods' figures.
+    #[inline]
+    pub fn close_groups(&mut self) {
+        // Only a watched run has any, so this is no work.
+        let (mut end, work) = (Figure::default(), self.work.get());
+        end.kind = FigureKind::End;
+        (0..self.open_groups).for_each(|_| with_bytes(&end, |end| self.present(end, "")));
+        self.work.set(work);
+    }
+
+    /// Whether the caller may change the game. If not, it is told so.
+    #[inline]
+    fn may_change(&mut self) -> bool {
+        if self.caller.is_onlooker {
+            self.complain(ONLY_LOOKS);
+        }
+        !self.caller.is_onlooker
+    }
+
+    #[inline]
+    fn may_write(&self, column: ColumnId) -> bool {
+        !self.caller.is_onlooker || self.stage.population.world[column].is_local
+    }
+
+    /// The record itself, or a copy if the caller may not write to it.
+    #[inline]
+    fn lend(&mut self, column: ColumnId, row: usize) -> Place<'_> {
+        if self.may_write(column) {
+            return Place::Record(self.stage.population.world[column].record_mut(row));
+        }
+        self.stage.population.world[column].record(row).clone_into(&mut self.copy);
+        Place::Record(&mut self.copy)
+    }
+
+    /// The actions as the caller sees them.
+    fn grip(&self) -> &Grip {
+        let Stage { output, population, .. } = &*self.stage;
+        if self.caller.is_onlooker { &output.viewer } else { &population.world.seat.grip }
+    }
+
+    /// The full id of the caller's action of this name, or failing that of the game's.
+    fn action_named(&mut self, name: &str) -> Option<String> {
+        self.charge(steps::QUERY);
+        let (id, defs) = (self.id_for(name), &self.stage.population.defs);
+        let def = defs.find(id).map(|it| &defs[it]).filter(|it| it.kind == Kind::Action);
+        let is_named = |it: &&str| *it == name || it.strip_prefix("emberkeep:") == Some(name);
+        let found = def.map(|it| &*it.name).or([DASH, ABILITY].into_iter().find(is_named));
+        found.map(str::to_owned).or_else(|| {
+            self.complain(format!("there is no action `{name}`: declare it with `[action.NAME]`"));
+            None
+        })
     }
 
     /// Says whether the time from now on is the caller's own.
@@ -104,7 +187,15 @@ impl<'a> Services<'a> {
 
     /// Must follow anything that can add a row, since that can move a column.
     fn republish_columns(&mut self) {
-        self.columns.set(locate_columns(&mut self.stage.population.world, self.system));
+        let world = &mut self.stage.population.world;
+        let mut columns = locate_columns(world, self.system);
+        // A presentation mod keeps to its copies.
+        if self.caller.is_onlooker {
+            let moved = std::mem::replace(&mut columns, self.columns.get()).own;
+            let own = self.system.columns.iter().zip(columns.own.iter_mut().zip(moved));
+            own.filter(|it| world[*it.0].is_local).for_each(|(_, (old, new))| *old = new);
+        }
+        self.columns.set(columns);
     }
 
     #[cold]
@@ -115,7 +206,7 @@ impl<'a> Services<'a> {
     /// Whether the caller may cause one more event. If not, it is told so.
     fn may_cause_event(&mut self) -> bool {
         self.charge(steps::EVENT);
-        self.stage.events.spend().map_err(|overflow| self.complain(overflow)).is_ok()
+        self.may_change() && self.stage.events.spend().map_err(|it| self.complain(it)).is_ok()
     }
 
     #[inline]
@@ -163,6 +254,7 @@ impl HostSide for Services<'_> {
 
     fn write(&mut self, key: u64, entity: u64, bytes: &[u8]) -> Result<(), &'static str> {
         let column = self.column(key).ok_or("its component is not declared")?;
+        self.may_write(column).then_some(()).ok_or(ONLY_LOOKS)?;
         self.stage.population.world.check_write(column, Entity(entity), bytes)?;
         if let Some(record) = self.insert(key, entity).record() {
             record[..bytes.len()].copy_from_slice(bytes);
@@ -177,6 +269,10 @@ impl HostSide for Services<'_> {
             Source::Look => Look::COLUMN,
             Source::Own(index) => self.system.columns[index],
         };
+        // Its row is one of the copies, and is written back whether or not it has changed.
+        if !self.may_write(column) {
+            return Ok(());
+        }
         let record = self.stage.population.world[column].record_mut(row as usize);
         column.check_write(record, bytes)?;
         record[..bytes.len()].copy_from_slice(bytes);

@@ -31,6 +31,10 @@ pub fn obey(
             (input.0.movement, input.0.aim) = (tame(input.0.movement), tame(input.0.aim));
             population.world.held_input = input;
         }
+        Command::Actions(mut actions) => {
+            actions.0.cursor.take_if(|it| !it.is_finite());
+            population.world.seat.commanded = actions;
+        }
         Command::Spawn(id, count) => {
             for _ in 0..count {
                 let place = place_for_spawn(population, site, id, *spawned);

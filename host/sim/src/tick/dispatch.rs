@@ -9,7 +9,6 @@ use crate::program::{EventType, Program, System};
 use crate::reload::follow_variables;
 use crate::stage::Stage;
 use emberkeep_api::{Entity, Phase};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Decides which of the mods' code runs when.
 pub struct Dispatcher<'a> {
@@ -29,6 +28,27 @@ impl Dispatcher<'_> {
             self.call(stage, system, 0)?;
         }
         self.events(stage)
+    }
+
+    /// Runs all the phases of the presentation mods.
+    pub fn present(&mut self, stage: &mut Stage) -> Result<(), Fault> {
+        let systems = self.program.presenters.values().flatten();
+        systems.clone().for_each(|it| self.caller.refill(it.mod_index));
+        for system in systems.clone() {
+            self.caller.rows.clear();
+            self.caller.event.clear();
+            rows::for_phase(
+                &stage.population,
+                system,
+                Phase::Draw,
+                usize::MAX,
+                &mut self.caller.rows,
+            );
+            self.call(stage, system, 0)?;
+        }
+        // The next tick has the same number.
+        systems.for_each(|it| self.caller.refill(it.mod_index));
+        Ok(())
     }
 
     /// Empties the queue. Each event passes all modifiers, takes effect, then reaches observers.
@@ -92,13 +112,6 @@ impl Dispatcher<'_> {
         if self.caller.rows.is_empty() {
             return Ok(false);
         }
-        let (tick, seed) = (stage.population.world.tick, stage.population.world.setup.seed);
-        let key = [system.salt, u64::from(tick) << 32 | u64::from(serial)].map(u64::to_le_bytes);
-        let salt = xxh3_64_with_seed(key.as_flattened(), seed);
-        self.caller.call(stage, self.program, system, salt).map_err(|halt| Fault {
-            mod_id: self.program.mods[system.mod_index].id.clone(),
-            halt,
-            tick,
-        })
+        self.caller.call(stage, self.program, system, serial)
     }
 }

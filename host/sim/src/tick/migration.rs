@@ -86,11 +86,13 @@ impl Due {
             rows: Rows::Components,
             columns,
             tuning_length: 0,
+            superseded: Vec::new(),
+            replaces: Vec::new(),
         };
         let outcome = caller.call(stage, program, &system, 0);
         stage.population.world.take_back_column();
-        outcome.map(drop).map_err(|halt| {
-            let failure = match halt {
+        outcome.map(drop).map_err(|fault| {
+            let failure = match fault.halt {
                 Halt::Panic(Panic { file, line, message }) => {
                     format!("panicked at {file}:{line}: {message}")
                 }

@@ -10,19 +10,19 @@ mod motion;
 mod rows;
 mod seekers;
 
-pub use caller::Caller;
+pub use caller::{Caller, Line};
 pub use dispatch::Dispatcher;
 pub use migration::Due;
 
 use crate::command::Command;
-use crate::events::EventQueue;
 use crate::lifecycle::{despawn, leave_room, tend_parts};
 use crate::notice::Fault;
 use crate::population::Population;
 use crate::program::{BoundMod, Program};
+use crate::seat;
 use crate::stage::Stage;
 use crate::world::World;
-use emberkeep_api::{Chosen, Input, Intent, Look, Motor, Offer, Phase, RunStarted, Scope};
+use emberkeep_api::{Actions, Intent, Look, Motor, Phase, RunStarted, Scope};
 use emberkeep_boundary::Halt;
 
 /// How often the end of a tick can change room, if each new room asks for another.
@@ -63,16 +63,17 @@ pub fn run<'c>(
         if let Err(refusal) = commands::obey(population, events, site, command, &mut spawned) {
             output.notices.problem(None, refusal.to_string(), None);
         }
-        changed |= !matches!(command, Command::Input(_));
+        changed |= !matches!(command, Command::Input(_) | Command::Actions(_));
     }
     if changed {
         settle(stage, mods)?;
         capture_view(stage);
     }
 
+    seat::renew_input(&mut stage.population.world);
     renew_intents(&mut stage.population.world);
     mods.phase(stage, Phase::Input)?;
-    take_choice(&mut stage.population.world, &mut stage.events);
+    seat::take_choice(&mut stage.population.world, &mut stage.events);
     mods.phase(stage, Phase::Think)?;
     mods.phase(stage, Phase::Steer)?;
 
@@ -96,6 +97,29 @@ pub fn run<'c>(
     stage.ledger.close_tick(&stage.population, collisions.meetings(), &mut stage.output.notices);
     check_clips(stage);
     stage.population.world.tick += 1;
+    Ok(())
+}
+
+/// Runs the phases of the presentation mods, on a world that has settled. `viewer` is what the
+/// person at the window is doing, if there is one.
+pub fn present(
+    stage: &mut Stage,
+    mods: &mut Dispatcher<'_>,
+    viewer: Option<Actions>,
+) -> Result<(), Fault> {
+    stage.output.overlay.clear();
+    if mods.program.presenters.is_empty() || stage.population.world.tick == 0 {
+        return Ok(());
+    }
+    let world = &stage.population.world;
+    let mut actions = viewer.unwrap_or(world.seat.grip.now.0);
+    seat::held_in(world.global()).for_each(|it| _ = actions.held.push(it));
+    stage.output.viewer.change(actions, []);
+    capture_view(stage);
+    stage.output.is_presenting = true;
+    mods.present(stage)?;
+    stage.output.is_presenting = false;
+    stage.population.bury();
     Ok(())
 }
 
@@ -132,24 +156,12 @@ fn capture_view(Stage { population, site, view, .. }: &mut Stage) {
     view.freeze_shots(&population.world, false);
 }
 
-/// Input and intent last one tick.
+/// Intent lasts one tick.
 fn renew_intents(world: &mut World) {
-    let input = world.held_input.0;
-    world.held_input.0.choice = None;
-    world.update_global(|global: &mut Input| *global = input);
     for row in 0..world.all().len() {
         let mut motor: Motor = world.read(row);
         (motor.intent, motor.haste) = (Intent::Stand, 1.0);
         world.write(row, &motor);
-    }
-}
-
-fn take_choice(world: &mut World, events: &mut EventQueue) {
-    let offer: Offer = world.global();
-    let choice = world.global::<Input>().choice;
-    if let Some(&option) = choice.and_then(|index| offer.options.get(usize::from(index))) {
-        world.update_global(|offer: &mut Offer| *offer = Offer::default());
-        events.emit(|it: &mut Chosen| (it.title, it.option) = (offer.title, option));
     }
 }
 
@@ -161,6 +173,7 @@ fn settle(stage: &mut Stage, mods: &mut Dispatcher<'_>) -> Result<(), Fault> {
         leave_room(&mut stage.population, &mut stage.events);
         mods.events(stage)?;
         stage.population.bury();
+        stage.output.notes[Scope::Room as usize].clear();
         stage.site.enter(&mut stage.population, &mut stage.events, destination);
         capture_view(stage);
         mods.events(stage)?;

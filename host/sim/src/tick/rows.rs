@@ -4,7 +4,7 @@ use crate::definitions::BehaviourId;
 use crate::population::Population;
 use crate::program::{EventType, Rows, System};
 use emberkeep_abi::{MAX_COLUMNS, Row};
-use emberkeep_api::{Effect, Entity, Kind, Motor, Phase, State};
+use emberkeep_api::{Effect, Entity, Kind, Motor, Phase, Room, State};
 
 /// Only the first `announced` entities take part: the rest were made during this phase, and their
 /// `Spawned` events are still queued.
@@ -74,7 +74,7 @@ fn rows_of_party(
     }
     rows.extend(row_for(population, system, party));
     for (held, def) in population.effects_in_force(party) {
-        if population.defs.traits(def).code.is_some_and(|code| code.behaviour == id) {
+        if system.is_for(id, population.defs.traits(def)) {
             rows.extend(row_for(population, system, held));
         }
     }
@@ -82,15 +82,18 @@ fn rows_of_party(
 
 /// The row for an entity, if it has the system's components and is not dormant.
 #[inline]
-fn row_for(population: &Population, system: &System, entity: Entity) -> Option<Row> {
+pub fn row_for(population: &Population, system: &System, entity: Entity) -> Option<Row> {
     let (Population { world, defs, .. }, def) = (population, population.def_of(entity)?);
     let (mut actor, mut stacks) = (entity, 1);
     if let Rows::Behaviour { id, kind, .. } = system.rows {
-        defs.traits(def).code.filter(|code| code.behaviour == id)?;
+        system.is_for(id, defs.traits(def)).then_some(())?;
         if kind.is_effect() {
             Effect { holder: actor, stacks, .. } = world.get(entity)?;
             population.def_of(actor)?;
         }
+    } else if let Rows::Room(id) = system.rows {
+        let room = defs.find(world.global::<Room>().id?)?;
+        system.is_for(id, defs.traits(room)).then_some(())?;
     }
     let mut rows = [0; MAX_COLUMNS];
     for (row, &column) in rows.iter_mut().zip(&system.columns) {

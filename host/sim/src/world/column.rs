@@ -26,13 +26,32 @@ pub struct Column {
     default: Vec<u8>,
     #[serde(skip)]
     rows: Vec<u32>,
+    /// Whether it is a presentation mod's, and so in no keyframe and no hash.
+    #[serde(skip)]
+    pub is_local: bool,
+}
+
+pub fn all_but_local<S: serde::Serializer>(
+    all: &[Column],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    Vec::from_iter(all.iter().filter(|it| !it.is_local)).serialize(serializer)
 }
 
 impl Column {
     pub fn new(name: &str, schema: &Schema) -> Self {
         let (name, schema) = (name.to_owned(), schema.clone());
         let (stride, default) = (schema.size(), schema.default_bytes());
-        Self { name, schema, bytes: vec![], entities: vec![], stride, default, rows: vec![] }
+        Self {
+            name,
+            schema,
+            bytes: vec![],
+            entities: vec![],
+            stride,
+            default,
+            rows: vec![],
+            is_local: false,
+        }
     }
 
     /// Works out what a keyframe leaves out.

@@ -4,9 +4,11 @@ pub mod accept;
 mod column;
 mod entities;
 mod names;
+mod seat;
 
 pub use column::Column;
 pub use entities::{MAX_ENTITIES, generation_of, slot_of};
+pub use seat::Grip;
 
 use crate::command::{Setup, Store};
 use emberkeep_abi::schema::Schema;
@@ -89,6 +91,7 @@ pub struct World {
     /// Carries the rules' state and the globals.
     pub root: Entity,
     pub entities: Entities,
+    #[serde(serialize_with = "column::all_but_local")]
     columns: Vec<Column>,
     pub names: Names,
     /// By `Scope`.
@@ -102,6 +105,8 @@ pub struct World {
     /// data from a maximum that a mod has set by hand.
     #[serde(default)]
     pub granted_health: Vec<f32>,
+    #[serde(default)]
+    pub seat: seat::Seat,
 }
 
 impl World {
@@ -118,6 +123,7 @@ impl World {
             tile_looks: BTreeMap::new(),
             held_input: Packed::default(),
             granted_health: vec![0.0],
+            seat: Default::default(),
         };
         world.root = world.create().expect("an empty pool has room");
         world.update(world.root, |identity: &mut Identity| identity.id = setup.rules);
@@ -184,9 +190,24 @@ impl World {
     /// The columns that hold anything, in order of name: that order does not depend on reloads.
     pub fn filled_columns(&self) -> Vec<&Column> {
         let mut columns: Vec<_> =
-            self.columns.iter().filter(|it| !it.entities().is_empty()).collect();
+            self.columns.iter().filter(|it| !it.entities().is_empty() && !it.is_local).collect();
         columns.sort_by_key(|column| &column.name);
         columns
+    }
+
+    /// Takes over what presentation mods kept in another copy of this run.
+    pub fn take_local_columns(&mut self, twin: &Self) {
+        for old in twin.columns.iter().filter(|it| it.is_local) {
+            let is_same = |it: &&mut Column| (it.is_local, &it.name) == (true, &old.name);
+            let Some(new) = self.columns.iter_mut().find(is_same) else { continue };
+            let mut kept = old.clone();
+            old.entities()
+                .iter()
+                .filter(|&&it| !self.entities.is_alive(it))
+                .for_each(|&it| kept.remove(it));
+            kept.migrate(new.schema());
+            *new = kept;
+        }
     }
 
     /// The column of this name, made or migrated to this schema, with what had to be reset.

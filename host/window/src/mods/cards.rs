@@ -43,6 +43,7 @@ impl Cards {
     pub fn text_of(&self, id: &str, value: SettingValue) -> Option<String> {
         (self.usual.get(id) != Some(&value)).then(|| match value {
             SettingValue::Switch(is_on) => is_on.to_string(),
+            SettingValue::Text(text) => Datum::Text(text).to_string(),
             SettingValue::Number(number) => Datum::Number(number).to_string(),
         })
     }
@@ -86,7 +87,7 @@ impl Cards {
         let settings =
             contents.settings.iter().filter_map(|it| setting(it, &self.content, library));
         let settings: Vec<_> = settings.collect();
-        self.usual.extend(settings.iter().map(|it| (it.id.clone(), it.usual)));
+        self.usual.extend(settings.iter().map(|it| (it.id.clone(), it.usual.clone())));
 
         ModCard {
             id: folder.id.clone(),
@@ -145,14 +146,24 @@ fn setting(setting: &Setting, content: &Content, library: &Library) -> Option<Mo
         Datum::Number(it) => {
             (SettingValue::Number(it), chosen.parse().ok().map(SettingValue::Number))
         }
+        Datum::Text(ref it) => {
+            let chosen = setting.text(chosen).filter(|_| !chosen.is_empty());
+            let chosen = if let Some(Datum::Text(it)) = chosen {
+                Some(SettingValue::Text(it))
+            } else {
+                None
+            };
+            (SettingValue::Text(it.clone()), chosen)
+        }
         _ => return None,
     };
-    let Setting { id, name, description, min, max, step, .. } = setting.clone();
+    let Setting { id, name, description, min, max, step, choices, .. } = setting.clone();
     Some(ModSetting {
         id,
         name,
         description,
-        value: chosen.unwrap_or(usual),
+        value: chosen.unwrap_or(usual.clone()),
+        choices,
         usual,
         min,
         max,

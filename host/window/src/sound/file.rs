@@ -52,10 +52,16 @@ impl Playable {
 }
 
 pub fn stream(sound: &Sound, length: usize) -> StreamingSoundData<Infallible> {
-    StreamingSoundData::from_decoder(Stream(sound.samples(), length))
+    StreamingSoundData::from_decoder(Stream(sound.samples(), length, None))
 }
 
-struct Stream(Samples, usize);
+/// Its first sample follows its last, for longer than anybody plays.
+pub fn looped(sound: &Sound) -> StreamingSoundData<Infallible> {
+    StreamingSoundData::from_decoder(Stream(sound.samples(), 1 << 40, Some(sound.clone())))
+}
+
+/// With its length, and what follows its end.
+struct Stream(Samples, usize, Option<Sound>);
 
 impl Decoder for Stream {
     type Error = Infallible;
@@ -69,7 +75,11 @@ impl Decoder for Stream {
     }
 
     fn decode(&mut self) -> Result<Vec<Frame>, Infallible> {
-        Ok(self.0.next().map_or_else(|| SILENCE.into(), |it| it.into_iter().map(frame).collect()))
+        let packet = self.0.next().or_else(|| {
+            self.0 = self.2.as_ref()?.samples();
+            self.0.next()
+        });
+        Ok(packet.map_or_else(|| SILENCE.into(), |it| it.into_iter().map(frame).collect()))
     }
 
     /// Sounds are only ever played from their start, where a new stream is already.

@@ -1,15 +1,16 @@
-//! Sound effects through kira, on a thread of their own: opening a device and decoding can be slow.
+//! Sound through kira, on a thread of their own: opening a device and decoding can be slow.
 
 #[cfg(target_os = "linux")]
 mod alsa;
 mod file;
+mod music;
 
 #[cfg(target_os = "linux")]
 use alsa::Alsa as Device;
 #[cfg(not(target_os = "linux"))]
 use kira::DefaultBackend as Device;
 
-use emberkeep_api::Id;
+use emberkeep_api::{Id, Name};
 use emberkeep_content::Content;
 use file::Playable;
 use kira::effect::compressor::CompressorBuilder;
@@ -49,11 +50,12 @@ pub enum RunState {
 enum Order {
     Follow(RunState),
     Load(Arc<Content>),
+    Music(Option<Name>, u8),
     Play { sound: Id, volume: u8, asked: Instant },
 }
 
 /// Plays the menus' and the mods' sounds. With no sound device it does nothing.
-pub struct Speaker(Sender<Order>, RunState);
+pub struct Speaker(Sender<Order>, RunState, (Option<Name>, u8));
 
 impl Speaker {
     /// Opens the default device.
@@ -61,7 +63,7 @@ impl Speaker {
         let (orders, received) = mpsc::channel();
         // With no thread, as with no device, the game goes without.
         let _ = std::thread::Builder::new().name("sound".into()).spawn(move || serve(&received));
-        Self(orders, RunState::Playing)
+        Self(orders, RunState::Playing, (None, 0))
     }
 
     /// Decodes the sounds that are new or changed.
@@ -73,6 +75,13 @@ impl Speaker {
     pub fn follow(&mut self, state: RunState) {
         if std::mem::replace(&mut self.1, state) != state {
             let _ = self.0.send(Order::Follow(state));
+        }
+    }
+
+    /// Plays the music of a pool, or none, at a volume in percent.
+    pub fn want_music(&mut self, pool: Option<Name>, volume: u8) {
+        if std::mem::replace(&mut self.2, (pool, volume)) != (pool, volume) {
+            let _ = self.0.send(Order::Music(pool, volume));
         }
     }
 
@@ -166,6 +175,7 @@ fn serve(orders: &Receiver<Order>) {
     let menus = emberkeep_screen::MENU_SOUNDS.map(|(id, file)| (id, sound_of(built_in(file))));
     let (mut sounds, mut loaded) = (BTreeMap::from(menus), Arc::<Content>::default());
     let (mut dice, mut voices) = (fastrand::Rng::with_seed(0), Vec::<Voice>::new());
+    let mut music = music::Music::default();
     for order in orders {
         voices.retain(|voice| either!(voice, it => it.state() != PlaybackState::Stopped));
         match order {
@@ -181,20 +191,28 @@ fn serve(orders: &Receiver<Order>) {
                     });
                 }
                 loaded = content;
+                device.iter_mut().for_each(|device| music.follow(device, &loaded));
+            }
+            Order::Music(pool, volume) => {
+                (music.pool, music.volume) = (pool, volume);
+                device.iter_mut().for_each(|device| music.follow(device, &loaded));
             }
             Order::Play { sound, volume, asked } if volume > 0 && asked.elapsed() < LATEST => {
                 let data = sounds.get_mut(&sound).and_then(|it| it.admit(asked));
                 let Some((device, data)) = device.as_mut().zip(data) else { continue };
                 let spread = if data.duration() < SHORT { PITCH_SPREAD } else { 0.0 };
                 let pitch = PlaybackRate(1.0 + spread * (2.0 * dice.f64() - 1.0));
-                // The square of the setting, which sounds even from end to end.
-                let loudness = Decibels(40.0 * (f32::from(volume) / 100.0).log10());
-                let voice = Voice::start(device, data, loudness, pitch);
+                let voice = Voice::start(device, data, loudness(volume), pitch);
                 voices.extend(voice.filter(|_| loaded.sounds.contains_key(&sound)));
             }
             Order::Play { .. } => {}
         }
     }
+}
+
+/// The square of a setting in percent, which sounds even from end to end.
+fn loudness(volume: u8) -> Decibels {
+    Decibels(40.0 * (f32::from(volume) / 100.0).log10())
 }
 
 fn built_in(file: &[u8]) -> Playable {

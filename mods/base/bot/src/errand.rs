@@ -39,7 +39,8 @@ pub fn wish(cx: &Cx, me: &Actor, prey: Option<Target>, tuning: &BotTuning) -> Ve
 /// Keeps its distance, and drifts round the prey towards the middle of the room.
 fn circle(cx: &Cx, me: &Actor, prey: Target, tuning: &BotTuning) -> Vec2 {
     let towards = me.direction_to(prey);
-    let closer = (prey.distance - prey.radius - tuning.keep_away).clamp(-1.0, 1.0);
+    let keep_away = tuning.keep_away.min(0.7 * cx.stat(me.entity(), "range"));
+    let closer = (prey.distance - prey.radius - keep_away).clamp(-1.0, 1.0);
     let inwards = (cx.room().size / 2.0 - me.position()) / cx.room().size;
     let sideways = towards.perp() * towards.perp().dot(inwards + 0.03 * me.velocity()).signum();
     (towards * closer + tuning.circling * sideways).normalize_or_zero()

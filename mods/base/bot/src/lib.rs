@@ -52,11 +52,12 @@ fn play(cx: &mut Cx, me: &mut Actor, bot: &mut Bot, tuning: &BotTuning) {
     if cx.run().player != Player::Bot {
         return;
     }
-    (bot.input.dash, bot.input.choice) = (false, None);
+    (bot.input.dash, bot.input.ability, bot.input.choice) = (false, false, None);
     if cx.every(&mut bot.decides, tuning.reaction) {
         let range = cx.stat(me.entity(), "range");
-        let prey = cx.nearest_visible_foe(me, range);
+        let prey = cx.nearest_visible_foe(me, range.max(tuning.ability_range));
         bot.input.fire = prey.is_some();
+        bot.input.ability = prey.is_some_and(|it| it.distance - it.radius < tuning.ability_range);
         bot.input.aim = prey.map_or(Vec2::ZERO, |prey| aim(cx, me, prey, tuning));
 
         let wish = errand::wish(cx, me, prey, tuning);

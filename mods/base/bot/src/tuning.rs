@@ -47,4 +47,7 @@ pub struct BotTuning {
     /// How much it likes to circle its prey, where keeping its distance is 1.
     #[tuning(min = 0, max = 10)]
     pub circling: f32,
+    /// It uses its ability on a foe that is within this many tiles.
+    #[tuning(min = 0, max = 100)]
+    pub ability_range: f32,
 }

@@ -1,6 +1,6 @@
 //! Telling the player how far they have come.
 
-use crate::state::Dungeon;
+use crate::state::{Dungeon, Stage};
 use crate::tuning::DungeonTuning;
 use emberkeep_api::prelude::*;
 
@@ -24,6 +24,12 @@ fn place(cx: &Cx, dungeon: &Dungeon, tuning: &DungeonTuning) -> String {
 }
 
 pub fn draw(cx: &mut Cx, dungeon: &mut Dungeon, tuning: &DungeonTuning) {
+    let is_boss_fight = dungeon.is_in_lair(tuning) && dungeon.stage == Stage::Fighting;
+    cx.play_music(&if is_boss_fight {
+        "boss_music".into()
+    } else {
+        format!("music{}", tuning.floor(cx))
+    });
     let centered = |x, y| Figure::text(vec2(x, y)).aligned(Align::Center).on(Plane::Hud);
     cx.write(centered(380.0, 7.0), &place(cx, dungeon, tuning));
 

@@ -10,6 +10,8 @@ struct Purse {
     gems: u32,
     collected: u32,
     upgrades: u32,
+    /// Whether its offer is open, or waits its turn.
+    is_asking: bool,
 }
 
 /// The rules send this when it suits them that the player is offered the upgrades that are due.
@@ -38,13 +40,15 @@ pub fn add_gem(cx: &mut Cx) {
 
 fn offer_upgrade(cx: &mut Cx) {
     let (Some(hero), Some(tuning)) = (cx.hero(), cx.tuning::<GemTuning>("gem")) else { return };
-    if cx.global::<Purse>().gems < tuning.per_upgrade || cx.is_offering() {
+    let Purse { gems, is_asking, .. } = cx.global();
+    if gems < tuning.per_upgrade || (is_asking && cx.is_offering()) {
         return;
     }
     let mut pool = cx.pool("upgrades");
-    pool.retain(|entry| cx.has_room_for(hero, entry.id));
+    pool.retain(|entry| cx.has_room_for(hero, entry.id) && cx.applies_to(entry.id, hero));
     let options: Vec<Id> = (0..tuning.choices).filter_map(|_| cx.take_from(&mut pool)).collect();
     cx.offer(TITLE, &options);
+    cx.update_global(|purse: &mut Purse| purse.is_asking = !options.is_empty());
 }
 
 fn buy_upgrade(cx: &mut Cx, choice: &Chosen) {
@@ -53,7 +57,7 @@ fn buy_upgrade(cx: &mut Cx, choice: &Chosen) {
         cx.give(hero, choice.option);
         cx.update_global(|purse: &mut Purse| {
             purse.gems = purse.gems.saturating_sub(tuning.per_upgrade);
-            purse.upgrades += 1;
+            (purse.upgrades, purse.is_asking) = (purse.upgrades + 1, false);
         });
         offer_upgrade(cx);
     }

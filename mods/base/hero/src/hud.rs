@@ -7,12 +7,12 @@ const HEALTH_PER_HEART: f32 = 2.0;
 /// More hearts than this are shown as a number.
 const MOST_HEARTS: u32 = 10;
 const ICONS_PER_ROW: usize = 3;
-const TROUGH: Color = Color::hex(0x2a2740);
 const DIM: Color = Color::hex(0x7c82a0);
 
 pub fn draw(cx: &mut Cx) {
-    let score = Figure::text(vec2(576.0, 10.0)).aligned(Align::Right).on(Plane::Hud);
-    cx.write(score, &format!("Score {}", cx.run().score));
+    cx.group(Figure::row().anchored(Anchor::TopRight).at(vec2(-60.0, 6.0)), |cx| {
+        cx.label(&format!("Score {}", cx.run().score));
+    });
     if let Some(hero) = cx.hero() {
         hearts(cx, hero);
         dash(cx, hero);
@@ -45,10 +45,7 @@ fn dash(cx: &mut Cx, hero: Entity) {
     let Some(Hero { dash_ready, .. }) = cx.get(hero) else { return };
     let charge = (1.0 - cx.until(dash_ready).0 / cx.stat(hero, "dash_delay")).max(0.0);
     let color = if cx.is_due(dash_ready) { EMBER } else { DIM };
-    for (fraction, color) in [(1.0, TROUGH), (charge, color)] {
-        let bar = Figure::rectangle(vec2(64.0, 19.0), vec2((35.0 * fraction).round(), 3.0));
-        cx.draw(bar.color(color).on(Plane::Hud));
-    }
+    cx.draw(Figure::bar(vec2(35.0, 3.0), charge).at(vec2(64.0, 19.0)).color(color));
 }
 
 fn upgrades(cx: &mut Cx, hero: Entity) {

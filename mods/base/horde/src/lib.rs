@@ -31,7 +31,8 @@ fn register(game: &mut Registry) {
         .modify(stress::revive_hero)
         .modify(stress::withhold_loot)
         .during(Phase::Resolve, advance)
-        .during(Phase::Draw, hud::draw);
+        .during(Phase::Draw, hud::draw)
+        .during(Phase::Draw, |cx, _, _| cx.play_music("music2"));
     game.system(Phase::Steer, hunt);
 }
 

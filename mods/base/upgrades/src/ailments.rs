@@ -1,4 +1,4 @@
-//! Statuses that hurt or slow, and the upgrades that make shots inflict them.
+//! Statuses that hurt or slow, and the upgrades that make attacks inflict them.
 
 use crate::common::scaled_damage;
 use emberkeep_api::prelude::*;
@@ -41,7 +41,7 @@ pub fn register(game: &mut Registry) {
 }
 
 fn inflict(cx: &mut Cx, hit: &Damage, _: &mut (), tuning: &CoatingTuning) {
-    if hit.sort == "shot" {
+    if cx.is_attack(hit) {
         let status = cx.inflict(hit.entity, tuning.status, tuning.lasts);
         cx.set(status, Ailment { potency: cx.stacks() as f32 });
     }

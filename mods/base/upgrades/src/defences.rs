@@ -48,7 +48,7 @@ pub fn register(game: &mut Registry) {
 
 fn block(cx: &mut Cx, hit: &mut Damage, shield: &mut Shield, tuning: &ShieldTuning) {
     if cx.every(&mut shield.charged, tuning.recharge / cx.stacks() as f32) {
-        cx.cancel();
+        cx.block(hit);
         cx.protect(hit.entity, tuning.mercy);
         cx.play_sound("sounds/block.wav");
         let place = cx.position_of(hit.entity).unwrap_or_default();

@@ -146,6 +146,11 @@ impl<'a> Binder<'a> {
         });
         let (source, access) = match role {
             Role::Event => (Source::Event, Access::Free),
+            _ if self.surroundings.onlookers.contains(&**mod_id)
+                && !name.starts_with(&format!("{mod_id}:")) =>
+            {
+                (Source::Component(handle), Access::Seen)
+            }
             _ => (Source::Component(handle), hosts.map_or(Access::Free, Access::Hosts)),
         };
         let fields = fields_of(schema, source, 0, access, slots);
@@ -225,15 +230,19 @@ impl<'a> Binder<'a> {
             );
         }
         let behaviour = behaviours.iter().zip(0..).find(|(it, _)| Some(&it.name) == head);
+        let room = behaviour.filter(|_| kind == Some(Kind::Room)).map(|it| it.1);
         let (subject, guard) = match behaviour {
             Some((_, index)) if handler.caused => (Subject::CausedBy(index), Guard::All),
             Some((_, index)) if is_own => (Subject::Behaviour(index), Guard::Named),
             Some((_, index)) if has_entities(block) => (Subject::Behaviour(index), Guard::All),
             Some((it, _)) if kind == Some(Kind::Room) => {
-                (Subject::World, Guard::InRoom(it.tuning.unwrap_or_default()))
+                (Subject::World, it.tuning.map_or(Guard::All, Guard::InRoom))
             }
             _ => (Subject::World, Guard::All),
         };
+        let (declarations, system) = (&mut self.out.declarations, self.out.entries.len() as u32);
+        declarations.rooms.extend(room.map(|index| (system, index)));
+        declarations.wrappers.extend(handler.wraps.then_some(system));
         self.add_system(trigger, subject, Entry::Handler { number, guard });
         Ok(())
     }

@@ -31,7 +31,7 @@ pub fn key_of(role: Role, name: &str) -> u64 {
 
 /// `bone-king` keeps its state in `BoneKing`.
 pub fn type_name(definition: &str) -> String {
-    let capitalised = definition.split(['-', '_']).flat_map(|word| {
+    let capitalised = definition.split(['-', '_', ':']).flat_map(|word| {
         let mut letters = word.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
     });
@@ -113,12 +113,34 @@ impl Declarer<'_> {
     }
 
     fn add_block(&mut self, file: usize, block: &Block, kind: &Word, name: &Word) {
-        if name.text.contains(':') {
+        let is_foreign = name.text.split_once(':').is_some_and(|it| it.0 != self.mod_id);
+        if name.text.contains(':') && !block.is_override {
             let message = "a block is for one of this mod's own definitions".into();
-            let help = "write its name without `mod:`. To add to another mod's, give it a status \
-                        `on Spawned`: see \"Adding to another mod's enemy\" in docs/scripts.md";
+            let help =
+                "write its name without `mod:`; or, to change another mod's, put `override` first";
             return self.complain(file, name, message, help);
         }
+        if block.is_override && !is_foreign {
+            let help = "name its mod too, as in `override enemy \"ogre:ogre\"`";
+            return self.complain(
+                file,
+                name,
+                "an override is for another mod's definition".into(),
+                help,
+            );
+        }
+        if block.is_override && kind_of(block) == Some(Kind::Config) {
+            let help = "to change its values, patch it in a data file";
+            return self.complain(file, kind, "a `config` cannot be overridden".into(), help);
+        }
+        for it in block.tuning.iter().filter(|_| block.is_override).take(MAX_FIELDS) {
+            let help =
+                "put it in a `config` block, or read the original's with `field(me.id, \"NAME\")`";
+            self.complain(file, &it.name, "an override has no tuning of its own".into(), help);
+        }
+        self.declared
+            .outright
+            .extend(block.is_outright.then_some(self.declared.behaviours.len() as u32));
         if self.declared.behaviours.iter().any(|it| it.name == name.text) {
             let message = format!("`{}` has two blocks", name.text);
             return self.complain(file, name, message, "join them into one");
@@ -145,7 +167,7 @@ impl Declarer<'_> {
             kind: kind.text.clone(),
             name: name.text.clone(),
             state: keeps_state.then(|| key_of(Role::Component, &type_name)),
-            tuning: Some(key_of(Role::Tuning, &type_name)),
+            tuning: (!block.is_override).then(|| key_of(Role::Tuning, &type_name)),
         });
     }
 

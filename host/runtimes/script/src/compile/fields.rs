@@ -43,6 +43,8 @@ pub const PROPERTIES: &[(&str, &str, &str)] = &[
 pub enum Access<'a> {
     Free,
     Tuning,
+    /// The game's, as a presentation mod sees it.
+    Seen,
     /// The host's component of this name.
     Hosts(&'a str),
 }
@@ -69,6 +71,7 @@ pub fn fields_of(
                 Ok(if min <= max { (min, max) } else { UNBOUNDED })
             }
             Access::Tuning => Err("tuning comes from data files: copy it into state to change it"),
+            Access::Seen => Err("a presentation mod cannot change the game"),
             Access::Hosts(component) => (WRITABLE.iter())
                 .find(|(of, fields, _)| *of == component && fields.contains(&&*name))
                 .map(|&(_, _, bounds)| bounds)

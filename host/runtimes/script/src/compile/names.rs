@@ -21,6 +21,8 @@ pub struct Surroundings<'a> {
     pub things: BTreeMap<String, &'static str>,
     /// By the sort of name, such as `stat`: those that are declared.
     pub words: BTreeMap<&'static str, BTreeSet<String>>,
+    /// The presentation mods.
+    pub onlookers: BTreeSet<&'a str>,
     mods: BTreeSet<&'a str>,
     types: SharedTypes,
     pub(super) vocabulary: Vec<TypeDeclaration>,
@@ -50,8 +52,8 @@ impl<'a> Surroundings<'a> {
                 }
             }
         };
-        let (things, words) = Default::default();
-        Self { things, words, mods, types, vocabulary: declare_vocabulary(), states }
+        let (things, words, onlookers) = Default::default();
+        Self { things, words, onlookers, mods, types, vocabulary: declare_vocabulary(), states }
     }
 }
 
@@ -76,7 +78,12 @@ impl<'a> Names<'a> {
 
     pub fn literal(&mut self, text: &Word, sort: &str) -> Result<u64, Error> {
         let (table, is_id) = (sort.split(' ').next().unwrap_or_default(), sort.ends_with("id"));
-        let spelt = if is_id { full_id(&text.text, self.mod_id) } else { text.text.clone() };
+        let mut spelt = if is_id { full_id(&text.text, self.mod_id) } else { text.text.clone() };
+        // The game has actions of its own.
+        let (games, words) = (format!("{HOST}{}", text.text), self.surroundings.words.get(table));
+        if words.is_some_and(|it| is_id && !it.contains(&spelt) && it.contains(&games)) {
+            spelt = games;
+        }
         match self.surroundings.words.get(table) {
             None if is_id => return self.id(text, sort),
             Some(known) if !known.contains(&spelt) => {
@@ -116,7 +123,8 @@ impl<'a> Names<'a> {
                 if is_native || (!block.state.is_empty() && has_type(&type_name(&name.text))) {
                     taken.push(name);
                 }
-                errors.extend(self.check_head(&kind.text, name).err());
+                errors
+                    .extend(self.check_head(&kind.text, name).err().filter(|_| !block.is_override));
             }
             errors.extend(taken.into_iter().map(|name| {
                 let message = format!("the mod's library has a `{}` too", name.text);

@@ -30,7 +30,7 @@ pub struct Purse {
 /// Buffers that last, so that a warm tick allocates nothing.
 #[derive(Default)]
 pub struct Scratch {
-    event: Vec<u8>,
+    pub event: Vec<u8>,
     pub entities: Vec<Entity>,
     pub pool: Vec<PoolEntry>,
     pub targets: Vec<Target>,

@@ -59,6 +59,10 @@ struct Runner {
 }
 
 impl Instance for Runner {
+    fn refill(&mut self) {
+        self.purse.tick = None;
+    }
+
     fn is_spent(&self, tick: u32) -> bool {
         self.purse.tick == Some(tick) && self.purse.steps <= 0
     }

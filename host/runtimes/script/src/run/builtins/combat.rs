@@ -21,6 +21,10 @@ functions! {
     };
     "damage(victim: entity, amount: number, sort: name)", EVENT,
         |it, _, victim: Entity, amount: f32, sort: Name| it.row.cx().damage(victim, amount, sort);
+    "block(shot: entity)", EVENT, |it, _, shot: Entity| {
+        it.row.host().cancel();
+        it.row.host().stop_shot(shot.0)
+    };
     "kill(victim: entity)", EVENT, |it, _, victim: Entity| it.row.cx().kill(victim);
     "heal(whom: entity, amount: number)", EVENT, |it, _, entity: Entity, amount: f32| {
         it.row.cx().heal(entity, amount.max(0.0))
@@ -50,6 +54,14 @@ functions! {
         };
     "stacks_of(holder: entity, what: effect id) -> number", 10, |it, memory, holder: Entity, id: Id| {
         held(it, holder, id, memory).and_then(|held| it.row.cx().get::<Effect>(held)).map(|it| it.stacks)
+    };
+    "holdings(holder: entity) -> list of id", 10, |it, memory, holder: Entity| {
+        held(it, holder, Id::default(), memory);
+        let ids = it.scratch.entities.iter().filter_map(|&effect| it.row.cx().id_of(effect));
+        memory.list(|list| ids.for_each(|id| list.push(id.0)))
+    };
+    "applies_to(what: effect id, holder: entity) -> bool", 20, |it, memory, id: Id, holder: Entity| {
+        charge_for_effects(it, holder, memory) && it.row.cx().applies_to(id, holder)
     };
     "take_away(holder: entity, what: effect id)", 50, |it, memory, holder: Entity, id: Id| {
         held(it, holder, id, memory).map(|held| it.row.cx().despawn(held))

@@ -16,12 +16,14 @@ macro_rules! functions {
     };
 }
 
+mod actions;
 mod combat;
 mod entities;
 mod motion;
 mod present;
 mod room;
 mod run;
+mod screens;
 mod space;
 mod values;
 
@@ -38,6 +40,8 @@ static TABLE: LazyLock<(Vec<Signature>, Vec<Builtin>)> = LazyLock::new(|| {
         space::FUNCTIONS,
         room::FUNCTIONS,
         present::FUNCTIONS,
+        actions::FUNCTIONS,
+        screens::FUNCTIONS,
     ];
     all.concat().into_iter().map(|(text, function)| (Signature::new(text), function)).unzip()
 });

@@ -4,7 +4,7 @@ use crate::run::caller::{Caller, EVENT};
 use emberkeep_api::{Align, Color, Figure, FigureKind, Id, Name, Plane, Vec2};
 use emberkeep_script::Memory;
 
-const FIGURE: usize = 40;
+pub const FIGURE: usize = 40;
 /// The screen's width in tiles. Nothing need be drawn larger.
 const SCREEN: f32 = 40.0;
 const PIXELS_PER_TILE: f32 = 16.0;
@@ -58,6 +58,7 @@ functions! {
         it.row.cx().draw(Figure::flourish(sprite, place))
     };
     "play_sound(sound: sound id)", 25 * FIGURE, |it, _, sound: Id| it.row.cx().play_sound(sound);
+    "play_music(pool: name)", FIGURE, |it, _, pool: Name| it.row.cx().play_music(pool);
     "shake(pixels: number)", FIGURE, |it, _, pixels: f32| it.row.cx().shake(pixels.clamp(0.0, MAX_SHAKE));
     "report(label: name, text: text)", 250 * FIGURE, |it, memory, label: Name| {
         it.with_text(label, |_, _| ());
@@ -92,7 +93,7 @@ fn charge_for_area(width: f32, height: f32, memory: &mut Memory) {
     memory.charge((8.0 * size(width.abs()) * size(height.abs())) as usize);
 }
 
-fn write(caller: &mut Caller<'_>, figure: Figure, memory: &mut Memory) {
+pub fn write(caller: &mut Caller<'_>, figure: Figure, memory: &mut Memory) {
     memory.charge(FIGURE / 2 * memory.text().len());
     caller.row.cx().write(figure, memory.text());
 }

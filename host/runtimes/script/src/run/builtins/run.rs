@@ -3,7 +3,8 @@
 use crate::run::caller::{Caller, EVENT};
 use emberkeep_abi::Sink;
 use emberkeep_api::{
-    Id, Identity, Name, Offer, Outcome, PoolEntry, Scope, Seconds, State, TICKS_PER_SECOND, Timer,
+    FieldValue, Id, Identity, Name, Offer, Outcome, PoolEntry, Scope, Seconds, State,
+    TICKS_PER_SECOND, Timer,
 };
 
 /// How many lines one mod's scripts can log in a tick.
@@ -50,12 +51,15 @@ functions! {
         it.row.cx().end_run(if lost { Outcome::Lost } else { Outcome::Won })
     };
     "offer(title: name, options: list of id)", 50, |it, memory, title: Name, options: u64| {
-        let (world, cx, mut offer) = (it.row.world(), it.row.cx(), Offer::default());
+        let (cx, mut offer) = (it.row.cx(), Offer::default());
         let known = memory.items(options).iter().take(5).map(|&id| Id(id));
         (offer.title, offer.options) = (title, known.filter(|&id| cx.definition(id).is_some()).collect());
-        cx.set(world, offer)
+        emberkeep_catalog::with_bytes(&offer, |offer| it.row.host().offer(offer))
     };
     "setting(name: setting id) -> number", 20, |it, _, id: Id| it.with_text(Name(id.0), |host, name| host.setting(name));
+    "setting_text(name: setting id) -> name", 100, |it, _, id: Id| field(it, id, "value").text;
+    "field(of: id, path: text) -> number", 100, |it, memory, id: Id| field(it, id, memory.text()).number;
+    "field_text(of: id, path: text) -> name", 100, |it, memory, id: Id| field(it, id, memory.text()).text;
     "variable(name: variable name) -> number", 50, |it, _, name: Name| it.with_text(name, |host, name| host.variable(name));
     "publish(name: variable name, value: number)", 1000, |it, _, name: Name, value: f64| {
         it.with_text(name, |host, name| host.publish(name, value))
@@ -72,6 +76,14 @@ functions! {
         it.with_text(name, |host, name| host.load(Scope::Profile as u8, name, Sink::new(&mut take)));
         value
     };
+    "original()", 60, |it, memory| {
+        let (this, event) = (it.row.cx().this(), &mut it.scratch.event);
+        it.row.event().clone_into(event);
+        let mut changed = None;
+        it.row.host().original(this.0, event, Sink::new(&mut |bytes| changed = Some(bytes.to_vec())));
+        changed.iter().for_each(|bytes| it.row.event().copy_from_slice(bytes));
+        memory.charge(event.len())
+    };
     "cancel()", 0, |it, _| it.row.cx().cancel();
     "log(text: text)", 100, |it, memory| {
         it.purse.lines_logged += 1;
@@ -81,6 +93,13 @@ functions! {
             _ => {}
         }
     };
+}
+
+fn field(caller: &mut Caller<'_>, id: Id, path: &str) -> FieldValue {
+    let mut value = FieldValue::default();
+    let mut take = |bytes: &[u8]| value = FieldValue::read(bytes);
+    caller.with_text(Name(id.0), |host, id| host.field(id, path, Sink::new(&mut take)));
+    value
 }
 
 fn gather_pool(caller: &mut Caller<'_>, pool: Name) {
