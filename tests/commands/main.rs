@@ -7,13 +7,16 @@ mod data;
 mod examples;
 mod faults;
 mod formats;
+mod heroes;
 mod indexes;
 mod judgement;
 mod languages;
 mod libraries;
 mod maps;
 mod outputs;
+mod overrides;
 mod packs;
+mod presentation;
 mod reload;
 mod runs;
 mod sandbox;
@@ -56,6 +59,21 @@ fn dev(scratch: &Scratch, arguments: &str) -> Running {
     let mut game = Running::start(&mut emberkeep(scratch, &format!("dev --headless {arguments}")));
     game.expect("status");
     game
+}
+
+/// Makes a mod of one data file and one script. `manifest` follows its id and version.
+fn scripted(scratch: &Scratch, id: &str, manifest: &str, data: &str, script: &str) {
+    scratch.data_mod(id, data);
+    scratch.write(
+        &format!("{id}/mod.toml"),
+        format!("[mod]\nid = '{id}'\nversion = '1.0.0'\n{manifest}"),
+    );
+    scratch.write(&format!("{id}/scripts/{id}.ember"), script);
+}
+
+/// What the mods logged, in order.
+fn logged(done: &Finished) -> Vec<&str> {
+    done.all("log").into_iter().map(|it| text(&it["message"])).collect()
 }
 
 fn text(value: &serde_json::Value) -> &str {

@@ -163,8 +163,7 @@ fn describe(event: &Event) -> Option<String> {
 }
 
 fn describe_summary(summary: &Summary) -> String {
-    let Summary { tick, outcome, hash, score, depth, hero: _, seed, alive, tick_ms, checks } =
-        summary;
+    let Summary { tick, outcome, hash, score, depth, seed, alive, tick_ms, checks, .. } = summary;
     let outcome = match outcome {
         Outcome::Won => "won",
         Outcome::Lost => "lost",

@@ -160,6 +160,8 @@ fn a_run_goes_from_the_title_through_a_room_and_an_upgrade_to_its_end() {
     desk.hands("key Return");
     desk.wait_for("the modes", |it| !shows(it, &title, [0, 0], 1));
     desk.hands("key Return");
+    desk.wait_for("the Keeper's card", |it| !find(it, ROBE, 60..130, 110..180).is_empty());
+    desk.hands("key Return");
     let is_cell = |it: &RgbImage| it[(100, 300)].0 == [0x20, 0x40, 0x60];
     let picture = desk.wait_for("the first room", |it| is_cell(it) && hero(it).is_some());
 

@@ -64,7 +64,7 @@ fn keys_enable_a_mod_and_set_it_and_the_save_and_the_replay_ask_for_it() {
     desk.hands("key Right key Right");
     let change = game.expect_where("changed", |it| it["key"] == "enemy.tweak:wisp.health");
     assert_eq!(change["new"].as_f64(), Some(2.0));
-    desk.hands("key Escape key Escape key Up key Up key Up key Return key Return");
+    desk.hands("key Escape key Escape key Up key Up key Up key Return key Return key Return");
     desk.wait_for("the hero", |it| crate::hero(it).is_some());
     desk.hands("key Escape key Up key Return");
     game.expect("summary");
@@ -133,7 +133,7 @@ fn a_dropped_native_mod_runs_only_after_consent_and_a_new_profile_is_without_it(
     desk.wait_for("the mod off again", |it| {
         find(it, GOLD, 14..66, 8..28).len() > 150 && !is_on(it, 1)
     });
-    desk.hands("key Escape key Return key Return");
+    desk.hands("key Escape key Return key Return key Return");
     desk.wait_for("the hero", |it| crate::hero(it).is_some());
     desk.hands("key Escape key Up key Return");
     game.finish().exited(0);

@@ -151,7 +151,10 @@ fn tour(language: &str, extra: &[Arc<Translation>]) -> Vec<(&'static str, Vec<Wr
     look(rig, "ArrowDown Enter", "saves", Page::Saves);
     look(rig, "Enter", "save", Page::Question);
     look(rig, "Escape Escape ArrowDown Enter", "modes", Page::Modes);
-    look(rig, "Escape ArrowDown ArrowDown Enter", "settings", Page::Settings);
+    look(rig, "Enter", "heroes", Page::Heroes);
+    rig.screen.set_unlocked(["hero:floor2", "hero:floor3"].map(Into::into).into());
+    look(rig, "", "unlocked", Page::Heroes);
+    look(rig, "Escape Escape ArrowDown ArrowDown Enter", "settings", Page::Settings);
     (0..3).for_each(|_| look(rig, "ArrowDown", "settings", Page::Settings));
     (0..3).for_each(|_| look(rig, "ArrowRight", "settings", Page::Settings));
     look(rig, "ArrowDown Enter", "keys", Page::Keys);

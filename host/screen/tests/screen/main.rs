@@ -1,5 +1,6 @@
 //! The menus, the player's files and the picture, through a screen with no window.
 
+mod blocks;
 mod files;
 mod languages;
 mod menus;

@@ -158,3 +158,83 @@ fn a_long_sound_streams_and_follows_the_run_through_a_pause_to_its_end() {
         },
     );
 }
+
+fn base_music() -> Arc<Content> {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../mods/base/music");
+    content_of(&folder)
+}
+
+fn content_of(folder: &std::path::Path) -> Arc<Content> {
+    use emberkeep_content::{ModData, ModInput, assemble};
+    let folder = emberkeep_mods::ModFolder::open(folder).unwrap();
+    let data = ModData::read(&folder, &mut Default::default()).unwrap();
+    assemble(&[ModInput { folder: Some(&folder), data: &data, code: None }], &[]).unwrap().into()
+}
+
+/// The next so many seconds that are captured.
+fn capture(seconds: usize) -> Vec<f32> {
+    let (start, deadline) = (captured().len(), Instant::now() + PATIENCE);
+    while captured().len() < start + seconds * RATE {
+        assert!(Instant::now() < deadline, "the device has stopped");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    captured()[start..][..seconds * RATE].iter().map(|&it| f32::from(it) / 32768.0).collect()
+}
+
+fn loudness(samples: &[f32]) -> f32 {
+    (samples.iter().map(|it| it * it).sum::<f32>() / samples.len() as f32).sqrt()
+}
+
+#[test]
+fn music_loops_without_a_gap_and_fades_across_without_a_hole() {
+    with_alsa("music_loops_without_a_gap_and_fades_across_without_a_hole", TO_FILE, || {
+        let folder = tempfile::tempdir().unwrap();
+        let data = "[music.a]\nfile = 'music/a.wav'\npools.one = 1\n[music.b]\nfile = 'music/b.wav'\npools.two = 1";
+        let manifest = "[mod]\nid = 'pack'\nversion = '1.0.0'";
+        for (name, bytes) in [
+            ("mod.toml", manifest.into()),
+            ("data/a.toml", data.into()),
+            ("music/a.wav", wav(440.0)),
+            ("music/b.wav", wav(660.0)),
+        ] {
+            emberkeep_files::write_atomically(&folder.path().join(name), &bytes).unwrap();
+        }
+        let mut speaker = speaker();
+        speaker.load(content_of(folder.path()));
+        speaker.want_music(Some("one".into()), 100);
+        wait_until_heard(true);
+        capture(2);
+        // Four times round. A sine has no step larger than its slope.
+        let steady = capture(2);
+        assert!(steady.array_windows().all(|[a, b]| (a - b).abs() < 0.016));
+        assert!(steady.chunks(RATE / 100).all(|it| loudness(it) > 0.16));
+        speaker.want_music(Some("two".into()), 100);
+        assert!(capture(3).chunks(RATE / 20).all(|it| loudness(it) > 0.12));
+        speaker.want_music(None, 100);
+        wait_until_heard(false);
+    });
+}
+
+#[test]
+fn each_base_track_meets_its_own_start_and_lies_under_the_effects() {
+    let decoded = |sound: &Sound| Vec::from_iter(sound.samples().flatten().map(|it| it[0]));
+    let hurt = decoded(
+        &Sound::new(include_bytes!("../../../../mods/base/hero/sounds/hurt.wav").into()).unwrap(),
+    );
+    let content = base_music();
+    assert_eq!(content.sounds.len(), 5);
+    for track in content.sounds.values().map(|it| decoded(it)) {
+        assert!(track.iter().all(|it| it.abs() < 0.5), "it would reach the limiter");
+        assert!(
+            (0.3..0.8).contains(&(loudness(&track) / loudness(&hurt))),
+            "{} {}",
+            loudness(&track),
+            loudness(&hurt)
+        );
+        assert!((track[0] - track[track.len() - 1]).abs() < 0.03, "it clicks");
+        assert!(
+            [&track[..160], &track[track.len() - 160..]].iter().all(|it| loudness(it) > 0.002),
+            "it has a gap"
+        );
+    }
+}
