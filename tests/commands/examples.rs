@@ -16,7 +16,7 @@ fn examples() -> Vec<PathBuf> {
     let mut folders: Vec<_> =
         entries.map(|it| it.unwrap().path()).filter(|it| it.is_dir()).collect();
     folders.sort();
-    assert_eq!(folders.len(), 12, "{folders:?}");
+    assert_eq!(folders.len(), 17, "{folders:?}");
     folders
 }
 

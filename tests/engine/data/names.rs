@@ -68,6 +68,17 @@ fn whoever_seems_to_mean_the_tuning_is_told_how_to_write_it() {
     }
 }
 
+const LATER: [&str; 5] = ["applies_to", "defeat_title", "unlock_hint", "unlocked_by", "victory_title"];
+
+#[test]
+fn a_later_field_gives_way_to_tuning_of_its_name() {
+    let scratch = emberkeep_tests::Scratch::default();
+    let folder = scratch.data_mod("old", "[upgrade.charm]\napplies_to = 3");
+    scratch.write("old/scripts/old.ember", "upgrade charm {\n tuning applies_to = 1\n}");
+    let content = emberkeep_tests::Plan::new("arena").with_mod(folder).prepare().content;
+    assert_eq!(content.explain("upgrade.charm.tuning.applies_to").unwrap()[0].value.number(), Some(3.0));
+}
+
 /// A field that joined these would take a key from each mod whose tuning has its name. So a later
 /// one must give way to such tuning, as docs/data.md promises, and does not belong in this list.
 #[test]
@@ -85,7 +96,8 @@ fn the_names_that_hide_tuning_are_those_of_the_first_release() {
     ] {
         for kind in kinds.split(' ') {
             let fields = &schema["properties"][kind]["additionalProperties"]["else"]["properties"];
-            let names: BTreeSet<_> = fields.as_object().unwrap().keys().map(|it| &**it).collect();
+            let names = fields.as_object().unwrap().keys().map(|it| &**it);
+            let names: BTreeSet<_> = names.filter(|it| !LATER.contains(it)).collect();
             assert_eq!(names, all.split(' ').chain(own.split_whitespace()).collect(), "{kind}");
         }
     }

@@ -243,6 +243,7 @@ fn manifest() -> Value {
         "icon": typed("string", "The path of its picture, if that is not icon.png."),
         "homepage": typed("string", "The address of its page."),
         "repository": typed("string", "The address of its source."),
+        "presentation": typed("boolean", "Whether it can only read the game, draw and play sound."),
         "license": typed("string", "The terms that it is shared under, such as MIT."),
         "tags": { "type": "array", "items": { "type": "string" }, "description": "Words to file it under." },
     }));
