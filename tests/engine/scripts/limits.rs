@@ -139,6 +139,8 @@ fn values(sort: &str) -> &'static [&'static str] {
         "variable name" => &["'heat'", "none"],
         "name" => &["'idle'", "'spawn'", "none"],
         "open|wall|pit" => &["'open'", "'wall'", "'pit'"],
+        "action id" => &["'dash'", "'ability'", "me.id", "none"],
+        _ if sort.starts_with("top_left|") => &["'top_left'", "'bottom_right'"],
         "won|lost" => &["'won'"],
         _ => panic!("no values of {sort}"),
     }
