@@ -68,7 +68,8 @@ fn whoever_seems_to_mean_the_tuning_is_told_how_to_write_it() {
     }
 }
 
-const LATER: [&str; 5] = ["applies_to", "defeat_title", "unlock_hint", "unlocked_by", "victory_title"];
+const LATER: [&str; 5] =
+    ["applies_to", "defeat_title", "unlock_hint", "unlocked_by", "victory_title"];
 
 #[test]
 fn a_later_field_gives_way_to_tuning_of_its_name() {
@@ -76,7 +77,10 @@ fn a_later_field_gives_way_to_tuning_of_its_name() {
     let folder = scratch.data_mod("old", "[upgrade.charm]\napplies_to = 3");
     scratch.write("old/scripts/old.ember", "upgrade charm {\n tuning applies_to = 1\n}");
     let content = emberkeep_tests::Plan::new("arena").with_mod(folder).prepare().content;
-    assert_eq!(content.explain("upgrade.charm.tuning.applies_to").unwrap()[0].value.number(), Some(3.0));
+    assert_eq!(
+        content.explain("upgrade.charm.tuning.applies_to").unwrap()[0].value.number(),
+        Some(3.0)
+    );
 }
 
 /// A field that joined these would take a key from each mod whose tuning has its name. So a later

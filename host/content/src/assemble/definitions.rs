@@ -47,7 +47,8 @@ impl<'a> Definitions<'a> {
         let table = declared.kind.table();
         let fields = self.fields.entry((table, declared.runs.as_deref())).or_insert_with(|| {
             let none = || Shape::table(Fields::default());
-            Arc::new(with_tuning(declared.kind,
+            Arc::new(with_tuning(
+                declared.kind,
                 &self.common[table],
                 declared.tuning.map_or_else(none, |it| tuning::shape(it, &self.spellings)),
             ))

@@ -198,7 +198,9 @@ pub fn with_tuning(kind: Kind, common: &Fields, tuning: Shape) -> Fields {
     // A field that came after the first release gives way to tuning of its name.
     let is_tuned = |name| matches!(&tuning, Shape::Table(own) if own.named(name).is_some());
     let later = Vec::from_iter(particular(kind).into_iter().map(|it| it.name));
-    let kept = Vec::from_iter(common.iter().filter(|it| !(later.contains(&it.name) && is_tuned(&it.name))).cloned());
+    let kept = Vec::from_iter(
+        common.iter().filter(|it| !(later.contains(&it.name) && is_tuned(&it.name))).cloned(),
+    );
     let tuning = Field::new(TUNING, "The values that its code reads.", tuning);
     Fields::new(kept.into_iter().chain([Arc::new(tuning)]), Keys::Fixed)
 }
