@@ -156,10 +156,11 @@ macro_rules! imports {
         pub fn $function($($name: $type),*) $(-> $result)? {
             #[link(wasm_import_module = "emberkeep")]
             unsafe extern "C" {
-                fn $function($($name: <$type as Argument>::Wire),*) $(-> <$result as Outcome>::Wire)?;
+                #[link_name = stringify!($function)]
+                fn import($($name: <$type as Argument>::Wire),*) $(-> <$result as Outcome>::Wire)?;
             }
             // SAFETY: the host writes only to the window, its slots and the inbox.
-            let outcome = unsafe { $function($($name.send()),*) };
+            let outcome = unsafe { import($($name.send()),*) };
             $($name.finish();)*
             $(<$result as Outcome>::receive)?(outcome)
         }
