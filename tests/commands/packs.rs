@@ -197,7 +197,7 @@ fn a_packed_build_has_none_of_its_authors_flags_or_paths() {
         fn register(game: &mut emberkeep_api::Registry) { game.log("here"); }"#;
     scratch.native_mod("plain", "", code);
     // The trial of a native build takes its author's flags, which would compile everything again.
-    let mut pack = emberkeep(&scratch, "pack plain --out plain.zip");
+    let mut pack = crate::with_wasm(&scratch, "pack plain --out plain.zip");
     Finished::run(pack.env("RUSTFLAGS", "--cfg authors_flag")).exited(0);
     let here = emberkeep_mods::Platform::here();
     run(&scratch, &format!("pack plain --out plain.zip --target {here}")).exited(0);

@@ -60,6 +60,7 @@ pub fn hold(
     let played =
         problems.iter().all(Problem::is_warning).then(|| play(&mut session, id)).transpose()?;
     problems.extend(heard.try_iter().flatten());
+    problems.dedup();
     let moved = problems.into_iter().map(|it| it.moved(&own.folder.path, &package.manifest.path));
     let (warnings, errors): (Vec<_>, Vec<_>) = moved.partition(Problem::is_warning);
     output.report(warnings);

@@ -5,6 +5,7 @@ use super::names::Names;
 use super::report::Report;
 use crate::values::Patched;
 use emberkeep_abi::declare::Declarations;
+use emberkeep_api::__private::declare_vocabulary;
 use emberkeep_api::Kind;
 use emberkeep_boundary::{handler_name, meddling};
 use emberkeep_files::Problem;
@@ -31,8 +32,18 @@ pub fn review(
     // By `kind.id`, and then by handler.
     let mut claims = BTreeMap::<String, BTreeMap<String, Vec<Claim<'_>>>>::new();
     for input in mods {
-        let scripted = scripts.iter().find(|it| it.mod_id == input.id()).map(|it| &it.declarations);
-        for code in input.code.into_iter().chain(scripted) {
+        let is_onlooker = input.folder.is_some_and(|it| it.is_presentation);
+        let is_reviewed = |it: &Scripts| {
+            is_onlooker || it.declarations.behaviours.iter().any(|it| it.is_override())
+        };
+        let scripted = scripts
+            .iter()
+            .find(|it| it.mod_id == input.id() && is_reviewed(it))
+            .map(|it| it.declarations.clone());
+        // Scripts leave out the API's own types.
+        let scripted = scripted
+            .map(|it| Declarations { types: [it.types, declare_vocabulary()].concat(), ..it });
+        for code in input.code.into_iter().chain(&scripted) {
             if let Some(folder) = input.folder.filter(|it| it.is_presentation)
                 && let Some(message) = meddling(code)
             {
