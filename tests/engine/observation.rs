@@ -71,7 +71,7 @@ fn observing_everything_changes_no_hash() {
     let has = |mod_id: Option<&str>, name: &str| {
         timings.parts.iter().any(|it| it.mod_id.as_deref() == mod_id && it.name.contains(name))
     };
-    assert!(has(None, "collisions") && has(Some("hero"), "shoot (hero: Think)"), "{timings:#?}");
+    assert!(has(None, "collisions") && has(Some("hero"), "attack (hero: Think)"), "{timings:#?}");
 }
 
 #[test]
@@ -83,7 +83,14 @@ fn an_entity_is_read_and_edited_field_by_field() {
     let globals = session.inspector().globals().unwrap();
     assert_eq!((globals.kind, globals.get("Run.depth")), (Kind::Rules, Some(Value::Integer(1))));
     let Some(Value::Entity(hero)) = globals.get("Run.hero") else { panic!("{globals:?}") };
-    let crit = session.inspector().inspect(hero).unwrap().held.remove(0);
+    let crit = session
+        .inspector()
+        .inspect(hero)
+        .unwrap()
+        .held
+        .into_iter()
+        .find(|it| it.kind == Kind::Upgrade)
+        .unwrap();
     assert_eq!((&*crit.id, crit.get("Effect.stacks")), ("upgrades:crit", Some(Value::Integer(2))));
 
     let ogre = first(&mut session, "ogre:ogre");

@@ -182,7 +182,7 @@ fn the_witchs_bubbles_drift_after_the_hero_and_pop_into_rings() {
 #[test]
 fn the_witch_next_snares_the_hero_in_a_closing_ring_with_one_way_out() {
     for escapes in [false, true] {
-        let (mut game, _) = duel(arena(), "mire-witch", 2);
+        let (mut game, _) = duel(arena().seed(2), "mire-witch", 2);
         let snare = game.next_volley("creeping_hex");
         assert_ring_with_one_gap(&snare);
         for (_, hex) in &snare.shots {

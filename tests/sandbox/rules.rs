@@ -64,7 +64,7 @@ fn declarations_that_do_not_add_up_are_refused() {
         kind,
         name,
         state: None,
-        tuning: None,
+        tuning: Some(1),
     });
     let mut reshaped = Forged::running("");
     reshaped.declarations.types.iter_mut().for_each(|it| it.schema = u8::schema());

@@ -28,9 +28,9 @@ pub const DASH: &str = "emberkeep:dash";
 #[allow(missing_docs)]
 pub const ABILITY: &str = "emberkeep:ability";
 
-/// What stands in drawn text for the key that is bound to an action.
-pub fn key_token(action: &str) -> String {
-    format!("[key:{action}]")
+/// What stands in drawn text for the key that is bound to an action, in pieces.
+pub fn key_token(action: &str) -> [&str; 3] {
+    ["[key:", action, "]"]
 }
 
 /// Whether a value in the profile's store lifts a lock: anything but nothing, false and zero does.

@@ -1,45 +1,15 @@
 //! What the player is holding, and what that means in a run.
 
 use crate::keymap::Keymap;
-use crate::keys::{Action, Key};
+use crate::keys::Action;
+pub use crate::keys::{Button, PadButton};
 use emberkeep_api::{Actions, Input};
-pub use emberkeep_content::PadButton;
-use emberkeep_text::Phrase;
 use glam::{Vec2, vec2};
 
 /// A stick's tilt counts from here.
 const DEAD_ZONE: f32 = 0.2;
 /// The right stick shoots from here.
 const FIRING_TILT: f32 = 0.4;
-
-/// Anything that can be pressed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Button {
-    /// On the keyboard or the mouse.
-    Key(Key),
-    /// On a gamepad.
-    Pad(PadButton),
-}
-
-impl Button {
-    /// The [`Key`] of this name.
-    pub fn key(name: &str) -> Self {
-        Self::Key(Key(name.to_owned()))
-    }
-
-    pub(crate) fn is_key(&self, name: &str) -> bool {
-        matches!(self, Self::Key(key) if key.0 == name)
-    }
-
-    pub(crate) fn label(&self) -> Phrase {
-        match self {
-            Self::Key(key) => key.label(),
-            Self::Pad(button) => {
-                PadButton::FREE.iter().find(|it| it.0 == *button).map_or("", |it| it.2).into()
-            }
-        }
-    }
-}
 
 /// One of a gamepad's sticks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

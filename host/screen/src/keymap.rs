@@ -1,40 +1,9 @@
 //! Which keys and buttons do each action, the mods' included.
 
-use crate::controls::{Button, PadButton};
-use crate::keys::{ACTIONS, Action, Key};
-use crate::settings::Settings;
-use crate::words::title_of;
-use emberkeep_api::{Id, Kind};
-use emberkeep_content::{Content, key_named};
+use crate::keys::{ACTIONS, Action, Button, Declared, Key, PadButton};
+use crate::settings::{Preferences, Settings};
 use emberkeep_sim::catalog::{ABILITY, DASH, key_token};
 use emberkeep_text::{Phrase, say};
-
-/// A mod's action, as its files have it.
-pub struct Declared {
-    pub id: Id,
-    /// `mod:name`.
-    pub name: String,
-    title: Phrase,
-    keys: Vec<Key>,
-    buttons: Vec<PadButton>,
-}
-
-impl Declared {
-    pub fn all_in(content: &Content) -> Vec<Self> {
-        let read = |def| Self {
-            title: title_of(def),
-            id: def.id(),
-            name: def.name.clone(),
-            keys: content.texts(def, "keys").into_iter().filter_map(key_named).map(Key).collect(),
-            buttons: content
-                .texts(def, "buttons")
-                .into_iter()
-                .filter_map(PadButton::named)
-                .collect(),
-        };
-        content.of_kind(Kind::Action).map(read).collect()
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Keymap<'a> {
@@ -114,8 +83,9 @@ impl<'a> Keymap<'a> {
 
     /// What stands for each action's key in a mod's text, and that key.
     pub fn tokens(self, on_pad: bool) -> impl Iterator<Item = (String, Phrase)> {
-        self.actions()
-            .filter_map(move |it| Some((key_token(self.name(it)?), self.label(it, on_pad, 1))))
+        self.actions().filter_map(move |it| {
+            Some((key_token(self.name(it)?).concat(), self.label(it, on_pad, 1)))
+        })
     }
 }
 
@@ -130,5 +100,11 @@ impl Settings {
             (Button::Key(key), ..) => self.keys.bind(action, &key),
             (Button::Pad(button), _, Some(name)) => _ = self.buttons.insert(name, vec![button]),
         }
+    }
+}
+
+impl Preferences {
+    pub fn keys(&self) -> Keymap<'_> {
+        Keymap { settings: self.store.get(), declared: &self.declared }
     }
 }

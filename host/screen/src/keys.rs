@@ -1,5 +1,9 @@
 //! Keys, and what the player has bound them to.
 
+use crate::words::title_of;
+use emberkeep_api::{Id, Kind};
+pub use emberkeep_content::PadButton;
+use emberkeep_content::{Content, key_named};
 use emberkeep_text::{Phrase, say};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -62,7 +66,7 @@ pub enum Action {
     ShowBoxes,
     /// A mod's `[action]`.
     #[serde(skip)]
-    Declared(emberkeep_api::Id),
+    Declared(Id),
 }
 
 type Label = fn() -> Phrase;
@@ -133,5 +137,61 @@ impl Bindings {
                 keys.extend(old.iter().find(|it| *it != key).cloned());
             }
         }
+    }
+}
+
+/// Anything that can be pressed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Button {
+    /// On the keyboard or the mouse.
+    Key(Key),
+    /// On a gamepad.
+    Pad(PadButton),
+}
+
+impl Button {
+    /// The [`Key`] of this name.
+    pub fn key(name: &str) -> Self {
+        Self::Key(Key(name.to_owned()))
+    }
+
+    pub(crate) fn is_key(&self, name: &str) -> bool {
+        matches!(self, Self::Key(key) if key.0 == name)
+    }
+
+    pub(crate) fn label(&self) -> Phrase {
+        match self {
+            Self::Key(key) => key.label(),
+            Self::Pad(button) => {
+                PadButton::FREE.iter().find(|it| it.0 == *button).map_or("", |it| it.2).into()
+            }
+        }
+    }
+}
+
+/// A mod's action, as its files have it.
+pub struct Declared {
+    pub id: Id,
+    /// `mod:name`.
+    pub name: String,
+    pub title: Phrase,
+    pub keys: Vec<Key>,
+    pub buttons: Vec<PadButton>,
+}
+
+impl Declared {
+    pub fn all_in(content: &Content) -> Vec<Self> {
+        let read = |def| Self {
+            title: title_of(def),
+            id: def.id(),
+            name: def.name.clone(),
+            keys: content.texts(def, "keys").into_iter().filter_map(key_named).map(Key).collect(),
+            buttons: content
+                .texts(def, "buttons")
+                .into_iter()
+                .filter_map(PadButton::named)
+                .collect(),
+        };
+        content.of_kind(Kind::Action).map(read).collect()
     }
 }

@@ -38,11 +38,11 @@ pub use lettering::Written;
 pub use menu::{RunFile, SaveCard};
 pub use mod_cards::{
     Code, Icon, Mismatch, ModCard, ModCards, ModRequest, ModSetting, Need, Origin, Overridden,
-    SettingValue, Tie,
+    SettingValue, Shelf, Tie,
 };
 pub use notices::Notices;
 pub use outbox::Request;
 pub use screen::{Screen, ScreenOptions};
 pub use settings::{Defaults, RedrawMode, Settings};
-pub use shelf::{Errand, Filter, Listing, Query, Shelf};
+pub use shelf::{Errand, Filter, Listing, Query};
 pub use world::{Moment, still};

@@ -1,6 +1,6 @@
 //! What the Mods screen is told, and what it asks for.
 
-use crate::shelf::{Listing, Shelf};
+use crate::shelf::Listing;
 use emberkeep_content::Sheet;
 use emberkeep_draw::Image;
 use emberkeep_files::Problem;
@@ -319,4 +319,25 @@ impl From<SettingValue> for Phrase {
             SettingValue::Number(value) => (value as f32).to_string().into(),
         }
     }
+}
+
+/// The answer to a [`Query`].
+#[derive(Clone, Debug, Default)]
+pub struct Shelf {
+    /// The best matches, in order.
+    pub found: Vec<ModCard>,
+    /// How many there are in all.
+    pub total: usize,
+    /// The commonest tags.
+    pub tags: Vec<String>,
+    /// The id of the mod that is selected, and a picture of it in play.
+    pub picture: Option<(String, Arc<Image>)>,
+    /// The addresses of the indexes that the player has added.
+    pub indexes: Vec<String>,
+    /// Whether their listings are on their way.
+    pub is_fetching: bool,
+    /// Why some did not come.
+    pub problems: Vec<Problem>,
+    /// How much of a download has come, from 0 to 1, while there is one.
+    pub download: Option<f32>,
 }

@@ -4,7 +4,7 @@ use crate::act::Page;
 use crate::art::ImageChange;
 use crate::canvas::Canvas;
 use crate::hands::{Hands, Touch};
-use crate::keymap::Declared;
+use crate::keys::Declared;
 use crate::lettering::Written;
 use crate::menu::{Facts, Menus, Question, RunFile, SaveCard, paint, steering};
 use crate::mod_cards::{Mismatch, ModCards, Origin};

@@ -1,8 +1,6 @@
 //! What the player can set.
 
-use crate::controls::PadButton;
-use crate::keymap::{Declared, Keymap};
-use crate::keys::{Bindings, Key};
+use crate::keys::{Bindings, Declared, Key, PadButton};
 use crate::store::{Record, Store};
 use emberkeep_text::Language;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -151,10 +149,6 @@ impl Preferences {
     pub fn language(&self) -> &Language {
         let Defaults { language, system_language, .. } = &self.defaults;
         language.as_ref().or(self.store.get().language.as_ref()).unwrap_or(system_language)
-    }
-
-    pub fn keys(&self) -> Keymap<'_> {
-        Keymap { settings: self.store.get(), declared: &self.declared }
     }
 
     /// From 0 to 1.

@@ -1,31 +1,6 @@
 //! What the Browse tab is told of the indexes, and what it asks of them.
 
-use crate::mod_cards::ModCard;
-use emberkeep_draw::Image;
-use emberkeep_files::Problem;
 use emberkeep_text::Phrase;
-use std::sync::Arc;
-
-/// The answer to a [`Query`].
-#[derive(Clone, Debug, Default)]
-pub struct Shelf {
-    /// The best matches, in order.
-    pub found: Vec<ModCard>,
-    /// How many there are in all.
-    pub total: usize,
-    /// The commonest tags.
-    pub tags: Vec<String>,
-    /// The id of the mod that is selected, and a picture of it in play.
-    pub picture: Option<(String, Arc<Image>)>,
-    /// The addresses of the indexes that the player has added.
-    pub indexes: Vec<String>,
-    /// Whether their listings are on their way.
-    pub is_fetching: bool,
-    /// Why some did not come.
-    pub problems: Vec<Problem>,
-    /// How much of a download has come, from 0 to 1, while there is one.
-    pub download: Option<f32>,
-}
 
 /// What an index adds to a mod's card.
 #[derive(Clone, Debug, Default)]

@@ -40,6 +40,7 @@ mod picture;
 mod program;
 mod services;
 mod stage;
+mod system;
 mod tick;
 
 // What the outside holds.

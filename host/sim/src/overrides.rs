@@ -1,7 +1,7 @@
 //! Putting one mod's handlers in the place of another's.
 
 use crate::definitions::BehaviourId;
-use crate::program::{Rows, System};
+use crate::system::{Rows, System};
 use crate::world::ColumnId;
 use emberkeep_api::{Id, Kind};
 use emberkeep_catalog::Def;

@@ -32,7 +32,7 @@ fn what_the_game_does_not_have_is_refused_with_advice() {
     for (script, said) in [
         ("enemy bta {}", "did you mean `bat`?"),
         ("prop bat {}", "`[enemy.bat]`"),
-        ("enemy 'ogre:ogre' {}", "give it a status"),
+        ("enemy 'ogre:ogre' {}", "put `override` first"),
         ("enemy bat {}; enemy bat {}", "two blocks"),
         ("on thinc {}", "did you mean `think`?"),
         ("on tick {}", "one of: input, think"),

@@ -38,7 +38,7 @@ pub fn asks(picture: &RgbImage) -> bool {
         [(x - 2, y), (x + 2, y), (x, y - 2), (x, y + 2)].iter().all(|&it| picture[it].0 == EMBER)
     };
     find(picture, EMBER, 110..115, 150..190).len() > 30
-        && find(picture, GOLD, 200..320, 180..280).iter().any(is_gem)
+        && find(picture, GOLD, 200..320, 160..280).iter().any(is_gem)
 }
 
 pub fn wait_for_title(desk: &Desk, first_item: u32) {

@@ -14,7 +14,7 @@ pub fn gather(
     texts: &mut BTreeSet<String>,
     report: &mut Report,
 ) {
-    texts.extend([DASH, ABILITY].map(key_token));
+    texts.extend([DASH, ABILITY].map(|it| key_token(it).concat()));
     for Entry { kind, id, cell, .. } in entries {
         let list = |name| cell.get(name).map_or(&[][..], Cell::items).iter();
         if let Some(lock) = cell.get("unlocked_by").filter(|_| *kind == Kind::Hero.table())
@@ -29,7 +29,7 @@ pub fn gather(
         if *kind != Kind::Action.table() {
             continue;
         }
-        texts.insert(key_token(id));
+        texts.insert(key_token(id).concat());
         let written = |name| list(name).filter_map(|it| it.text().zip(it.origin()));
         for (key, origin) in written("keys").filter(|it| key_named(it.0).is_none()) {
             let near = suggest(key, Vec::from_iter(key_names()).iter().map(String::as_str));

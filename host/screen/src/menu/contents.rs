@@ -123,6 +123,7 @@ fn setting_rows(facts: &Facts) -> [Row; 7] {
     };
     [
         (say!("Volume"), Widget::Slider(settings.volume), turn(Dial::Level(Level::Volume))),
+        (say!("Music"), Widget::Slider(settings.music), turn(Dial::Level(Level::Music))),
         (say!("Screen shake"), Widget::Slider(settings.shake), turn(Dial::Level(Level::Shake))),
         (
             say!("Fullscreen"),
@@ -132,6 +133,5 @@ fn setting_rows(facts: &Facts) -> [Row; 7] {
         (say!("Redraw"), value(redraw), turn(Dial::Redraw)),
         (say!("Keys"), value("→".into()), Act::Open(Page::Keys)),
         (say!("Language"), value(facts.language_name().into()), turn(Dial::Language)),
-        (say!("Music"), Widget::Slider(settings.music), turn(Dial::Level(Level::Music))),
     ]
 }

@@ -216,9 +216,7 @@ fn paint_masthead(canvas: &mut Canvas<'_>, browser: &Browser, card: &ModCard) {
         (Code::Data, _) => (say!("sandboxed"), art::LEAF, say!("Only data and scripts")),
         (Code::Sandboxed, _) => (say!("sandboxed"), art::LEAF, say!("It can reach only the game")),
         (_, Origin::Base) => (say!("native"), art::LILAC, say!("Part of the game")),
-        (Code::Trusted, _) => {
-            (say!("native"), art::LILAC, say!("Not sandboxed; you have allowed it"))
-        }
+        (Code::Trusted, _) => (say!("native"), art::LILAC, say!("Not sandboxed, but allowed")),
         (Code::Untrusted(_), _) => (say!("native"), art::LILAC, say!("Not sandboxed, nor allowed")),
     };
     let at = at + vec2(0.0, 36.0);

@@ -12,7 +12,8 @@ fn end() -> Shown {
 }
 
 fn actions(rig: &mut Rig) -> Vec<Actions> {
-    rig.requests()
+    rig.screen
+        .take_requests()
         .into_iter()
         .filter_map(|it| if let Request::Actions(it) = it { Some(it) } else { None })
         .collect()
@@ -79,7 +80,7 @@ fn a_mods_action_is_listed_under_its_name_shows_its_clash_and_is_rebound() {
     let says = |rig: &mut Rig, text: &str| {
         rig.screen.read_out(rig.now).iter().any(|it| it.line.text == text)
     };
-    rig.tap("Escape ArrowDown Enter ArrowDown ArrowDown ArrowDown ArrowDown Enter ArrowUp ArrowUp ArrowUp");
+    rig.tap("Escape ArrowDown Enter ArrowUp ArrowUp ArrowUp Enter ArrowUp ArrowUp ArrowUp");
     assert!(
         ["gun", "Reload", "This also does: Use an ability"].iter().all(|it| says(&mut rig, it))
     );

@@ -155,7 +155,7 @@ fn tour(language: &str, extra: &[Arc<Translation>]) -> Vec<(&'static str, Vec<Wr
     rig.screen.set_unlocked(["hero:floor2", "hero:floor3"].map(Into::into).into());
     look(rig, "", "unlocked", Page::Heroes);
     look(rig, "Escape Escape ArrowDown ArrowDown Enter", "settings", Page::Settings);
-    (0..3).for_each(|_| look(rig, "ArrowDown", "settings", Page::Settings));
+    (0..4).for_each(|_| look(rig, "ArrowDown", "settings", Page::Settings));
     (0..3).for_each(|_| look(rig, "ArrowRight", "settings", Page::Settings));
     look(rig, "ArrowDown Enter", "keys", Page::Keys);
     look(rig, "Enter", "keys", Page::Keys);

@@ -216,12 +216,12 @@ fn settings_answer_to_keys_held_keys_and_drags() {
     rig.list();
     assert_eq!(rig.screen.settings().volume, 30);
 
-    rig.point(420.0, 152.0);
+    rig.point(420.0, 168.0);
     rig.hold("MouseLeft");
     assert_eq!(rig.screen.settings().shake, 80);
     rig.point(0.0, 300.0);
     rig.release("MouseLeft");
-    rig.point(420.0, 152.0);
+    rig.point(420.0, 168.0);
     assert_eq!((rig.screen.settings().shake, rig.screen.settings().redraw), (0, RedrawMode::Full));
     rig.tap("ArrowDown Enter ArrowDown ArrowLeft");
     assert!(rig.screen.settings().fullscreen);

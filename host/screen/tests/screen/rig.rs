@@ -207,10 +207,10 @@ impl Rig {
         self.tap("MouseLeft");
     }
 
-    /// All but sounds.
+    /// All but sounds and actions.
     pub fn requests(&mut self) -> Vec<Request> {
         let requests = self.screen.take_requests().into_iter();
-        requests.filter(|it| !matches!(it, Request::Sound(_))).collect()
+        requests.filter(|it| !matches!(it, Request::Sound(_) | Request::Actions(_))).collect()
     }
 
     /// The last thing that has been asked for, which must be input.

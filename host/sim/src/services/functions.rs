@@ -20,7 +20,7 @@ use emberkeep_api::{
     Action, Entity, Figure, FigureKind, Id, Kind, Name, Room, Scope, Shot, State, Vec2,
 };
 use emberkeep_boundary::{HostFunctions, HostSide, Place};
-use emberkeep_catalog::{Def, HEROES, id_of, key_token, unpack, with_bytes};
+use emberkeep_catalog::{Def, HEROES, unpack, with_bytes};
 use std::cell::Cell;
 
 #[inline]
@@ -494,18 +494,18 @@ impl HostFunctions for Services<'_> {
     }
 
     fn action(&mut self, name: &str, mut sink: Sink<'_>) {
-        let Some(name) = self.action_named(name) else { return };
-        let (id, grip, mut action) = (id_of(&name), self.grip(), Action::default());
+        let Some((id, key)) = self.action_named(name) else { return };
+        let (grip, mut action) = (self.grip(), Action::default());
         let mut own = seat::held_in(self.stage.population.world.global());
         action.is_held = grip.now.0.held.contains(&id) || own.any(|it| it == id);
         action.is_pressed = action.is_held && !grip.before.contains(&id);
-        action.key = Name::new(&key_token(&name));
+        action.key = key;
         answer(&mut sink, &self.work, &action);
     }
 
     fn hold(&mut self, name: &str) {
-        if let Some(name) = self.action_named(name).filter(|_| self.may_change()) {
-            seat::hold(&mut self.stage.population.world, id_of(&name));
+        if let Some((id, _)) = self.action_named(name).filter(|_| self.may_change()) {
+            seat::hold(&mut self.stage.population.world, id);
         }
     }
 

@@ -12,7 +12,7 @@ use crate::world::{BuiltIn, ColumnId, Grip, World};
 use emberkeep_abi::{Column, Columns, MAX_COLUMNS};
 use emberkeep_api::{Body, Entity, Figure, FigureKind, Id, Kind, Look, Motor, Name, Vec2};
 use emberkeep_boundary::{Census, HostFunctions, HostSide, Place, Records, Source, qualified};
-use emberkeep_catalog::{ABILITY, DASH, MarkerPlan, id_of, with_bytes};
+use emberkeep_catalog::{ABILITY, DASH, MarkerPlan, id_of, key_token, with_bytes};
 use std::cell::Cell;
 
 /// Is told whose code is running, so that a crash or a hang can be blamed.
@@ -146,17 +146,20 @@ impl<'a> Services<'a> {
         if self.caller.is_onlooker { &output.viewer } else { &population.world.seat.grip }
     }
 
-    /// The full id of the caller's action of this name, or failing that of the game's.
-    fn action_named(&mut self, name: &str) -> Option<String> {
+    /// The caller's action of this name, or failing that the game's, and the text for its key.
+    fn action_named(&mut self, name: &str) -> Option<(Id, Name)> {
         self.charge(steps::QUERY);
         let (id, defs) = (self.id_for(name), &self.stage.population.defs);
         let def = defs.find(id).map(|it| &defs[it]).filter(|it| it.kind == Kind::Action);
         let is_named = |it: &&str| *it == name || it.strip_prefix("emberkeep:") == Some(name);
-        let found = def.map(|it| &*it.name).or([DASH, ABILITY].into_iter().find(is_named));
-        found.map(str::to_owned).or_else(|| {
+        let Some(found) = def.map(|it| &*it.name).or([DASH, ABILITY].into_iter().find(is_named))
+        else {
             self.complain(format!("there is no action `{name}`: declare it with `[action.NAME]`"));
-            None
-        })
+            return None;
+        };
+        self.spelling.clear();
+        self.spelling.extend(key_token(found));
+        Some((id_of(found), Name::new(self.spelling)))
     }
 
     /// Says whether the time from now on is the caller's own.

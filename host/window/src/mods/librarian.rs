@@ -1,48 +1,17 @@
 //! The thread that reads and changes the library.
 
 use super::cards::Cards;
-use super::shop::{Arrival, Shop};
-use emberkeep_content::{Content, ModData};
+use super::jobs::{Job, Outcome, Post};
+use super::shop::Shop;
+use emberkeep_content::ModData;
 use emberkeep_files::Problem;
 use emberkeep_index::Order;
-use emberkeep_mods::{Installed, Library, LibraryChange, Switch};
-use emberkeep_screen::{Errand, Mismatch, ModCards, ModRequest};
+use emberkeep_mods::{Library, LibraryChange, Switch};
+use emberkeep_screen::{Mismatch, ModCards, ModRequest};
 use emberkeep_session::{ModInfo, Session};
 use emberkeep_text::{Phrase, say};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-
-pub enum Job {
-    InPlay(Arc<Content>, Vec<ModInfo>),
-    /// Nothing but the cards that follow any job.
-    List,
-    /// Take up what the mods folder and other games have changed.
-    Refresh,
-    Change(ModRequest),
-    Install(PathBuf),
-    ShowFolder,
-    Compare(Vec<ModInfo>),
-    Errand(Errand),
-    /// Install what a save or a replay lacks of these.
-    Fetch(Vec<ModInfo>),
-    Arrived(Arrival),
-    /// Tell the player of this.
-    Fail(Problem),
-}
-
-/// Has a job done, from any thread.
-pub type Post = Arc<dyn Fn(Job) + Send + Sync>;
-
-pub enum Outcome {
-    Installed(Installed),
-    NotInstalled(Vec<Problem>),
-    Failed(Problem),
-    Compared(Mismatch),
-    /// The player must agree to these first.
-    Proposed(Vec<Phrase>),
-    Said(Phrase),
-}
 
 /// What came of some jobs.
 pub struct Report {

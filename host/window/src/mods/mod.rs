@@ -1,6 +1,7 @@
 //! Joins the Mods screen to the library, whose files are read and written on a thread of its own.
 
 mod cards;
+mod jobs;
 mod librarian;
 mod shelf;
 mod shop;
@@ -10,7 +11,8 @@ use emberkeep_content::Content;
 use emberkeep_screen::{Errand, Mismatch, ModRequest, Page, RunFile, Screen};
 use emberkeep_session::{Control, ModInfo, RunRequest, Session};
 use emberkeep_text::say;
-use librarian::{Job, Librarian, Outcome, Post, Report};
+use jobs::{Job, Outcome, Post};
+use librarian::{Librarian, Report};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};

@@ -1,12 +1,11 @@
 //! The player's errands to the indexes. Whatever waits for the network has a thread of its own.
 
-use super::librarian::{Job, Outcome, Post};
+use super::jobs::{Arrival, Job, Outcome, Post, Step};
 use super::shelf::{self, Pictures};
 use emberkeep_content::{Content, ModData};
-use emberkeep_draw::Image;
 use emberkeep_files::Problem;
-use emberkeep_index::{Address, Fetched, Indexes, Order, Pick, Plan, Progress, Share};
-use emberkeep_mods::{ContentHash, Library, LibraryChange};
+use emberkeep_index::{Address, Indexes, Order, Pick, Plan, Progress, Share};
+use emberkeep_mods::{Library, LibraryChange};
 use emberkeep_screen::{Errand, Query, Shelf};
 use emberkeep_text::say;
 use emberkeep_workshop::Sdk;
@@ -19,23 +18,6 @@ const FRESH: Duration = Duration::from_secs(600);
 const MOST_PICTURES: usize = 256;
 /// How often a download's progress is shown.
 const PULSE: Duration = Duration::from_millis(100);
-
-/// What another thread has brought.
-pub enum Arrival {
-    Listings(Indexes, Vec<Problem>),
-    Picture(ContentHash, Option<Arc<Image>>),
-    /// For the errand that has this progress.
-    Errand(Arc<Progress>, Box<Result<Step, Problem>>),
-}
-
-/// What is left to do of an errand.
-pub enum Step {
-    /// Fetch the listings of these, and go on to any order.
-    Visit(Vec<Address>, Option<Order>),
-    Visited(Indexes, Vec<Address>, Option<Order>),
-    Download(Plan, Indexes),
-    Install(Fetched),
-}
 
 pub struct Shop {
     /// Read when they are first wanted.

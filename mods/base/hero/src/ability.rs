@@ -8,12 +8,12 @@ const DIM: Color = Color::hex(0x7c82a0);
 #[derive(Tuning)]
 struct AbilityTuning {
     /// From one use to the next.
-    #[tuning(default = Seconds(10.0), min = 0.1, max = 3600)]
+    #[tuning(default = Seconds(10.0), min = 0.5, max = 3600)]
     cooldown: Seconds,
     /// What it fires in a ring.
     shot: Option<Id>,
     /// How many of those.
-    #[tuning(default = 0, max = 256)]
+    #[tuning(default = 0, max = 64)]
     count: u32,
     /// How far it strikes foes and breaks their shots, in tiles.
     #[tuning(default = 0.0, min = 0, max = 20)]
@@ -77,18 +77,20 @@ fn act(cx: &mut Cx, me: &mut Actor, ability: &mut Ability, tuning: &AbilityTunin
 }
 
 fn draw(cx: &mut Cx, me: &mut Actor, ability: &mut Ability, tuning: &AbilityTuning) {
-    let Some(id) = cx.id_of(cx.this()).filter(|_| cx.hero() == Some(me.entity())) else { return };
+    if cx.hero() != Some(me.entity()) {
+        return;
+    }
     let charge = 1.0 - cx.until(ability.ready).0 / tuning.cooldown.0;
     let (color, since) = (if charge < 1.0 { DIM } else { EMBER }, charge * tuning.cooldown.0);
     if since < tuning.safety.0.max(0.25) && charge < 1.0 {
         let radius = if since < 0.25 { 4.0 * since * tuning.radius.max(1.0) } else { 0.8 };
         cx.draw(Figure::ring(&me, radius).color(EMBER));
     }
-    cx.group(Figure::column().anchored(Anchor::BottomLeft).at(vec2(60.0, -2.0)), |cx| {
-        cx.group(Figure::row(), |cx| {
-            cx.write(Figure::text(Vec2::ZERO).color(color), &cx.key_of("ability"));
-            cx.label(&cx.name_of(id));
-        });
-        cx.draw(Figure::bar(vec2(60.0, 3.0), charge).color(color));
+    cx.group(Figure::column().anchored(Anchor::TopLeft).at(vec2(0.0, 3.0)).wide(50.0), |cx| {
+        cx.write(
+            Figure::text(Vec2::ZERO).aligned(Align::Center).color(color),
+            &cx.key_of("ability"),
+        );
+        cx.draw(Figure::bar(vec2(50.0, 3.0), charge).color(color));
     });
 }

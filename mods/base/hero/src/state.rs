@@ -13,6 +13,8 @@ pub struct Hero {
     pub reloaded: Timer,
     pub blink_ends: Timer,
     pub is_equipped: bool,
+    /// What its weapon last fired.
+    pub last_shot: Option<Id>,
 }
 
 #[derive(Tuning)]

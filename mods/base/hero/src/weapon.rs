@@ -62,6 +62,7 @@ pub fn attack(cx: &mut Cx, me: &mut Actor, hero: &mut Hero, tuning: &HeroTuning)
     if !cx.every(&mut hero.reloaded, Seconds(cx.stat(me.entity(), "fire_delay"))) {
         return;
     }
+    hero.last_shot = weapon.shot;
     match weapon.shot {
         Some(shot) => volley(cx, shot, aim),
         None => swing(cx, me, held, aim, weapon.arc),
@@ -119,11 +120,9 @@ fn draw_swing(cx: &mut Cx, me: &mut Actor, swing: &mut Swing, tuning: &WeaponTun
 }
 
 /// Done when the shot appears, so that those which an upgrade fires gain from the rest too.
-pub fn empower_shot(cx: &mut Cx, new: &Spawned, _: &mut Hero, tuning: &HeroTuning) {
-    let is_weapons = || in_hand(cx, new.by, tuning).1.is_some_and(|it| it.shot == Some(new.id));
-    if cx.get::<Shot>(new.entity).is_none()
-        || !(new.id == tuning.shot || cx.has_tag(new.entity, "weapon") || is_weapons())
-    {
+pub fn empower_shot(cx: &mut Cx, new: &Spawned, hero: &mut Hero, tuning: &HeroTuning) {
+    let is_tagged = || cx.has_tag(new.entity, "weapon") && cx.get::<Shot>(new.entity).is_some();
+    if !(new.id == tuning.shot || Some(new.id) == hero.last_shot || is_tagged()) {
         return;
     }
     let [damage, range, knockback, pierce, bounces, speed, size] =
