@@ -5,8 +5,7 @@ use emberkeep_tests::{Scratch, fixture};
 use serde_json::Value;
 
 /// A short fight, so that many seeds cost little.
-const SKIRMISH: &str = "balance --rules arena --spawn slime=4 --spawn wolf=1 --ticks 900 \
-    --set status.autopilot.ability_range=0";
+const SKIRMISH: &str = "balance --rules arena --spawn slime=4 --spawn wolf=1 --ticks 1800";
 
 fn measure<'a>(findings: &'a Value, name: &str, id: &str) -> &'a Value {
     let is_it = |row: &&Value| row["measure"] == name && row["id"].as_str().unwrap_or("") == id;

@@ -163,7 +163,8 @@ fn an_index_refuses_what_is_wrong_or_faults_and_never_runs_native_code() {
     scratch.prebuilt_mod("native", "", b"not a library");
     ["typo", "spinner", "native"].into_iter().for_each(zip);
     refused(run(&scratch, "index add index typo.zip"), "helth");
-    refused(run(&scratch, "index add index spinner.zip"), "a loop that never ends");
+    let spun = run(&scratch, "index add index spinner.zip").exited(1);
+    assert!(text(&spun.first("problem")["message"]).contains("a loop that never ends"));
     assert!(!scratch.path("index/index.json").exists());
     let listed = run(&scratch, "index add index native.zip").exited(0);
     assert_eq!(

@@ -41,7 +41,7 @@ fn a_player_adds_an_index_installs_from_it_and_has_a_saves_mods_fetched() {
     desk.wait_for("the ways to add a mod", asks);
     desk.hands("key Down key Down key Return");
     desk.wait_for("the question about the index", |it| {
-        asks(it) && find(it, GOLD, 200..440, 100..130).is_empty()
+        asks(it) && find(it, GOLD, 200..440, 100..118).is_empty()
     });
     assert!(server.requests.lock().unwrap().is_empty());
     desk.hands("key Down key Return");

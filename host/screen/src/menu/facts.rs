@@ -105,11 +105,16 @@ impl Facts {
         modes
     }
 
-    /// Those in the pool: first the ones that chance may give, and last the locked ones.
+    /// Those in the pool: first the ones that chance may give, and last those with a lock.
     pub fn heroes(&self) -> Vec<&Def> {
         let is_in_pool = |def: &&Def| def.pools.iter().any(|it| it.0 == HEROES && it.1 > 0.0);
         let mut heroes = Vec::from_iter(self.content.of_kind(Kind::Hero).filter(is_in_pool));
-        heroes.sort_by_key(|def| (self.is_locked(def), def.tags.contains(&Name::new("by_choice"))));
+        heroes.sort_by_key(|def| {
+            (
+                self.content.catalog.locks.contains_key(&def.id()),
+                def.tags.contains(&Name::new("by_choice")),
+            )
+        });
         heroes
     }
 

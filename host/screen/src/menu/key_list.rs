@@ -6,9 +6,8 @@ use super::pages::Open;
 use crate::act::Act;
 use crate::art::{self, VIEW};
 use crate::canvas::{Area, Canvas, Pen};
-use crate::widgets::heading;
+use crate::widgets::{heading, middle};
 use emberkeep_text::say;
-use glam::vec2;
 
 const SHOWN: usize = 12;
 const TOP: f32 = 74.0;
@@ -61,8 +60,8 @@ pub fn paint_frame(canvas: &mut Canvas<'_>, open: &Open, facts: &Facts) {
     canvas.panel(PANEL, false);
     heading(canvas, PANEL.corner.y + 13.0, PANEL.size.x, &say!("Keys"));
     let more =
-        [("↑", TOP - 11.0, open.top > 0), ("↓", 267.0, open.top + SHOWN < rows(open, facts).len())];
+        [("↑", TOP - 9.0, open.top > 0), ("↓", 265.0, open.top + SHOWN < rows(open, facts).len())];
     for (arrow, top, _) in more.into_iter().filter(|it| it.2) {
-        canvas.text(vec2(PANEL.end().x - 20.0, top), &arrow.into(), Pen::right(art::GOLD));
+        canvas.text(middle(top), &arrow.into(), Pen::center(art::GOLD));
     }
 }

@@ -271,7 +271,8 @@ fn no_page_clips_or_overlaps_in_a_stretched_language_and_no_text_escapes_extract
         let all = Vec::from_iter(texts.iter().map(|it| &*it.line.text)).join(" ");
         let words = all.split(|it: char| !it.is_ascii_alphabetic());
         let english = Vec::from_iter(words.filter(|it| it.len() > 1 && !ids.contains(it)));
-        let is_vouched = ["save", "deletion", "removal", "consent"].contains(name);
+        let is_vouched =
+            ["save", "deletion", "removal", "consent", "indexes", "confirmation"].contains(name);
         assert_eq!(english.is_empty(), !is_vouched, "{name}: {english:?}");
     }
 }

@@ -243,7 +243,7 @@ fn the_screen_shakes_only_as_much_as_the_player_allows() {
         (Vec2::from(rig.list().camera.map(|it| it as f32)) + ORIGIN).length()
     };
     assert!((5.0..7.0).contains(&shake(&mut rig)));
-    rig.tap("Escape ArrowDown Enter ArrowDown");
+    rig.tap("Escape ArrowDown Enter ArrowDown ArrowDown");
     (0..10).for_each(|_| rig.tap("ArrowLeft"));
     assert_eq!(shake(&mut rig), 0.0);
 }
