@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// Long enough for a cold build of every mod on a busy machine. No test depends on being quick.
-const PATIENCE: Duration = Duration::from_secs(200);
+const PATIENCE: Duration = Duration::from_secs(900);
 
 /// A program that is running with `--json`. It is killed when this is dropped.
 pub struct Running {

@@ -1,11 +1,16 @@
 //! The Browse tab, over a real index.
 
 use crate::desk::{Desk, find};
-use crate::mods::{asks, run, shows_mods, wait_for_title};
+use crate::mods::{asks, run, wait_for_title};
 use crate::{GOLD, ROBE, hero};
 use emberkeep_tests::MockServer;
 use std::io::{Read, Write};
 use std::process::Stdio;
+
+/// Its heading is dimmed while anything is in front.
+fn shows_mods(picture: &image::RgbImage) -> bool {
+    find(picture, GOLD, 14..66, 8..28).len() > 150
+}
 
 fn copy(desk: &Desk, text: &str) {
     let mut xclip = desk.command("xclip");

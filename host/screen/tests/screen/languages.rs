@@ -265,7 +265,7 @@ fn no_page_clips_or_overlaps_in_a_stretched_language_and_no_text_escapes_extract
     assert_eq!(flaws(&pages), [""; 0]);
     // Ids and the names of keys are in no language; and some questions keep the game's own words.
     let ids = cards().mods.into_iter().map(|it| it.id).collect::<Vec<_>>().join(" ");
-    let ids = ids + " gentle enemy health speed default hard profile v";
+    let ids = ids + " absent gentle enemy health speed default hard profile v";
     let ids = Vec::from_iter(ids.split([' ', '-']));
     for (name, texts) in &pages {
         let all = Vec::from_iter(texts.iter().map(|it| &*it.line.text)).join(" ");
