@@ -1,8 +1,10 @@
 //! Which keys and buttons do each action, the mods' included.
 
 use crate::keys::{ACTIONS, Action, Button, Declared, Key, PadButton};
+use crate::lettering::Lettering;
 use crate::settings::{Preferences, Settings};
 use emberkeep_sim::catalog::{ABILITY, DASH, key_token};
+use emberkeep_sim::frame::Scene;
 use emberkeep_text::{Phrase, say};
 
 #[derive(Clone, Copy)]
@@ -81,11 +83,15 @@ impl<'a> Keymap<'a> {
             .unwrap_or_else(|| say!("None"))
     }
 
-    /// What stands for each action's key in a mod's text, and that key.
-    pub fn tokens(self, on_pad: bool) -> impl Iterator<Item = (String, Phrase)> {
-        self.actions().filter_map(move |it| {
-            Some((key_token(self.name(it)?).concat(), self.label(it, on_pad, 1)))
-        })
+    /// Puts the name of its key wherever a mod's text stands for an action's.
+    pub fn name_keys(self, scene: &mut Scene, on_pad: bool, lettering: &Lettering) {
+        let texts = scene.figures.iter_mut().chain(&mut scene.cues).map(|it| &mut it.text);
+        for text in texts.filter(|it| it.contains(key_token("")[0])) {
+            for (action, name) in self.actions().filter_map(|it| Some((it, self.name(it)?))) {
+                let key = lettering.say(&self.label(action, on_pad, 1));
+                *text = text.replace(&key_token(name).concat(), &key);
+            }
+        }
     }
 }
 

@@ -121,7 +121,7 @@ pub fn scene(population: &Population, output: &mut Output, tree: Vec<TreeBox>) -
         focus: population.world.get::<Body>(run.hero).map(|body| [body.previous, body.position]),
         offer: Packed(offer),
         offer_title: population.defs.catalog().phrases.reword(offer_title),
-        hero: population.world.seat.hero,
+        hero: population.world.first_hero(),
         figures: tiles_in_sight(population, run).chain(drawn.cloned()).collect(),
         page: page.find(|it| has_page(it.1)).map(|it| it.0),
         cues: std::mem::take(&mut output.cues),

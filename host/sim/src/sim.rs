@@ -274,8 +274,7 @@ impl Sim {
         let checks = self.world().global();
         let hero = self
             .world()
-            .seat
-            .hero
+            .first_hero()
             .and_then(|it| self.world().names.text(emberkeep_api::Name(it.0)));
         let hero = hero.map(str::to_owned);
         Status { tick: self.ticks(), outcome, score, depth, hero, hash: self.hash(), alive, checks }

@@ -218,13 +218,7 @@ impl Menus {
             return;
         }
         let Facts { preferences, letterings, uses_pad, .. } = &self.facts;
-        let texts =
-            moment.scene.figures.iter_mut().chain(&mut moment.scene.cues).map(|it| &mut it.text);
-        for text in texts.filter(|it| it.contains("[key:")) {
-            for (token, key) in preferences.keys().tokens(*uses_pad) {
-                *text = text.replace(&token, &letterings.usual.say(&key));
-            }
-        }
+        preferences.keys().name_keys(&mut moment.scene, *uses_pad, &letterings.usual);
         let root = self.facts.run.follow(&moment.scene, out);
         let has_won = moment.scene.run.0.outcome == Outcome::Won;
         self.facts.world.show(moment);

@@ -6,7 +6,10 @@ use super::room::{self, Scenery};
 use super::{blocks, figures, sprites};
 use crate::art::{self, ImageChange, TILE, VIEW};
 use crate::canvas::{Area, Canvas};
+use crate::keymap::Keymap;
+use crate::keys::Declared;
 use crate::lettering::{Lettering, Letterings};
+use crate::settings::Settings;
 use crate::sheets::Sheets;
 use emberkeep_api::{Figure, Outcome, Plane, TICKS_PER_SECOND};
 use emberkeep_content::Content;
@@ -22,14 +25,16 @@ const AFTERMATH: f32 = 120.0;
 /// One frame with no menu over it, and the images that the list names.
 pub fn still(
     content: &Content,
-    moment: Moment,
+    mut moment: Moment,
     language: Language,
 ) -> (DrawList, Vec<ImageChange>) {
     let (mut view, mut list) = (WorldView::new(), DrawList::default());
     let now = moment.at + std::time::Duration::from_secs(1) / TICKS_PER_SECOND;
     view.sheets.update(content);
-    view.show(moment);
     let letterings = Letterings::new(language, content);
+    let keymap = Keymap { settings: &Settings::default(), declared: &Declared::all_in(content) };
+    keymap.name_keys(&mut moment.scene, false, &letterings.usual);
+    view.show(moment);
     view.draw(content, &letterings.usual, 0.0, now, &mut list);
     (list, view.sheets.take_changes().into_iter().chain(letterings.take_changes()).collect())
 }

@@ -131,6 +131,11 @@ impl World {
         world
     }
 
+    /// The hero that the run began with, or if its save does not say, the one that it has.
+    pub fn first_hero(&self) -> Option<Id> {
+        self.seat.hero.or_else(|| Some(self.get::<Identity>(self.global::<Run>().hero)?.id))
+    }
+
     /// Works out what a keyframe leaves out.
     pub fn reindex(&mut self) {
         self.columns.iter_mut().for_each(Column::reindex);
