@@ -174,7 +174,7 @@ fn native_mods_are_swapped_survived_and_changed_while_a_game_runs() {
             fn register(game: &mut Registry) {{
                 game.enemy::<Count, ()>("counter").think(|cx, _, count, _| {{
                     count.ticks += 1;
-                    cx.log(format!("{word} {{}}", cx.tick() as u64 - count.ticks as u64));
+                    cx.log(format!("{word} {{}}", cx.tick() as i64 - count.ticks as i64));
                 }});
             }}"#
         );
