@@ -84,11 +84,10 @@ fn a_player_adds_an_index_installs_from_it_and_has_a_saves_mods_fetched() {
     let mut game = desk.start(desk.emberkeep().arg("play"));
     wait_for_title(&desk, 250);
     desk.hands("key Return");
-    desk.wait_for("the offer to fetch", asks);
+    let offer = desk.wait_for("the offer to fetch", asks);
+    let answers = |it: &_| find(it, GOLD, 200..440, 160..280);
     desk.hands("key Return");
-    desk.wait_for("the mods fetched", |it| {
-        desk.scratch.read("home/library.json").contains("wasps") && asks(it)
-    });
+    desk.wait_for("the offer to switch", |it| asks(it) && answers(it) != answers(&offer));
     desk.hands("key Return");
     game.expect_where("reloaded", |it| it["mod"] == "wasps");
 }
