@@ -321,7 +321,7 @@ impl From<SettingValue> for Phrase {
     }
 }
 
-/// The answer to a [`Query`].
+/// The answer to a [`Query`](crate::Query).
 #[derive(Clone, Debug, Default)]
 pub struct Shelf {
     /// The best matches, in order.
