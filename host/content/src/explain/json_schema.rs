@@ -222,10 +222,11 @@ fn setting() -> Value {
     let mut schema = closed(json!({
         "name": typed("string", "What players call it."),
         "description": typed("string", "What it does."),
-        "value": { "type": ["number", "boolean"], "description": "What it is until a player chooses." },
+        "value": { "type": ["number", "boolean", "string"], "description": "What it is until a player chooses." },
         "min": typed("number", "The least that it can be."),
         "max": typed("number", "The most that it can be."),
         "step": { "type": "number", "exclusiveMinimum": 0, "description": "How far one press moves it." },
+        "choices": { "type": "array", "items": { "type": "string" }, "description": "The only texts that it can be." },
     }));
     schema["required"] = json!(["value"]);
     schema
