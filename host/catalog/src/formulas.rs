@@ -13,7 +13,7 @@ pub const MAX_INPUTS: usize = 16;
 /// A number that mods publish for formulas to read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
-    /// What it is until then.
+    /// What it is until a mod publishes it.
     pub default: f64,
     /// Where the run's store keeps it, under an id that no mod can have.
     pub store_key: String,

@@ -151,11 +151,6 @@ impl ModData {
         &self.warnings
     }
 
-    /// Its catalogues.
-    pub fn translations(&self) -> &[Arc<Translation>] {
-        &self.translations
-    }
-
     /// Whether the two were read from the same files, unchanged.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.is_same_but_for_scripts(other) && self.scripts_hash() == other.scripts_hash()
@@ -330,11 +325,8 @@ impl<'a> Reader<'a> {
             }
         }
         for map in self.maps_named() {
-            self.add_room(
-                files::fold_path(&map),
-                &root.join(map),
-                &owner.map_files(&self.cache.neighbours),
-            )?;
+            let readable = owner.map_files(&self.cache.neighbours);
+            self.add_room(files::fold_path(&map), &root.join(map), &readable)?;
         }
         Ok(())
     }

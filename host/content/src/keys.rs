@@ -12,15 +12,18 @@ pub fn find_table(typed: &str) -> Result<&'static str, Problem> {
     })
 }
 
+fn without_mod(id: &str) -> &str {
+    id.split_once(':').map_or(id, |(_, name)| name)
+}
+
 /// The index in `ids` of the one that a user means on a command line.
 pub fn find_typed(typed: &str, kind: &str, ids: &[&str]) -> Result<usize, Problem> {
-    let short = |id: &'_ str| id.split_once(':').map_or(0, |(mod_id, _)| mod_id.len() + 1);
-    let matches = |id: &str| id == typed || id[short(id)..] == *typed;
+    let matches = |id: &str| id == typed || without_mod(id) == typed;
     let found: Vec<_> = (0..ids.len()).filter(|&index| matches(ids[index])).collect();
     match found[..] {
         [index] => Ok(index),
         [] => {
-            let spellings = ids.iter().flat_map(|id| [*id, &id[short(id)..]]);
+            let spellings = ids.iter().flat_map(|id| [*id, without_mod(id)]);
             let all = || (!ids.is_empty()).then(|| format!("there are: {}", ids.join(", ")));
             let problem = Problem::new(format!("no enabled mod defines the {kind} `{typed}`"));
             Err(problem.help(suggest(typed, spellings).or_else(all)))

@@ -25,10 +25,6 @@ pub struct ScriptFiles {
     pub hash: Option<u64>,
 }
 
-fn problem(source: &Arc<Source>, Error { message, help, span }: Error) -> Problem {
-    Origin { source: source.clone(), span }.problem(message, help)
-}
-
 impl ScriptFiles {
     pub fn parse(mod_id: &str, sources: Vec<Arc<Source>>) -> Result<Self, Vec<Problem>> {
         let Some(last) = sources.last() else { return Ok(Self::default()) };
@@ -56,7 +52,9 @@ impl ScriptFiles {
     }
 
     pub fn problems(&self, mistakes: Mistakes) -> Vec<Problem> {
-        let mistakes = mistakes.into_iter().take(MAX_PROBLEMS);
-        mistakes.map(|(file, error)| problem(&self.sources[file], error)).collect()
+        let problem = |(file, Error { message, help, span }): (usize, _)| {
+            Origin { source: self.sources[file].clone(), span }.problem(message, help)
+        };
+        mistakes.into_iter().take(MAX_PROBLEMS).map(problem).collect()
     }
 }

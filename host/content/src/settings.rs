@@ -66,20 +66,19 @@ impl Setting {
         let Fields { name, description, min, max, step, choices, .. } =
             node.read(&format!("the setting `{key}`"))?;
         let wrong = |field, message: &str| Err(node.at(field).origin.problem(message, None).into());
+        let has_range = min.or(max).or(step).is_some();
         let value = match node.at("value").value {
             Value::Number(value) => Datum::Number(value),
-            Value::Bool(_) if min.or(max).or(step).is_some() => {
+            Value::Bool(_) if has_range => {
                 return wrong("value", "a switch has no `min`, `max` or `step`");
             }
             Value::Bool(value) => Datum::Switch(value),
-            Value::Text(_) if min.or(max).or(step).is_some() => {
+            Value::Text(_) if has_range => {
                 return Err(node.at("value").expected("a number, without quotes").into());
             }
             Value::Text(ref text) if text.chars().count() > Self::LONGEST => {
-                return wrong(
-                    "value",
-                    &format!("a setting has {} characters at most", Self::LONGEST),
-                );
+                let message = format!("a setting has {} characters at most", Self::LONGEST);
+                return wrong("value", &message);
             }
             Value::Text(ref text) => Datum::Text(text.clone()),
             _ => return Err(node.at("value").expected("a number, true or false, or text").into()),
@@ -94,15 +93,7 @@ impl Setting {
             return wrong("step", "`step` must be above 0");
         }
         let name = name.unwrap_or_else(|| key.replace('_', " "));
-        Ok(Self {
-            id: format!("{mod_id}:{key}"),
-            name,
-            description,
-            value,
-            min,
-            max,
-            step,
-            choices,
-        })
+        let id = format!("{mod_id}:{key}");
+        Ok(Self { id, name, description, value, min, max, step, choices })
     }
 }

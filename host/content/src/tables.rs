@@ -23,6 +23,11 @@ pub fn patchable() -> impl Iterator<Item = &'static str> {
     Kind::ALL.iter().map(|kind| kind.table()).chain([STAT, SETTING, VARIABLE])
 }
 
+/// The kind of definition that a table holds, if it holds any.
+pub fn kind_of(table: &str) -> Option<Kind> {
+    Kind::ALL.iter().copied().find(|kind| kind.table() == table)
+}
+
 /// One `[patch.TABLE."TARGET"]`.
 #[derive(Debug)]
 pub struct Patch {
@@ -70,8 +75,7 @@ impl Tables {
         let is_harmless = |(kind, node): &&(Kind, Node)| {
             kind.is_for_window() || (*kind == Kind::Config && node.get("pools").is_none())
         };
-        let is_for_window =
-            |table| Kind::ALL.iter().any(|it| it.table() == table && it.is_for_window());
+        let is_for_window = |table| kind_of(table).is_some_and(|it| it.is_for_window());
         let defined = self.definitions.values().filter(|it| !is_harmless(it)).map(|it| &it.1);
         let patched = self.patches.iter().filter(|it| !is_for_window(it.table)).map(|it| &it.node);
         let all = defined.chain(patched).chain(self.stats.values()).chain(self.variables.values());
@@ -136,8 +140,8 @@ impl Tables {
             check_variable_name(name, node)?;
         }
         let (key, copy) = (name.to_owned(), node.clone());
-        let earlier = match Kind::ALL.iter().find(|kind| kind.table() == table) {
-            Some(&kind) => self.definitions.insert(key, (kind, copy)).map(|(_, it)| it),
+        let earlier = match kind_of(table) {
+            Some(kind) => self.definitions.insert(key, (kind, copy)).map(|(_, it)| it),
             None if table == STAT => self.stats.insert(key, copy),
             None if table == VARIABLE => self.variables.insert(key, copy),
             None => self.setting_nodes.insert(key, copy),

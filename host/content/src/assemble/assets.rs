@@ -12,14 +12,7 @@ use emberkeep_files::{self as files, Problem};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-/// Returns what has been replaced.
-pub fn gather(
-    mods: &[ModInput<'_>],
-    names: &Names<'_>,
-    content: &mut Content,
-    catalog: &mut Catalog,
-    report: &mut Report,
-) -> Vec<Patched> {
+pub fn gather(mods: &[ModInput<'_>], content: &mut Content, catalog: &mut Catalog) {
     for input in mods {
         let (data, id) = (input.data, |name: &str| format!("{}:{name}", input.id()));
         content.sheets.extend(data.sheets.iter().map(|(name, it)| (id_of(&id(name)), it.clone())));
@@ -29,10 +22,19 @@ pub fn gather(
         catalog.clips.extend(data.sheets.values().flat_map(|it| it.clips.keys()));
         catalog.assets.extend(data.sheets.keys().chain(data.sounds.keys()).map(|it| id(it)));
     }
+}
+
+/// Puts each sprite and sound in the place of the one that it replaces, and lists those.
+pub fn replace(
+    mods: &[ModInput<'_>],
+    names: &Names<'_>,
+    content: &mut Content,
+    report: &mut Report,
+) -> Vec<Patched> {
     let mut replaced = BTreeMap::<String, Vec<(&str, String, &Node)>>::new();
     for input in mods {
         for (old, node) in &input.data.tables.replacements {
-            match pair(old, node, input.id(), names) {
+            match old_and_new(old, node, input.id(), names) {
                 Ok(Some((old, new))) => {
                     replaced.entry(old).or_default().push((input.id(), new, node))
                 }
@@ -44,8 +46,8 @@ pub fn gather(
     // Each is taken as its own mod has it, so that two can be swapped.
     let (sheets, sounds) = (content.sheets.clone(), content.sounds.clone());
     let replace = |(key, all): (String, Vec<(&str, String, &Node)>)| {
-        for pair in all.windows(2) {
-            contest((pair[0].0, pair[0].2), (pair[1].0, pair[1].2), &key, report);
+        for [(loser, _, lost), (winner, _, won)] in all.array_windows() {
+            contest((loser, lost), (winner, won), &key, report);
         }
         let (_, new, node) = &all[all.len() - 1];
         let (old, new) = (id_of(&key), id_of(new));
@@ -100,8 +102,8 @@ fn contest(
     report.warn(&won.key, format!("{loser} and {winner} both replace {what}"), help);
 }
 
-/// The ids of the old and the new; `None` if the old is of an optional dependency that is absent.
-fn pair(
+/// Their ids; `None` if the old is of an optional dependency that is absent.
+fn old_and_new(
     old: &str,
     node: &Node,
     writer: &str,

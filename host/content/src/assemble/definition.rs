@@ -7,9 +7,8 @@ use crate::values::tuning::snake_case;
 use crate::values::{Cell, Entry, Field, Fields, Held, Shape, TUNING, Wanted};
 use emberkeep_abi::schema::Schema;
 use emberkeep_api::{Body, Layers, Mobility, Name, Seconds, State, Team, Vec2};
-use emberkeep_catalog::Packed;
 use emberkeep_catalog::formulas::{Encoding, Place, Target, Varying};
-use emberkeep_catalog::{Catalog, Def, id_of, stats};
+use emberkeep_catalog::{Catalog, Def, Packed, id_of, stats};
 use emberkeep_script::color;
 use std::collections::BTreeSet;
 

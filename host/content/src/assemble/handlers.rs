@@ -3,10 +3,10 @@
 use super::input::ModInput;
 use super::names::Names;
 use super::report::Report;
+use crate::tables::kind_of;
 use crate::values::Patched;
 use emberkeep_abi::declare::Declarations;
 use emberkeep_api::__private::declare_vocabulary;
-use emberkeep_api::Kind;
 use emberkeep_boundary::{handler_name, meddling};
 use emberkeep_files::Problem;
 use emberkeep_files::source::{Origin, Source};
@@ -23,26 +23,27 @@ struct Claim<'a> {
     at: Origin,
 }
 
+/// By `kind.id`, and then by handler.
+type Claims<'a> = BTreeMap<String, BTreeMap<String, Vec<Claim<'a>>>>;
+
 pub fn review(
     mods: &[ModInput<'_>],
     scripts: &[Scripts],
     names: &Names<'_>,
     report: &mut Report,
 ) -> Vec<Patched> {
-    // By `kind.id`, and then by handler.
-    let mut claims = BTreeMap::<String, BTreeMap<String, Vec<Claim<'_>>>>::new();
+    let mut claims = Claims::new();
     for input in mods {
-        let is_onlooker = input.folder.is_some_and(|it| it.is_presentation);
         let is_reviewed = |it: &Scripts| {
-            is_onlooker || it.declarations.behaviours.iter().any(|it| it.is_override())
+            input.is_onlooker() || it.declarations.behaviours.iter().any(|it| it.is_override())
         };
-        let scripted = scripts
-            .iter()
-            .find(|it| it.mod_id == input.id() && is_reviewed(it))
-            .map(|it| it.declarations.clone());
-        // Scripts leave out the API's own types.
-        let scripted = scripted
-            .map(|it| Declarations { types: [it.types, declare_vocabulary()].concat(), ..it });
+        let scripted = scripts.iter().find(|it| it.mod_id == input.id() && is_reviewed(it));
+        let scripted = scripted.map(|it| {
+            let mut code = it.declarations.clone();
+            // Scripts leave out the API's own types.
+            code.types.extend(declare_vocabulary());
+            code
+        });
         for code in input.code.into_iter().chain(&scripted) {
             if let Some(folder) = input.folder.filter(|it| it.is_presentation)
                 && let Some(message) = meddling(code)
@@ -54,17 +55,8 @@ pub fn review(
             }
             for (it, index) in code.behaviours.iter().zip(0..).filter(|it| it.0.is_override()) {
                 let at = place_of(input, &it.name);
-                let kind = Kind::ALL
-                    .iter()
-                    .find(|kind| kind.table() == it.kind)
-                    .copied()
-                    .unwrap_or_default();
-                let found = names.is_excused(&it.name, &at, input.id()).and_then(|is_excused| {
-                    (!is_excused)
-                        .then(|| names.definition(&it.name, &at, input.id(), kind))
-                        .transpose()
-                });
-                match found {
+                let kind = kind_of(&it.kind).unwrap_or_default();
+                match names.definition(&it.name, &at, input.id(), kind) {
                     Ok(Some(id)) if id == it.name => {
                         let handlers = claims.entry(format!("{}.{id}", it.kind)).or_default();
                         add_claims(handlers, input.id(), code, index, &at);
@@ -76,6 +68,11 @@ pub fn review(
             }
         }
     }
+    settle(claims, report)
+}
+
+/// Lists who has a part in each handler, and warns where one mod's leaves no room for another's.
+fn settle(claims: Claims<'_>, report: &mut Report) -> Vec<Patched> {
     let mut all = Vec::new();
     for (target, handlers) in claims {
         for (handler, claims) in handlers {

@@ -21,6 +21,11 @@ impl<'a> ModInput<'a> {
         self.folder.map_or(ModData::COMMAND_LINE, |folder| &folder.id)
     }
 
+    /// Whether it is a presentation mod.
+    pub(crate) fn is_onlooker(&self) -> bool {
+        self.folder.is_some_and(|it| it.is_presentation)
+    }
+
     /// What its library or its scripts declare, whichever has this behaviour.
     pub(crate) fn code_for(&self, name: &str) -> Option<&'a Declarations> {
         let mut both = self.code.into_iter().chain([&self.data.scripts.declared]);

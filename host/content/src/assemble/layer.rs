@@ -44,8 +44,8 @@ impl Layer<'_> {
     pub fn entry(&mut self, cell: &mut Cell, node: &Node, fields: &Arc<Fields>) {
         // A number suits either field, and one that has no value so far is seldom the one meant.
         let is_doubtful = |name: &str| {
-            let is_number = |it: &Fields| it.named(name).is_some_and(|it| it.shape.is_number());
-            let suits_both = is_number(fields) && fields.tuning().is_some_and(|it| is_number(it));
+            let is_number = |it: Option<&Field>| it.is_some_and(|it| it.shape.is_number());
+            let suits_both = is_number(fields.named(name)) && is_number(fields.tuned(name));
             suits_both && !cell.writes.is_empty() && cell.get(name).is_none()
         };
         let hiding = node.as_table().into_iter().flatten().filter(|(name, _)| {
@@ -381,14 +381,11 @@ impl Layer<'_> {
             return self.report.add(node.expected("the name of a field, in quotes"));
         };
         let Some((table, _)) = locate(cell, fields, name) else {
-            return match self.role {
-                Role::Broad => self.report.lacks(node, name, fields),
-                _ => self.report.add(node.unknown_field(
-                    name,
-                    self.subject.id,
-                    &Vec::from_iter(fields.names()),
-                )),
-            };
+            if self.role == Role::Broad {
+                return self.report.lacks(node, name, fields);
+            }
+            let known = Vec::from_iter(fields.names());
+            return self.report.add(node.unknown_field(name, self.subject.id, &known));
         };
         if self.role == Role::Broad {
             self.report.tried(node, Ok(()));
@@ -441,7 +438,7 @@ fn locate<'c, 'f>(
     if let Some(field) = fields.get(name) {
         return Some((cell, field));
     }
-    let field = fields.tuning()?.named(name)?;
+    let field = fields.tuned(name)?;
     Some((cell.table_mut().entry(TUNING.into()).or_default(), field))
 }
 

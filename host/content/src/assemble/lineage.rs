@@ -104,11 +104,8 @@ fn link(
 ) -> Result<Parent, Problem> {
     let Some(node) = it.node.get(EXTENDS) else { return Ok(Parent::None) };
     let parent = node.text("an id in quotes")?;
-    if names.is_excused(parent, &node.origin, it.input.id())? {
-        return Ok(Parent::Absent);
-    }
     let parent = names.definition(parent, &node.origin, it.input.id(), it.kind)?;
-    Ok(Parent::At(index_of[&*parent]))
+    Ok(parent.map_or(Parent::Absent, |id| Parent::At(index_of[&*id])))
 }
 
 /// The problem with a line that has no top. One that only leads into a cycle is not to blame for it.

@@ -22,7 +22,7 @@ pub use input::ModInput;
 pub use overrides::Override;
 
 use crate::content::Content;
-use crate::values::Values;
+use crate::values::{Cell, Entry, Values};
 use definition::Builder;
 use definitions::Definitions;
 use emberkeep_catalog::Catalog;
@@ -41,10 +41,11 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     let scripts = scripts::compile(mods, &names, &mut report);
     catalog.scripts = emberkeep_scripted::encode(&scripts);
     let all = lineage::trace(mods, &mut names, &mut report);
-    let replaced = assets::gather(mods, &names, &mut content, &mut catalog, &mut report);
+    assets::gather(mods, &mut content, &mut catalog);
+    let replaced = assets::replace(mods, &names, &mut content, &mut report);
     let overridden = handlers::review(mods, &scripts, &names, &mut report);
-    let onlookers = mods.iter().filter_map(|it| it.folder).filter(|it| it.is_presentation);
-    catalog.onlookers = onlookers.map(|it| it.id.clone()).collect();
+    catalog.onlookers =
+        mods.iter().filter(|it| it.is_onlooker()).map(|it| it.id().into()).collect();
     catalog.phrases = assets::phrases(mods, &mut report);
     let mut ids = declared::ids(mods);
     all.iter().for_each(|it| ids.entry(it.kind.table()).or_default().push(&it.id));
@@ -73,13 +74,10 @@ pub fn assemble(mods: &[ModInput<'_>], overrides: &[Override]) -> Result<Content
     }
     patches.review(&entries.iter().flat_map(|it| it.cell.tags()).collect(), &mut report);
     particulars::gather(&entries, &mut catalog, &mut texts, &mut report);
-    texts.extend(
-        settings
-            .iter()
-            .flat_map(|it| [Some(&*it.id), it.cell.get("value").and_then(|it| it.text())])
-            .flatten()
-            .map(Into::into),
-    );
+    for Entry { id, cell, .. } in &settings {
+        texts.insert(id.clone());
+        texts.extend(cell.get("value").and_then(Cell::text).map(Into::into));
+    }
     pools::review(&entries, &mut report);
     content.warnings = with_flaws(mods, report.finish())?;
     content.warnings.extend(mods.iter().flat_map(|it| &it.data.warnings).cloned());

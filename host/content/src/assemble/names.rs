@@ -46,7 +46,7 @@ impl<'a> Names<'a> {
         self.left_out.insert(id.into());
     }
 
-    pub fn is_enabled(&self, mod_id: &str) -> bool {
+    fn is_enabled(&self, mod_id: &str) -> bool {
         self.mods.contains_key(mod_id)
     }
 
@@ -102,14 +102,18 @@ impl<'a> Names<'a> {
         })
     }
 
+    /// The id in full of a definition; `None` if it [is excused](Self::is_excused).
     pub fn definition(
         &self,
         text: &str,
         at: &Origin,
         writer: &str,
         kind: Kind,
-    ) -> Result<String, Problem> {
-        self.look_up(text, writer, Some(kind.table())).map_err(|help| {
+    ) -> Result<Option<String>, Problem> {
+        if self.is_excused(text, at, writer)? {
+            return Ok(None);
+        }
+        self.look_up(text, writer, Some(kind.table())).map(Some).map_err(|help| {
             let help = match self.kinds.get(&full_id(text, writer)) {
                 None | Some(&("sprite" | "sound")) => help,
                 Some(other) => Some(format!("it is defined as `[{other}]`")),

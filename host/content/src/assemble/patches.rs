@@ -9,9 +9,8 @@ use super::scope::Scope;
 use super::selector::Selector;
 use crate::data::ModData;
 use crate::keys::{find_table, find_typed};
-use crate::tables::{Patch, SETTING};
+use crate::tables::{Patch, SETTING, kind_of};
 use crate::values::{Cell, Fields};
-use emberkeep_api::Kind;
 use emberkeep_files::{Problem, suggest, tree::Node};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -124,11 +123,11 @@ fn reach_of_patch(
     if Selector::is_meant_by(target) {
         return Ok(Selector::parse(target, table, &node.key, writer, names)?.map(Reach::Many));
     }
+    if let Some(kind) = kind_of(table) {
+        return Ok(names.definition(target, &node.key, writer, kind)?.map(Reach::One));
+    }
     if names.is_excused(target, &node.key, writer)? {
         return Ok(None);
-    }
-    if let Some(&kind) = Kind::ALL.iter().find(|kind| kind.table() == *table) {
-        return Ok(Some(Reach::One(names.definition(target, &node.key, writer, kind)?)));
     }
     let id = match target.split_once(':') {
         _ if *table == SETTING => full_id(target, writer),

@@ -62,10 +62,6 @@ fn surroundings<'a>(
     all.words =
         [(STAT, stats), (VARIABLE, variables), (SETTING, settings), (action, actions)].into();
     all.things = names.kinds.clone();
-    all.onlookers = mods
-        .iter()
-        .filter(|it| it.folder.is_some_and(|it| it.is_presentation))
-        .map(|it| it.id())
-        .collect();
+    all.onlookers = mods.iter().filter(|it| it.is_onlooker()).map(ModInput::id).collect();
     all
 }

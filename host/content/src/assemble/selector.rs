@@ -1,9 +1,9 @@
 //! The target of a patch to many: conditions, with spaces between them, that must all hold.
 
 use super::names::Names;
+use crate::tables::kind_of;
 use crate::values::fields::{EVERY, TEAMS};
 use crate::values::{Cell, Fields};
-use emberkeep_api::Kind;
 use emberkeep_files::{Problem, source::Origin, suggest};
 
 /// Stands for the teams that fight the heroes.
@@ -84,7 +84,7 @@ impl Selector {
 }
 
 fn teams(word: &str, table: &str, at: &Origin) -> Result<Vec<&'static str>, Problem> {
-    if !Kind::ALL.iter().any(|kind| kind.table() == table && kind.is_physical()) {
+    if !kind_of(table).is_some_and(|it| it.is_physical()) {
         return Err(at.problem(format!("nothing in `[{table}]` has a team"), None));
     }
     if word == HOSTILE {

@@ -31,10 +31,8 @@ impl std::fmt::Display for Change {
 
 fn formulas(spot: &Spot<'_>) -> Datum {
     let formulas = spot.current().into_iter().flat_map(Cell::formulas);
-    let texts = formulas.map(|(step, ..)| step.expression.text.as_str());
-    Some(Vec::from_iter(texts).join(", then "))
-        .filter(|it| !it.is_empty())
-        .map_or_else(|| spot.value(), Datum::Text)
+    let texts = Vec::from_iter(formulas.map(|(step, ..)| step.expression.text.as_str()));
+    if texts.is_empty() { spot.value() } else { Datum::Text(texts.join(", then ")) }
 }
 
 fn changes(old: &Entry, new: &Entry, found: &mut Vec<Change>) {

@@ -226,7 +226,7 @@ fn explain_within(entry: &Entry, typed: &[&str]) -> Result<Vec<Tunable>, Problem
             (own, tuned) => own.or(tuned),
         };
     }
-    let is_tuning = entry.fields.tuning().is_some_and(|it| it.named(first).is_some());
+    let is_tuning = entry.fields.tuned(first).is_some();
     values_at(entry, if is_tuning { &in_tuning } else { typed }, typed)
 }
 

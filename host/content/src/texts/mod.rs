@@ -5,6 +5,7 @@ mod rust;
 mod script;
 
 use crate::data::ModData;
+use crate::tables::{STAT, VARIABLE};
 use emberkeep_files::source::Source;
 use emberkeep_files::tree::{Node, Value};
 use emberkeep_files::{self as files, Problem};
@@ -40,7 +41,7 @@ impl<'a> ModTexts<'a> {
             credits.extend(others.filter_map(text_of));
         }
         let definitions = tables.definitions.values().map(|(_, node)| node);
-        let patches = tables.patches.iter().filter(|it| !["stat", "variable"].contains(&it.table));
+        let patches = tables.patches.iter().filter(|it| ![STAT, VARIABLE].contains(&it.table));
         for node in
             definitions.chain(tables.setting_nodes.values()).chain(patches.map(|it| &it.node))
         {
@@ -62,15 +63,13 @@ impl<'a> ModTexts<'a> {
 
     /// Those that have words to translate. Their places start with the mod's id.
     pub fn for_translators(&self) -> impl Iterator<Item = Text> {
-        self.found.iter().filter(|(it, _)| it.contains(char::is_alphabetic)).map(
-            |(text, origin)| {
-                let path = &origin.source.path;
-                let file = path.strip_prefix(&self.folder.path).unwrap_or(path).to_string_lossy();
-                let place =
-                    format!("{}/{}:{}", self.folder.id, file.replace('\\', "/"), origin.line());
-                Text { forms: vec![files::composed(text)], place }
-            },
-        )
+        let worded = self.found.iter().filter(|(it, _)| it.contains(char::is_alphabetic));
+        worded.map(|(text, origin)| {
+            let path = &origin.source.path;
+            let file = path.strip_prefix(&self.folder.path).unwrap_or(path).to_string_lossy();
+            let place = format!("{}/{}:{}", self.folder.id, file.replace('\\', "/"), origin.line());
+            Text { forms: vec![files::composed(text)], place }
+        })
     }
 
     /// A warning for each text with a character that would be drawn as a box.

@@ -29,7 +29,7 @@ impl Datum {
 }
 
 /// Without the last bits, in which `0.1 * 3` is not `0.3`.
-pub(crate) fn tidy(value: f64) -> f64 {
+fn tidy(value: f64) -> f64 {
     if value.fract() == 0.0 {
         value + 0.0
     } else {

@@ -18,7 +18,7 @@ pub const EVERY: &str = "*";
 
 /// A body has one of these.
 pub const SHAPES: [&str; 3] = ["radius", "box", "outline"];
-pub const DEFAULT_RADIUS: f64 = 0.4;
+const DEFAULT_RADIUS: f64 = 0.4;
 pub const MOBILITIES: [&str; 3] = ["walking", "flying", "phasing"];
 pub const TEAMS: [&str; 4] = ["neutral", "heroes", "monsters", "wild"];
 pub const LAYERS: [&str; 8] =
@@ -193,14 +193,13 @@ fn body(kind: Kind) -> [Field; 9] {
     ]
 }
 
-/// The same, with a behaviour's tuning.
+/// The [`common`] fields of a kind, with a behaviour's tuning.
 pub fn with_tuning(kind: Kind, common: &Fields, tuning: Shape) -> Fields {
     // A field that came after the first release gives way to tuning of its name.
-    let is_tuned = |name| matches!(&tuning, Shape::Table(own) if own.named(name).is_some());
+    let is_tuned = |name: &str| matches!(&tuning, Shape::Table(own) if own.named(name).is_some());
     let later = Vec::from_iter(particular(kind).into_iter().map(|it| it.name));
-    let kept = Vec::from_iter(
-        common.iter().filter(|it| !(later.contains(&it.name) && is_tuned(&it.name))).cloned(),
-    );
+    let gives_way = |name: &String| later.contains(name) && is_tuned(name);
+    let kept = Vec::from_iter(common.iter().filter(|it| !gives_way(&it.name)).cloned());
     let tuning = Field::new(TUNING, "The values that its code reads.", tuning);
     Fields::new(kept.into_iter().chain([Arc::new(tuning)]), Keys::Fixed)
 }

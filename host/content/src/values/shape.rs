@@ -177,9 +177,14 @@ impl Fields {
         }
     }
 
+    /// The tuning's field of this name.
+    pub fn tuned(&self, name: &str) -> Option<&Field> {
+        self.tuning()?.named(name)
+    }
+
     /// Whether the tuning has a field of this name that one of these hides.
     pub fn hides(&self, name: &str) -> bool {
-        self.named(name).is_some() && self.tuning().is_some_and(|it| it.named(name).is_some())
+        self.named(name).is_some() && self.tuned(name).is_some()
     }
 
     /// Every name that can be written here.
