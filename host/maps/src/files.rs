@@ -107,13 +107,9 @@ impl Folder {
         &'a self,
         path: &'a Path,
     ) -> Option<(&'a String, Option<&'a PathBuf>, &'a Path)> {
-        let mut within = path.strip_prefix(self.root.as_ref()?.parent()?).ok()?.components();
-        let first = within
-            .next()?
-            .as_os_str()
-            .to_str()
-            .filter(|_| self.root.as_ref().is_some_and(|it| !path.starts_with(it)))?;
-        let (name, place) = self.neighbours.get_key_value(first)?;
+        let root = self.root.as_ref().filter(|root| !path.starts_with(root))?;
+        let mut within = path.strip_prefix(root.parent()?).ok()?.components();
+        let (name, place) = self.neighbours.get_key_value(within.next()?.as_os_str().to_str()?)?;
         Some((name, place.as_ref(), within.as_path()))
     }
 

@@ -2,7 +2,7 @@
 
 use crate::limits::PICTURE_SIDE;
 use emberkeep_draw::Image;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use std::io::Cursor;
 use std::path::Path;
 
@@ -22,8 +22,7 @@ pub fn decode_image(bytes: &[u8]) -> Result<Image, String> {
     let format = image::guess_format(bytes).ok().filter(|format| FORMATS.contains(format));
     let format = format.ok_or("it is not a PNG, JPEG, BMP or GIF picture")?;
     let damaged = |error: image::ImageError| format!("it is damaged or cut short: {error}");
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    reader.limits(Limits::default());
+    let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     if width.max(height) > PICTURE_SIDE {

@@ -128,11 +128,8 @@ impl<'a> Canvas<'a> {
         for y in copies(layer.repeat_y, 1) {
             for x in copies(layer.repeat_x, 0) {
                 let center = look.offset + (Vec2::new(x as f32, y as f32) + 0.5) * size;
-                self.push(
-                    frame,
-                    Placement { center, size, degrees: 0.0, flips: [false; 3] },
-                    look,
-                )?;
+                let placement = Placement { center, size, degrees: 0.0, flips: [false; 3] };
+                self.push(frame, placement, look)?;
             }
         }
         Ok(())

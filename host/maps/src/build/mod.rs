@@ -180,16 +180,14 @@ impl<'a> Builder<'a> {
         let (class, first) = (tile.class.trim(), self.ground.obstacle_count());
         let properties = self.with_defaults(tile.properties.clone(), class)?;
         if class.eq_ignore_ascii_case(class::DOOR) {
-            let (outline, place) = (
-                shapes::rectangle(size * self.cell),
-                Affine2::from_translation(corner * self.cell),
-            );
+            let outline = shapes::rectangle(size * self.cell);
+            let place = Affine2::from_translation(corner * self.cell);
             let is_open = flag(&properties, "open").map_err(|it| it.at(line))?;
             self.ground.obstacle(&outline, place, Barrier::Door, !is_open)?;
         }
-        self.last_id = self.last_id.wrapping_add(1);
+        let id = self.next_id();
         self.markers.push(Marker {
-            id: self.last_id,
+            id,
             class: class.to_lowercase(),
             written_class: class.into(),
             name: String::new(),
@@ -202,6 +200,12 @@ impl<'a> Builder<'a> {
             line,
         });
         Ok(())
+    }
+
+    /// An id for a marker that its file gives none.
+    fn next_id(&mut self) -> u32 {
+        self.last_id = self.last_id.wrapping_add(1);
+        self.last_id
     }
 
     fn with_defaults(&mut self, mut own: Properties, class: &str) -> Result<Properties, Problem> {
@@ -280,12 +284,9 @@ impl<'a> Builder<'a> {
             }
             (center, size) = (placement.center, placement.size);
         }
-        let (properties, facts) =
-            (self.with_defaults(properties, class)?, self.tables.object(object));
-        let id = facts.id.unwrap_or_else(|| {
-            self.last_id = self.last_id.wrapping_add(1);
-            self.last_id
-        });
+        let properties = self.with_defaults(properties, class)?;
+        let facts = self.tables.object(object);
+        let id = facts.id.unwrap_or_else(|| self.next_id());
         Ok(Marker {
             id,
             class: class.to_lowercase(),

@@ -72,6 +72,11 @@ impl Element {
         self.children.iter().filter(move |child| child.name == name)
     }
 
+    /// Its custom properties.
+    pub fn properties(&self) -> impl Iterator<Item = &Element> {
+        self.children_named("properties").flat_map(|list| list.children_named("property"))
+    }
+
     pub fn error(&self, message: impl std::fmt::Display) -> Problem {
         Problem::new(message).at(self.line)
     }
@@ -87,7 +92,8 @@ impl Element {
         Ok(copy)
     }
 
-    fn spelled(&self, name: &str, kind: Kind) -> Result<Option<String>, Problem> {
+    /// An attribute as the `tiled` crate reads it, if it is set.
+    pub fn spelled(&self, name: &str, kind: Kind) -> Result<Option<String>, Problem> {
         let Some(text) = self.get(name) else { return Ok(None) };
         let word = text.trim();
         let value = match kind {

@@ -73,7 +73,7 @@ fn rewrite(map: &Element, file: &Path, parts: &mut Parts) -> Result<(Element, Bo
         return Err(map.error(message).advise("make a new map, with the orientation Orthogonal"));
     }
     let tile_size = [map.required("tilewidth", 1)?, map.required("tileheight", 1)?];
-    let size = match map.copy_as("map", &[("infinite", Kind::Flag)])?.get("infinite") {
+    let size = match map.spelled("infinite", Kind::Flag)?.as_deref() {
         Some("1") => None,
         _ => Some([map.required("width", 1)?, map.required("height", 1)?]),
     };

@@ -52,8 +52,8 @@ impl Pictures {
         sources: &mut Sources<'_>,
     ) -> Result<Option<Picture>, Problem> {
         let Some(image) = owner.child("image") else { return Ok(None) };
-        let checked = image.copy_as("image", &[("trans", Kind::Colour)])?;
-        let colour = checked.get("trans").and_then(|text| text.parse::<tiled::Color>().ok());
+        let colour = image.spelled("trans", Kind::Colour)?;
+        let colour = colour.and_then(|text| text.parse::<tiled::Color>().ok());
         let transparent = colour.map(|colour| [colour.red, colour.green, colour.blue]);
         let index = if let Some(path) = reference(image, "source", file)? {
             let key = (path, transparent);

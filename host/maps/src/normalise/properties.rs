@@ -17,8 +17,7 @@ pub fn flatten(owner: &Element) -> Result<Element, Problem> {
 }
 
 fn add_members(owner: &Element, prefix: &str, flat: &mut Vec<Element>) -> Result<(), Problem> {
-    let lists = owner.children_named("properties");
-    for property in lists.flat_map(|list| list.children_named("property")) {
+    for property in owner.properties() {
         let name = property.get_verbatim("name").unwrap_or_default();
         add(property, &format!("{prefix}{name}"), flat)?;
     }

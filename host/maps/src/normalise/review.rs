@@ -49,13 +49,11 @@ impl Warnings {
 
     /// Looks at the classes and properties in one of a map's files. An embedded tileset's are there too.
     pub fn review(&mut self, owner: &Element, file: &Path) {
-        let lists = owner.children_named("properties");
-        let properties = Vec::from_iter(lists.flat_map(|it| it.children_named("property")));
         let name_of = |it: &Element| it.get("name").unwrap_or_default().to_lowercase();
-        let names = Vec::from_iter(properties.iter().map(|it| name_of(it)));
+        let names = Vec::from_iter(owner.properties().map(name_of));
         let has = OURS.map(|(ours, ..)| names.iter().any(|it| it == ours));
         // The map's own are for mods to read.
-        for property in properties.into_iter().filter(|_| owner.name != "map") {
+        for property in owner.properties().filter(|_| owner.name != "map") {
             let slip =
                 OURS.iter().zip(has).find_map(|(ours, has)| slip(owner, property, ours, has));
             slip.into_iter().for_each(|it| self.add(it.in_file(file)));
