@@ -31,16 +31,16 @@ impl<'a> Cut<'a> {
 
 /// Of the first two words after a gap, one that looks like an English plural.
 pub fn plural_word(piece: &str) -> Option<&str> {
-    let words = piece.strip_prefix(' ')?.split([' ', ',', '.', '!', '?']).take(2);
-    words.into_iter().find(|it| it.len() > 3 && it.ends_with('s') && !it.ends_with("ss"))
+    let mut words = piece.strip_prefix(' ')?.split([' ', ',', '.', '!', '?']).take(2);
+    words.find(|it| it.len() > 3 && it.ends_with('s') && !it.ends_with("ss"))
 }
 
 /// Puts in `values`, whose gaps have these `names` in English. The error is a gap that is not there.
 pub fn fill<'a>(text: &'a str, names: &[&str], values: &[String]) -> Result<String, &'a str> {
-    let Cut { pieces, gaps } = Cut::of(text);
     if names.is_empty() {
         return Ok(text.into());
     }
+    let Cut { pieces, gaps } = Cut::of(text);
     // They count from 1, as in `[replace.text]`, unless a translator has counted from 0.
     let (first, mut unnamed) = (usize::from(!gaps.contains(&"0")), 0..);
     let mut filled = pieces[0].to_owned();

@@ -44,14 +44,13 @@ impl Translator {
             }
         }
         let own = BTreeSet::from_iter(Own::all().into_iter().flat_map(|it| it.forms).copied());
-        let patterns =
-            entries.iter().filter(|it| !own.contains(&**it.0)).map(|(english, entry)| {
-                (
-                    Vec::from_iter(Cut::of(english).pieces.into_iter().map(String::from)),
-                    entry.clone(),
-                )
-            });
-        let mut patterns = Vec::from_iter(patterns.filter(|(pieces, _)| pieces.len() > 1));
+        let mut patterns = Vec::new();
+        for (english, entry) in entries.iter().filter(|it| !own.contains(&**it.0)) {
+            let pieces = Vec::from_iter(Cut::of(english).pieces.into_iter().map(String::from));
+            if pieces.len() > 1 {
+                patterns.push((pieces, entry.clone()));
+            }
+        }
         patterns.sort_by_cached_key(|(pieces, _)| (Reverse(pieces.concat().len()), pieces.clone()));
         Self { entries, patterns, ..Self::default() }
     }
