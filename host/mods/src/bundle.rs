@@ -61,7 +61,7 @@ impl Bundle {
                 || folder::is_passed_over(parent, name)
                 || is_archive(&parent.join(name))
         };
-        let tree = folder::read(&source.path, &skip, &mut Budget::new(Limits::default()));
+        let tree = folder::read(&source.path, &skip, &mut Budget::default());
         let mut package =
             Package::new(tree.map_err(|it| it.or_in_file(&source.path))?, &source.path)?;
         package.manifest.code = source.code.clone();
@@ -164,8 +164,8 @@ impl Bundle {
     /// The same mods always give the same bytes.
     pub fn zip(&self) -> Result<Vec<u8>, Problem> {
         let mut tree = Tree::new();
+        let is_alone = self.packages.len() == 1 && self.pack.is_none();
         for package in &self.packages {
-            let is_alone = self.packages.len() == 1 && self.pack.is_none();
             let root =
                 if is_alone { String::new() } else { format!("mods/{}/", package.manifest.id) };
             tree.extend(
@@ -174,14 +174,11 @@ impl Bundle {
         }
         tree.extend(self.pack.iter().map(|pack| (PACK.into(), pack.write(&self.packages))));
         // What is written must be fit to install.
-        let mut budget = Budget::new(Limits::default());
-        let counted = tree.iter().try_for_each(|(name, bytes)| {
-            names::tidy(name).and_then(|name| budget.spend(&name, bytes.len() as u64))
-        });
-        counted.and_then(|()| {
-            write::zip(&tree)
-                .map_err(|error| Problem::new(format!("cannot make this zip: {error}")))
-        })
+        let mut budget = Budget::default();
+        for (name, bytes) in &tree {
+            budget.spend(&names::tidy(name)?, bytes.len() as u64)?;
+        }
+        write::zip(&tree).map_err(|error| Problem::new(format!("cannot make this zip: {error}")))
     }
 }
 

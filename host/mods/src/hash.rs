@@ -13,12 +13,6 @@ impl ContentHash {
     pub fn of_file(bytes: &[u8]) -> Self {
         Self(*blake3::hash(bytes).as_bytes())
     }
-
-    /// The hash of a line for each file, in order of name, as `b3sum` would print them.
-    pub(crate) fn of_files<'a>(files: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        let lines: String = files.into_iter().map(|(name, it)| format!("{it}  {name}\n")).collect();
-        Self::of_file(lines.as_bytes())
-    }
 }
 
 impl fmt::Display for ContentHash {

@@ -156,7 +156,7 @@ impl ModFolder {
                 .problem("this is not a version", "write three numbers: \"1.0.0\"".to_owned())
         })?;
         if icon.as_deref().is_some_and(leaves_folder) {
-            return Err(way_out(&tree.at("mod").at("icon").origin).into());
+            return Err(way_out(at("icon")).into());
         }
         Ok(Self {
             is_presentation: presentation,

@@ -36,11 +36,12 @@ impl Package {
         let mut files = respell(files).map_err(here)?;
         let listing = files.remove(LISTING).map(|it| read_toml::<Listing>(LISTING, &it));
         let listing = listing.transpose().map_err(here)?;
-        let runs_here = |it: Platform| platforms(&files).contains(&*it.to_string());
         match &listing {
             Some(listing) => listing.verify(&files).map_err(here)?,
             // With a library that runs here, a player needs no compiler.
-            None if runs_here(Platform::here()) || runs_here(Platform::wasm()) => {
+            None if has_library(&files, Platform::here())
+                || has_library(&files, Platform::wasm()) =>
+            {
                 files.remove(CRATE);
             }
             None => {}
@@ -61,7 +62,7 @@ impl Package {
 
     /// How it runs for a player who has agreed to no more than they must.
     pub fn safest_way_to_run(&self) -> RunsAs {
-        match self.platforms().contains(&*Platform::wasm().to_string()) {
+        match has_library(&self.files, Platform::wasm()) {
             true => RunsAs::Sandbox,
             _ if self.has_native_code() => RunsAs::Native,
             _ => RunsAs::Data,
@@ -75,7 +76,7 @@ impl Package {
 
     /// Leaves its native code out, if it has a sandboxed build to run instead.
     pub fn keep_to_sandbox(&mut self) {
-        if self.platforms().contains(&*Platform::wasm().to_string()) {
+        if has_library(&self.files, Platform::wasm()) {
             self.files.retain(|name, _| !is_native_code(name));
         }
     }
@@ -152,8 +153,14 @@ fn is_native_code(name: &str) -> bool {
     name == CRATE || platform.is_some_and(|it| it != Platform::wasm().to_string())
 }
 
-pub(crate) fn hash_of(files: &Tree) -> ContentHash {
-    ContentHash::of_files(files.iter().map(|(name, it)| (&**name, ContentHash::of_file(it))))
+/// The hash of a line for each file, in order of name, as `b3sum` would print them.
+pub fn hash_of(files: &Tree) -> ContentHash {
+    let lines = files.iter().map(|(name, it)| format!("{}  {name}\n", ContentHash::of_file(it)));
+    ContentHash::of_file(String::from_iter(lines).as_bytes())
+}
+
+fn has_library(files: &Tree, platform: Platform) -> bool {
+    platforms(files).contains(&*platform.to_string())
 }
 
 fn platforms(files: &Tree) -> BTreeSet<&str> {

@@ -1,7 +1,7 @@
 //! Reading a folder as if it were an archive, and telling cheaply whether it has changed.
 
 use super::names;
-use super::tree::{Budget, Limits, Tree, add};
+use super::tree::{Budget, Tree, add};
 use crate::hash::ContentHash;
 use crate::manifest::ModFolder;
 use emberkeep_files::{self as files, Problem, unreadable};
@@ -29,14 +29,14 @@ struct Entry {
 fn list(top: &Path, skip: Skip<'_>) -> Result<Vec<Entry>, Problem> {
     let is_wanted = |it: &DirEntry| {
         let is_litter = it.path_is_symlink() && files::is_litter(it.path());
-        let name = emberkeep_files::composed(&it.file_name().to_string_lossy());
+        let name = files::composed(&it.file_name().to_string_lossy());
         !is_litter && !skip(it.path().parent().unwrap_or(top), &name)
     };
     let failed = |error: walkdir::Error| {
         unreadable(&PathBuf::from(error.path().unwrap_or(top)), error.into())
     };
     // Only a bound on the walk: the caller's own budget counts the files as they are read.
-    let (mut found, mut budget) = (Vec::new(), Budget::new(Limits::default()));
+    let (mut found, mut budget) = (Vec::new(), Budget::default());
     for entry in WalkDir::new(top).min_depth(1).into_iter().filter_entry(is_wanted) {
         let entry = entry.map_err(failed)?;
         let within = entry.path().strip_prefix(top).unwrap_or(entry.path());

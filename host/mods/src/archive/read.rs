@@ -117,8 +117,9 @@ fn drop_build_output(entries: &mut Vec<(usize, String)>) {
 /// The file that a link stands for, which must be in the same mod. No link is ever made on disk.
 fn follow<'a>(tree: &'a Tree, link: &str, target: &str) -> Result<&'a Vec<u8>, Problem> {
     let is_root = |folder: &&str| {
-        let within = tree.range(folder.to_string()..).map_while(|(it, _)| it.strip_prefix(folder));
-        within.into_iter().any(|name| name.eq_ignore_ascii_case("mod.toml"))
+        let mut within =
+            tree.range(folder.to_string()..).map_while(|(it, _)| it.strip_prefix(folder));
+        within.any(|name| name.eq_ignore_ascii_case("mod.toml"))
     };
     let mut folders = link.match_indices('/').map(|(slash, _)| &link[..=slash]);
     let root = Some("").filter(is_root).or_else(|| folders.find(is_root)).unwrap_or_default();
@@ -135,7 +136,7 @@ fn follow<'a>(tree: &'a Tree, link: &str, target: &str) -> Result<&'a Vec<u8>, P
             _ => parts.push(part),
         }
     }
-    tree.get(&emberkeep_files::composed(&format!("{root}{}", parts.join("/")))).ok_or_else(|| {
+    tree.get(&files::composed(&format!("{root}{}", parts.join("/")))).ok_or_else(|| {
         Problem::new(format!("the link `{link}` leads to no file of the mod"))
             .advise("ask its author to put the files themselves there")
     })

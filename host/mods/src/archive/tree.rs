@@ -25,6 +25,7 @@ impl Default for Limits {
 }
 
 /// Counts what is really unpacked, since an archive can lie about its sizes.
+#[derive(Default)]
 pub struct Budget {
     limits: Limits,
     files: usize,

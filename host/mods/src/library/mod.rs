@@ -13,6 +13,7 @@ pub use change::LibraryChange;
 pub use install::{Delivery, Installed};
 pub use switch::Switch;
 
+use crate::bundle::Bundle;
 use crate::hash::ContentHash;
 use crate::info::ModInfo;
 use crate::manifest::ModFolder;
@@ -255,9 +256,9 @@ impl Library {
     }
 
     /// This profile as a mod pack. Every mod that is on must be able to load.
-    pub fn export(&self) -> Result<crate::bundle::Bundle, Vec<Problem>> {
+    pub fn export(&self) -> Result<Bundle, Vec<Problem>> {
         match &self.trouble[..] {
-            [] => crate::bundle::Bundle::of_roster(&self.roster, self.pack()),
+            [] => Bundle::of_roster(&self.roster, self.pack()),
             trouble => Err(trouble.into()),
         }
     }
@@ -312,16 +313,6 @@ impl Library {
 
     fn profile_for(&self, recorded: &[ModInfo]) -> (Profile, Vec<String>) {
         let versions = Versions::new(&self.base, &self.state);
-        let (own, played) = (self.roster.profile(), recorded.iter().filter(|it| !it.presentation));
-        let (mut profile, missing) =
-            switch::profile_for(&Vec::from_iter(played.cloned()), own, &versions, &self.store);
-        // Presentation mods are the player's own affair.
-        for it in self.roster.mods().iter().filter(|it| it.folder.is_presentation) {
-            profile
-                .mods
-                .entry(it.folder.id.clone())
-                .and_modify(|choice| choice.enabled = it.enabled);
-        }
-        (profile, missing)
+        switch::profile_for(recorded, &self.roster, &versions, &self.store)
     }
 }

@@ -90,23 +90,27 @@ impl Profiles {
         let earlier = earlier.min_by_key(|(_, it)| packed(it) != pack);
         let (name, changed) = match earlier {
             Some((name, it)) => {
-                let is_kept = it.copy() != pack && it.as_packed.as_deref() != Some(&it.copy());
-                (name.clone(), is_kept.then(|| it.copy()))
+                let now = it.copy();
+                let is_kept = now != pack && it.as_packed.as_deref() != Some(&now);
+                (name.clone(), is_kept.then_some(now))
             }
-            None => (self.free_name(stem.clone()), None),
+            None => (self.free_name(&stem), None),
         };
         let as_packed = Some(Box::new(pack.clone()));
         self.0.insert(name.clone(), Profile { from_pack: true, as_packed, ..pack });
         let copy = changed.map(|changed| {
-            let copy = self.free_name(format!("{name}-before"));
+            let copy = self.free_name(&format!("{name}-before"));
             self.0.insert(copy.clone(), changed);
             copy
         });
         (name, copy)
     }
 
-    fn free_name(&self, name: String) -> String {
-        numbered(name).find(|it| !self.0.contains_key(it)).expect("numbers never end")
+    /// The first of `name`, `name-2`, `name-3` and so on that no profile has.
+    fn free_name(&self, name: &str) -> String {
+        let numbered = (2_u64..).map(|it| format!("{name}-{it}"));
+        let mut names = [name.to_owned()].into_iter().chain(numbered);
+        names.find(|it| !self.0.contains_key(it)).expect("numbers never end")
     }
 }
 
@@ -121,11 +125,6 @@ fn follows(
     let kept = pins.clone().filter_map(|(old, new)| Some([old, new?.hash?].map(&version_of)));
     let (count, kept) = (pins.count(), Vec::from_iter(kept));
     (count == 0 || 2 * kept.len() > count) && kept.iter().all(|[old, new]| old <= new)
-}
-
-/// `name`, `name-2`, `name-3` and so on.
-fn numbered(name: String) -> impl Iterator<Item = String> {
-    [name.clone()].into_iter().chain((2_u64..).map(move |it| format!("{name}-{it}")))
 }
 
 /// A profile's name for a pack of any name. The ` (1)` of a second download is left off.

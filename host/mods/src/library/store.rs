@@ -5,7 +5,7 @@
 //! other game is running. So a kill at any moment leaves the old state or the new.
 
 use super::state::{Record, State};
-use crate::archive::{Budget, Limits, folder};
+use crate::archive::{Budget, folder};
 use crate::hash::ContentHash;
 use crate::listing::{LISTING, Listing};
 use crate::manifest::ModFolder;
@@ -127,10 +127,8 @@ impl Store {
             let _ = File::open(self.root()).and_then(|root| root.sync_all());
         }
         let stamp = folder::stamp(&folder, &is_not_content)?;
-        Ok((
-            hash,
-            Record { id: id.clone(), version: version.clone(), kept: false, stamp, source: None },
-        ))
+        let (id, version) = (id.clone(), version.clone());
+        Ok((hash, Record { id, version, kept: false, stamp, source: None }))
     }
 
     /// An installed mod as it is on disk. Consent holds only while its files are those of its hash.
@@ -212,6 +210,6 @@ fn stamp_of(folder: &Path) -> Option<ContentHash> {
 }
 
 fn hash_in(folder: &Path) -> Option<ContentHash> {
-    let files = folder::read(folder, &is_not_content, &mut Budget::new(Limits::default()));
+    let files = folder::read(folder, &is_not_content, &mut Budget::default());
     files.ok().map(|files| hash_of(&files))
 }

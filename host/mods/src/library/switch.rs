@@ -41,19 +41,21 @@ pub fn changes(now: &Roster, then: &Roster) -> Vec<Phrase> {
     changes.collect()
 }
 
-/// A profile as it would be with the `recorded` mods, and those of them that are not installed.
+/// The profile of `roster` as it would be with the `recorded` mods, and those of them that are not installed.
 pub fn profile_for(
     recorded: &[ModInfo],
-    own: &Profile,
+    roster: &Roster,
     versions: &Versions,
     store: &Store,
 ) -> (Profile, Vec<String>) {
+    let own = roster.profile();
     let (mut profile, mut missing) = (own.clone(), Vec::new());
     for id in versions.ids() {
         let hash = versions.in_use(own, id).and_then(|it| it.hash);
         profile.mods.insert(id.into(), Choice { enabled: false, hash });
     }
-    for ModInfo { id, version, package, settings, left_out, .. } in recorded {
+    let played = recorded.iter().filter(|it| !it.presentation);
+    for ModInfo { id, version, package, settings, left_out, .. } in played {
         let (all, in_use) = (versions.editions(id), versions.in_use(own, id));
         let has_its_version = |it: &&Edition| it.version.to_string() == *version;
         let exact = all.iter().filter(has_its_version).find(|it| it.hash == *package);
@@ -70,5 +72,9 @@ pub fn profile_for(
         profile.settings.insert(id.clone(), settings.clone());
     }
     profile.settings.retain(|_, settings| !settings.is_empty());
+    // Presentation mods are the player's own affair.
+    for it in roster.mods().iter().filter(|it| it.folder.is_presentation) {
+        profile.mods.entry(it.folder.id.clone()).and_modify(|choice| choice.enabled = it.enabled);
+    }
     (profile, missing)
 }
