@@ -6,11 +6,14 @@ use crate::transfer::{self, Progress, Reply};
 use emberkeep_draw::Image;
 use emberkeep_files::{self as files, Problem};
 use emberkeep_mods::{ContentHash, Library};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// In bytes, and in pixels a side.
-const MAX_PICTURE: (u64, u32) = (4 << 20, 1024);
+/// In bytes.
+const MAX_PICTURE: u64 = 4 << 20;
+/// In pixels.
+const MAX_PICTURE_SIDE: u32 = 1024;
 
 /// Some indexes, the most preferred first. A copy is cheap.
 #[derive(Clone, Default)]
@@ -41,14 +44,8 @@ pub struct Found<'a> {
 impl From<Listing> for Index {
     fn from(listing: Listing) -> Self {
         let words = listing.mods.iter().map(|(id, Entry { about, .. })| {
-            format!(
-                "{id} {}\n{} {} {}",
-                about.name,
-                about.description,
-                about.tags.join(" "),
-                about.authors.join(" ")
-            )
-            .to_lowercase()
+            let (tags, authors) = (about.tags.join(" "), about.authors.join(" "));
+            format!("{id} {}\n{} {tags} {authors}", about.name, about.description).to_lowercase()
         });
         Self { words: words.collect(), listing }
     }
@@ -63,7 +60,7 @@ impl Indexes {
             let kept = files::read(&indexes.kept(&address, "json"), MAX_LISTING);
             let listing = kept.and_then(|it| Listing::parse(&it)).inspect_err(|_| {
                 // Or the server would say that there is nothing to fetch.
-                let _ = std::fs::remove_file(indexes.kept(&address, "etag"));
+                let _ = fs::remove_file(indexes.kept(&address, "etag"));
             });
             indexes.put(address, listing.unwrap_or_default());
         }
@@ -111,17 +108,11 @@ impl Indexes {
     /// problem, all is as it was.
     pub fn refresh(&mut self, address: &Address, progress: &Progress) -> Result<(), Problem> {
         let [json, tag] = ["json", "etag"].map(|it| self.kept(address, it));
-        let etag = std::fs::read_to_string(&tag)
-            .ok()
-            .filter(|_| self.all.iter().any(|it| it.0 == *address));
+        let is_known = self.all.iter().any(|it| it.0 == *address);
+        let etag = fs::read_to_string(&tag).ok().filter(|_| is_known);
         let fetch = || {
-            let reply = transfer::get(
-                self.place_of(address)?,
-                LISTING,
-                MAX_LISTING,
-                etag.as_deref(),
-                progress,
-            )?;
+            let place = self.place_of(address)?;
+            let reply = transfer::get(place, LISTING, MAX_LISTING, etag.as_deref(), progress)?;
             reply.map(|it| Ok((Listing::parse(&it.bytes)?, it))).transpose()
         };
         let fetched =
@@ -129,8 +120,8 @@ impl Indexes {
         let Some((listing, Reply { bytes, etag })) = fetched else { return Ok(()) };
         self.put(address.clone(), listing);
         // A copy that cannot be kept is only fetched again.
-        let _ = std::fs::remove_file(&tag);
-        let is_kept = std::fs::read(&json).is_ok_and(|it| it == bytes)
+        let _ = fs::remove_file(&tag);
+        let is_kept = fs::read(&json).is_ok_and(|it| it == bytes)
             || files::write_atomically(&json, &bytes).is_ok();
         let _ = etag.filter(|_| is_kept).map(|etag| files::write_atomically(&tag, etag.as_bytes()));
         Ok(())
@@ -226,37 +217,34 @@ impl Indexes {
 
     /// An icon or a picture, which is fetched only once.
     pub fn picture(&self, index: &Address, hash: ContentHash) -> Option<Image> {
-        let (path, (most_bytes, most_pixels)) = (picture_path(hash), MAX_PICTURE);
+        let path = picture_path(hash);
         let kept = self.cache.join(&path);
-        let bytes = files::read(&kept, most_bytes).ok().or_else(|| {
-            let bytes = self.fetch(index, &path, hash, most_bytes, &Progress::default()).ok()?;
+        let bytes = files::read(&kept, MAX_PICTURE).ok().or_else(|| {
+            let bytes = self.fetch(index, &path, hash, MAX_PICTURE, &Progress::default()).ok()?;
             let _ = index.is_url().then(|| files::write_atomically(&kept, &bytes));
             Some(bytes)
         })?;
-        let sides =
-            bytes.strip_prefix(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")?.first_chunk::<8>()?.as_chunks().0;
-        sides
-            .iter()
-            .all(|&it| u32::from_be_bytes(it) <= most_pixels)
-            .then(|| emberkeep_maps::decode_image(&bytes).ok())?
+        let header = bytes.strip_prefix(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")?;
+        let (sides, _) = header.first_chunk::<8>()?.as_chunks();
+        let fits = sides.iter().all(|&it| u32::from_be_bytes(it) <= MAX_PICTURE_SIDE);
+        fits.then(|| emberkeep_maps::decode_image(&bytes).ok())?
     }
 
     /// A folder for downloads, which is cleared away even after a kill.
-    pub(crate) fn scratch(&self) -> std::io::Result<(std::fs::File, tempfile::TempDir)> {
+    pub(crate) fn scratch(&self) -> std::io::Result<(File, tempfile::TempDir)> {
         const LOCK: &str = "in-use";
         let parent = self.cache.join("downloads");
-        std::fs::create_dir_all(&parent)?;
-        for old in std::fs::read_dir(&parent)?
-            .flatten()
-            .filter(|it| files::is_abandoned(&it.path().join(LOCK)))
-        {
-            let _ = std::fs::remove_dir_all(old.path());
+        fs::create_dir_all(&parent)?;
+        for old in fs::read_dir(&parent)?.flatten().map(|it| it.path()) {
+            if files::is_abandoned(&old.join(LOCK)) {
+                let _ = fs::remove_dir_all(old);
+            }
         }
         let folder = tempfile::tempdir_in(parent)?;
         // It gets its name only once it is locked.
-        let lock = std::fs::File::create(folder.path().join("locking"))?;
+        let lock = File::create(folder.path().join("locking"))?;
         if lock.lock().is_ok() {
-            std::fs::rename(folder.path().join("locking"), folder.path().join(LOCK))?;
+            fs::rename(folder.path().join("locking"), folder.path().join(LOCK))?;
         }
         Ok((lock, folder))
     }

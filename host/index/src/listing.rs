@@ -100,6 +100,11 @@ impl Needs {
             folder.clone();
         Self { dependencies, optional, conflicts }
     }
+
+    /// The dependencies, the optional ones, and the conflicts.
+    pub fn lists(&self) -> [&BTreeMap<String, VersionReq>; 3] {
+        [&self.dependencies, &self.optional, &self.conflicts]
+    }
 }
 
 impl Release {
@@ -138,6 +143,11 @@ impl Release {
     }
 }
 
+/// Rises with a version, and puts every pre-release below all the others.
+pub fn preference(version: &Version) -> (bool, &Version) {
+    (version.pre.is_empty(), version)
+}
+
 pub fn picture_path(hash: ContentHash) -> String {
     format!("pictures/{hash}.png")
 }
@@ -145,10 +155,7 @@ pub fn picture_path(hash: ContentHash) -> String {
 impl Entry {
     /// The release to offer: the newest that is not yanked, and a pre-release only if all are.
     pub fn newest(&self) -> Option<&Release> {
-        self.releases
-            .iter()
-            .filter(|it| !it.yanked)
-            .max_by_key(|it| (it.version.pre.is_empty(), &it.version))
+        self.releases.iter().filter(|it| !it.yanked).max_by_key(|it| preference(&it.version))
     }
 
     pub(crate) fn check(&self, id: &str) -> Result<(), String> {
@@ -163,10 +170,7 @@ impl Entry {
             .chain(homepage)
             .map(|it| it.len() + 1)
             .sum();
-        let needs = self
-            .releases
-            .iter()
-            .flat_map(|it| [&it.needs.dependencies, &it.needs.optional, &it.needs.conflicts]);
+        let needs = self.releases.iter().flat_map(|it| it.needs.lists());
         check_mod_id(id)
             .and_then(|()| needs.flat_map(BTreeMap::keys).try_for_each(|it| check_name(it)))
             .map_err(|it| excerpt(&it.message))?;

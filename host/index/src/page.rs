@@ -1,6 +1,6 @@
 //! An index's page for people. It has no script, and all that a mod says stays text.
 
-use crate::listing::{About, Entry, Listing, Release, picture_path};
+use crate::listing::{Entry, Listing, Release, picture_path};
 use emberkeep_files::html;
 use emberkeep_mods::RunsAs;
 
@@ -28,20 +28,7 @@ pub fn page(listing: &Listing) -> String {
 }
 
 fn article(id: &str, Entry { about, releases }: &Entry, newest: &Release) -> String {
-    let About {
-        name,
-        description,
-        authors,
-        tags,
-        license,
-        homepage,
-        defines,
-        overrides,
-        played,
-        icon,
-        picture,
-    } = about;
-    let image = |hash: &Option<_>| {
+    let image = |hash: Option<_>| {
         hash.map(|it| format!(r#"<img src="{}" alt="" loading="lazy">"#, picture_path(it)))
             .unwrap_or_default()
     };
@@ -50,20 +37,20 @@ fn article(id: &str, Entry { about, releases }: &Entry, newest: &Release) -> Str
         RunsAs::Sandbox => "sandboxed",
         RunsAs::Native => "<b>native code, which is not sandboxed</b>",
     };
-    let played = played.as_ref().map_or("never".into(), |it| {
+    let played = about.played.as_ref().map_or("never".into(), |it| {
         format!("for {} ticks with no fault, taking {:.3} ms of each", it.ticks, it.tick_ms)
     });
     let needs =
         Vec::from_iter(newest.needs.dependencies.iter().map(|(id, range)| format!("{id} {range}")));
     let facts = [
-        ("By", authors.join(", ")),
-        ("Tags", tags.join(", ")),
+        ("By", about.authors.join(", ")),
+        ("Tags", about.tags.join(", ")),
         ("Needs", needs.join(", ")),
-        ("Adds", defines.join(", ")),
-        ("Changes", overrides.join(", ")),
+        ("Adds", about.defines.join(", ")),
+        ("Changes", about.overrides.join(", ")),
         ("Played by the bot", played),
-        ("Licence", license.clone().unwrap_or_default()),
-        ("Home page", homepage.clone().unwrap_or_default()),
+        ("Licence", about.license.clone().unwrap_or_default()),
+        ("Home page", about.homepage.clone().unwrap_or_default()),
     ];
     let facts = facts
         .iter()
@@ -74,11 +61,11 @@ fn article(id: &str, Entry { about, releases }: &Entry, newest: &Release) -> Str
     };
     format!(
         "<article id=\"{id}\"><h2>{}{}</h2><p><small>{id} {} · {kind}</small></p>{}<p>{}</p><dl>{}<dt>Download<dd>{}</dl></article>\n",
-        image(icon),
-        html(if name.is_empty() { id } else { name }),
+        image(about.icon),
+        html(if about.name.is_empty() { id } else { &about.name }),
         newest.version,
-        image(picture),
-        html(description),
+        image(about.picture),
+        html(&about.description),
         String::from_iter(facts),
         String::from_iter(releases.iter().rev().filter(|it| !it.yanked).map(link)),
     )

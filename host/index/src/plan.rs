@@ -2,7 +2,7 @@
 
 use crate::address::Address;
 use crate::indexes::Indexes;
-use crate::listing::{Needs, Release};
+use crate::listing::{Needs, Release, preference};
 use crate::share::Share;
 use crate::solve::{Candidate, Wish, solve};
 use crate::transfer::Progress;
@@ -57,6 +57,9 @@ impl Source {
     }
 }
 
+/// By id.
+type Chosen = BTreeMap<String, (Version, Source)>;
+
 /// What it takes to meet an order.
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -79,45 +82,23 @@ impl Plan {
                 };
                 share.mods.iter().map(pin).collect::<Result<_, Problem>>()?
             }
-            Order::Recorded(mods) => {
-                let pin = |it: &ModInfo| {
-                    Some((
-                        it.id.clone(),
-                        pinned(&it.id, &it.version.parse().ok()?, it.package?, library, indexes)
-                            .ok()?,
-                    ))
-                };
-                let absent =
-                    mods.iter().filter_map(pin).filter(|it| matches!(it.1.1, Source::Index(..)));
-                Some(BTreeMap::from_iter(absent)).filter(|it| !it.is_empty()).ok_or_else(|| {
-                    Problem::new("none of your indexes has the missing mods")
-                        .advise("ask whoever made this for their code")
-                })?
-            }
+            Order::Recorded(mods) => absent(mods, library, indexes)?,
         };
         let is_for_profile = matches!(order, Order::Install(_) | Order::Update(_));
+        let switches_on = !matches!(order, Order::Recorded(_));
         let picks = chosen.into_iter().filter_map(|(id, (version, source))| {
             let now = library.roster().get(&id);
-            let is_same = now.is_some_and(|it| it.hash() == source.hash());
-            let from = now.filter(|_| !is_same).map(|it| it.folder.version.clone());
-            let replaces_base = !is_same
-                && now.is_some_and(Listed::is_base)
-                && !matches!(order, Order::Recorded(_));
-            let is_news = !(is_for_profile && is_same && now.is_some_and(|it| it.enabled));
-            is_news.then_some(Pick {
-                id,
-                version,
-                from: from.filter(|_| is_for_profile),
-                replaces_base,
-                source,
-            })
+            let replaced = now.filter(|it| it.hash() != source.hash());
+            let from = replaced.filter(|_| is_for_profile).map(|it| it.folder.version.clone());
+            let replaces_base = switches_on && replaced.is_some_and(Listed::is_base);
+            let is_met = is_for_profile && replaced.is_none() && now.is_some_and(|it| it.enabled);
+            (!is_met).then_some(Pick { id, version, from, replaces_base, source })
         });
         let picks = Vec::from_iter(picks);
-        let on = picks.iter().filter(|_| !matches!(order, Order::Recorded(_)));
-        let mut delivery = Delivery {
-            pins: on.map(|it| (it.id.clone(), it.source.hash())).collect(),
-            ..Delivery::default()
-        };
+        let mut delivery = Delivery::default();
+        if switches_on {
+            delivery.pins = picks.iter().map(|it| (it.id.clone(), it.source.hash())).collect();
+        }
         if let Order::Shared(share) = order {
             delivery.sources = share.new_indexes(library).iter().map(Address::to_string).collect();
             delivery.pack = Some(share.pack.clone());
@@ -211,6 +192,21 @@ fn pinned(
     Ok((release.version.clone(), Source::Index(index.clone(), release.clone().into())))
 }
 
+/// Those of the `recorded` mods that are not installed, and that an index has.
+fn absent(recorded: &[ModInfo], library: &Library, indexes: &Indexes) -> Result<Chosen, Problem> {
+    let pin = |it: &ModInfo| {
+        let found =
+            pinned(&it.id, &it.version.parse().ok()?, it.package?, library, indexes).ok()?;
+        matches!(found.1, Source::Index(..)).then(|| (it.id.clone(), found))
+    };
+    let absent = Chosen::from_iter(recorded.iter().filter_map(pin));
+    if absent.is_empty() {
+        let problem = Problem::new("none of your indexes has the missing mods");
+        return Err(problem.advise("ask whoever made this for their code"));
+    }
+    Ok(absent)
+}
+
 /// Each with the range of its version and all later.
 fn updatable(
     ids: &[String],
@@ -243,55 +239,24 @@ fn choose(
     is_update: bool,
     library: &Library,
     indexes: &Indexes,
-) -> Result<BTreeMap<String, (Version, Source)>, Problem> {
+) -> Result<Chosen, Problem> {
     // One that cannot load as it is would stand in the way of everything.
     let works = |it: &&Listed| {
         it.problems.iter().all(|problem| *problem == awaiting_consent(&it.folder.id))
     };
-    let kept = |it: &Listed| {
-        (
-            it.folder.id.clone(),
-            Wish { range: VersionReq::STAR, is_named: false, is_first: !is_update },
-        )
-    };
-    let mut wishes = BTreeMap::from_iter(library.roster().enabled().filter(works).map(kept));
-    wishes.extend(
-        named
-            .into_iter()
-            .map(|(id, range)| (id, Wish { range, is_named: true, is_first: is_update })),
-    );
+    let mut wishes = BTreeMap::new();
+    for it in library.roster().enabled().filter(works) {
+        let wish = Wish { range: VersionReq::STAR, is_named: false, is_first: !is_update };
+        wishes.insert(it.folder.id.clone(), wish);
+    }
+    for (id, range) in named {
+        wishes.insert(id, Wish { range, is_named: true, is_first: is_update });
+    }
     let list = |id: &str| {
-        let (is_named, here) = (wishes.get(id).is_some_and(|it| it.is_named), library.editions(id));
-        // Only the index that it came from may replace a mod, unless it came from none and is asked for.
-        let origin = origin(id, library, indexes);
-        let may_offer =
-            |index: &Address| origin.map_or(here.is_empty() || is_named, |it| it == index.as_str());
-        let mut listed = Vec::new();
-        for found in indexes.find(id).filter(|it| may_offer(it.index)) {
-            let is_new = |it: &&Release| here.iter().all(|own| own.0 != Some(it.hash));
-            let mut releases = Vec::from_iter(
-                found
-                    .entry
-                    .releases
-                    .iter()
-                    .filter(|it| !it.yanked && it.unfitness().is_none())
-                    .filter(is_new),
-            );
-            releases.sort_by_key(|it| Reverse((it.version.pre.is_empty(), &it.version)));
-            listed.extend(releases.into_iter().map(|it| Candidate {
-                version: it.version.clone(),
-                needs: it.needs.clone(),
-                source: Source::Index(found.index.clone(), it.clone().into()),
-            }));
-        }
-        let here = here.into_iter().map(|(hash, it)| Candidate {
-            needs: Needs::of(&it),
-            version: it.version,
-            source: Source::Here(hash),
-        });
-        let mut all = Vec::from_iter(here.chain(listed));
+        let is_named = wishes.get(id).is_some_and(|it| it.is_named);
+        let mut all = candidates(id, is_named, library, indexes);
         if is_named && is_update {
-            all.sort_by_key(|it| Reverse((it.version.pre.is_empty(), it.version.clone())));
+            all.sort_by(|a, b| preference(&b.version).cmp(&preference(&a.version)));
         }
         all
     };
@@ -302,4 +267,36 @@ fn choose(
         return Err(Problem::new(format!("{id} cannot be installed: {why}")));
     }
     solve(&wishes, &list)
+}
+
+/// The editions of a mod that are here, and then those that each index may offer, the best first.
+fn candidates(
+    id: &str,
+    is_named: bool,
+    library: &Library,
+    indexes: &Indexes,
+) -> Vec<Candidate<Source>> {
+    let (here, origin) = (library.editions(id), origin(id, library, indexes));
+    // Only the index that it came from may replace a mod, unless it came from none and is asked for.
+    let may_offer =
+        |index: &Address| origin.map_or(here.is_empty() || is_named, |it| it == index.as_str());
+    let is_on_offer = |it: &&Release| {
+        !it.yanked && it.unfitness().is_none() && here.iter().all(|own| own.0 != Some(it.hash))
+    };
+    let mut listed = Vec::new();
+    for found in indexes.find(id).filter(|it| may_offer(it.index)) {
+        let mut releases = Vec::from_iter(found.entry.releases.iter().filter(is_on_offer));
+        releases.sort_by_key(|it| Reverse(preference(&it.version)));
+        listed.extend(releases.into_iter().map(|it| Candidate {
+            version: it.version.clone(),
+            needs: it.needs.clone(),
+            source: Source::Index(found.index.clone(), it.clone().into()),
+        }));
+    }
+    let here = here.into_iter().map(|(hash, it)| Candidate {
+        needs: Needs::of(&it),
+        version: it.version,
+        source: Source::Here(hash),
+    });
+    here.chain(listed).collect()
 }

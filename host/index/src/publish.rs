@@ -1,6 +1,7 @@
 //! Writing an index's folder.
 
 use crate::listing::{About, LISTING, Listing, MAX_LISTING, Release, picture_path};
+use crate::page::{self, PAGE};
 use emberkeep_files::{self as files, Problem};
 use emberkeep_mods::{ContentHash, Package};
 use semver::Version;
@@ -22,7 +23,7 @@ impl Publisher {
     pub fn open(folder: &Path) -> Result<Self, Problem> {
         let failed =
             |error| Problem::new(format!("cannot write an index here: {error}")).in_file(folder);
-        let (path, page) = (folder.join(LISTING), folder.join(crate::page::PAGE));
+        let (path, page) = (folder.join(LISTING), folder.join(PAGE));
         if page.exists() && !path.exists() {
             return Err(Problem::new("an index would replace this page")
                 .in_file(page)
@@ -81,12 +82,12 @@ impl Publisher {
     pub fn yank(&mut self, id: &str, version: &Version) -> Result<(), Problem> {
         let mut releases =
             self.listing.mods.get_mut(id).into_iter().flat_map(|it| &mut it.releases);
-        let release = releases.find(|it| it.version == *version);
-        release
-            .ok_or_else(|| {
+        let Some(release) = releases.find(|it| it.version == *version) else {
+            return Err(
                 Problem::new(format!("this index has no {id} {version}")).in_file(&self.folder)
-            })?
-            .yanked = true;
+            );
+        };
+        release.yanked = true;
         self.write(id)
     }
 
@@ -105,9 +106,6 @@ impl Publisher {
             files::write_atomically(&self.folder.join(WORKFLOW), include_bytes!("publish.yml"))?;
         }
         files::write_atomically(&self.folder.join(LISTING), self.listing.to_json().as_bytes())?;
-        files::write_atomically(
-            &self.folder.join(crate::page::PAGE),
-            crate::page::page(&self.listing).as_bytes(),
-        )
+        files::write_atomically(&self.folder.join(PAGE), page::page(&self.listing).as_bytes())
     }
 }

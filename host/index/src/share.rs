@@ -5,7 +5,7 @@ use crate::indexes::Indexes;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use emberkeep_files::Problem;
-use emberkeep_mods::{ContentHash, Library, Pack, check_mod_id};
+use emberkeep_mods::{ContentHash, Library, ModFolder, Pack, check_mod_id};
 use flate2::Compression;
 use flate2::read::{ZlibDecoder, ZlibEncoder};
 use semver::Version;
@@ -35,26 +35,21 @@ impl Share {
     /// The profile in use. Each of its mods must be in an index.
     pub fn of(library: &Library, indexes: &Indexes) -> Result<Self, Problem> {
         let mut share = Self { indexes: Vec::new(), mods: BTreeMap::new(), pack: library.pack() };
-        for (it, hash) in library.roster().enabled().filter_map(|it| Some((&it.folder, it.hash()?)))
-        {
-            let source =
-                library.source_of(&it.id).and_then(|it| Address::try_from(it.to_owned()).ok());
-            let index =
-                indexes.release(&it.id, hash).map(|it| it.0.clone()).or(source).ok_or_else(
-                    || {
-                        Problem::new(format!(
-                        "{} {} is in none of your indexes, so a code cannot name it",
-                        it.id, it.version
-                    ))
-                    .advise(
-                        "publish it or disable it, or share a file from `emberkeep mods export`",
-                    )
-                    },
-                )?;
+        for it in library.roster().enabled() {
+            let (ModFolder { id, version, .. }, Some(hash)) = (&it.folder, it.hash()) else {
+                continue;
+            };
+            let source = library.source_of(id).and_then(|it| Address::try_from(it.to_owned()).ok());
+            let Some(index) = indexes.release(id, hash).map(|it| it.0.clone()).or(source) else {
+                let message =
+                    format!("{id} {version} is in none of your indexes, so a code cannot name it");
+                let help = "publish it or disable it, or share a file from `emberkeep mods export`";
+                return Err(Problem::new(message).advise(help));
+            };
             if !share.indexes.contains(&index) {
                 share.indexes.push(index);
             }
-            share.mods.insert(it.id.clone(), (it.version.clone(), hash));
+            share.mods.insert(id.clone(), (version.clone(), hash));
         }
         Ok(share)
     }

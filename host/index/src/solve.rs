@@ -109,28 +109,20 @@ impl<T> Solver<'_, T> {
                 continue;
             }
             for (_, it) in (1..).zip(&*self.candidates(id)).filter(|it| places.contains(&it.0)) {
-                let (own, range) = (format!("{id} {}", it.version), |it| in_words(it, None));
-                let [required, optional, conflict] =
-                    [&it.needs.dependencies, &it.needs.optional, &it.needs.conflicts]
-                        .map(|it| it.get(other));
+                let own = format!("{id} {}", it.version);
+                let [required, optional, conflict] = it.needs.lists().map(|it| it.get(other));
                 lacks.extend(required.and_then(|range| self.lack(&own, other, range)));
                 needs.extend(
                     required.or(optional).map(|it| format!("{own} needs {other}{}", exactly(it))),
                 );
                 needs.extend(
-                    conflict.map(|it| format!("{own} conflicts with {other}{}", range(it))),
+                    conflict
+                        .map(|it| format!("{own} conflicts with {other}{}", in_words(it, None))),
                 );
             }
         }
-        let names = |is_named| {
-            Vec::from_iter(
-                wished
-                    .iter()
-                    .filter(|it| self.wishes[**it].is_named == is_named)
-                    .map(|it| it.as_str()),
-            )
-        };
-        let (named, others) = (names(true), names(false));
+        let (named, others): (Vec<_>, Vec<_>) =
+            wished.into_iter().map(String::as_str).partition(|it| self.wishes[*it].is_named);
         let count = needs.len();
         let mut needs = Vec::from_iter(needs.into_iter().take(MOST_NAMED));
         needs.extend((count > MOST_NAMED).then(|| format!("and {} more", count - MOST_NAMED)));

@@ -2,7 +2,8 @@
 
 use crate::address::{Address, is_local, redirected};
 use emberkeep_files::{self as files, Problem};
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -63,18 +64,10 @@ pub fn get(
 ) -> Result<Option<Reply>, Problem> {
     let failed = |why: String| Problem::new(why).about(path);
     if !index.is_url() {
-        let (folder, file) = (Path::new(index.as_str()), Path::new(index.as_str()).join(path));
-        let [folder, file] =
-            [folder, &file].map(|it| it.canonicalize().map_err(|it| failed(it.to_string())));
-        let (folder, file) = (folder?, file?);
-        if !file.starts_with(folder) || !file.is_file() {
-            return Err(failed("it is not a file in the index".into()));
-        }
-        let file = std::fs::File::open(file).map_err(|it| failed(it.to_string()))?;
-        return Ok(Some(Reply {
-            bytes: drain(file, limit, progress).map_err(failed)?,
-            etag: None,
-        }));
+        let file =
+            open_within(Path::new(index.as_str()), path).map_err(|it| failed(it.to_string()))?;
+        let bytes = drain(file, limit, progress).map_err(failed)?;
+        return Ok(Some(Reply { bytes, etag: None }));
     }
     let uri = format!("{index}/{path}").parse().map_err(Problem::new)?;
     let mut response = request(uri, etag).map_err(failed)?;
@@ -82,13 +75,19 @@ pub fn get(
         StatusCode::NOT_MODIFIED if etag.is_some() => Ok(None),
         StatusCode::OK => {
             let etag = text_of(&response, header::ETAG).map(String::from);
-            Ok(Some(Reply {
-                bytes: drain(response.body_mut().as_reader(), limit, progress).map_err(failed)?,
-                etag,
-            }))
+            let bytes = drain(response.body_mut().as_reader(), limit, progress).map_err(failed)?;
+            Ok(Some(Reply { bytes, etag }))
         }
         status => Err(failed(format!("the server answered {status}"))),
     }
+}
+
+fn open_within(folder: &Path, path: &str) -> io::Result<File> {
+    let (folder, file) = (folder.canonicalize()?, folder.join(path).canonicalize()?);
+    if !file.starts_with(folder) || !file.is_file() {
+        return Err(io::Error::other("it is not a file in the index"));
+    }
+    File::open(file)
 }
 
 fn text_of(response: &Response<Body>, name: header::HeaderName) -> Option<&str> {
@@ -140,7 +139,7 @@ fn in_words(error: ureq::Error) -> String {
         ureq::Error::Timeout(_) => {
             format!("there was no answer for {} seconds", PATIENCE.as_secs())
         }
-        ureq::Error::Io(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+        ureq::Error::Io(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
             "the reply was cut off".into()
         }
         ureq::Error::Io(error) => error.to_string(),
