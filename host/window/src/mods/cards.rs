@@ -1,7 +1,7 @@
 //! What the Mods screen is to say of each mod.
 
 use emberkeep_content::{Content, Datum, ModData, Setting};
-use emberkeep_mods::{Library, Links, ModFolder, RunsAs, awaiting_consent};
+use emberkeep_mods::{Library, Links, ModFolder, RunsAs, accepts, awaiting_consent};
 use emberkeep_screen::{
     Code, Icon, ModCard, ModCards, ModSetting, Need, Origin, Overridden, SettingValue, Tie,
 };
@@ -80,10 +80,9 @@ impl Cards {
             let settings = ModData::settings_in(folder);
             Contents { icon: folder.read_icon().map(|it| Icon::Image(Arc::new(it))), settings }
         });
-        contents.icon = contents
-            .icon
-            .take()
-            .or_else(|| self.content.emblem(&folder.id).cloned().map(Icon::Sprite));
+        if contents.icon.is_none() {
+            contents.icon = self.content.emblem(&folder.id).cloned().map(Icon::Sprite);
+        }
         let settings =
             contents.settings.iter().filter_map(|it| setting(it, &self.content, library));
         let settings: Vec<_> = settings.collect();
@@ -109,18 +108,15 @@ impl Cards {
 }
 
 pub fn needs(named: [&BTreeMap<String, semver::VersionReq>; 3], library: &Library) -> Vec<Need> {
-    let needs = [Tie::Required, Tie::Optional, Tie::Conflict].into_iter().zip(named).flat_map(
-        |(tie, named)| {
-            named.iter().map(move |(id, range)| {
-                let is_in_range = library
-                    .roster()
-                    .get(id)
-                    .is_some_and(|it| emberkeep_mods::accepts(range, &it.folder.version));
-                Need { id: id.clone(), range: range.to_string(), tie, is_in_range }
-            })
-        },
-    );
-    needs.collect()
+    let mut needs = Vec::new();
+    for (tie, named) in [Tie::Required, Tie::Optional, Tie::Conflict].into_iter().zip(named) {
+        for (id, range) in named {
+            let listed = library.roster().get(id);
+            let is_in_range = listed.is_some_and(|it| accepts(range, &it.folder.version));
+            needs.push(Need { id: id.clone(), range: range.to_string(), tie, is_in_range });
+        }
+    }
+    needs
 }
 
 pub fn links(Links { homepage, repository, license, tags }: &Links) -> Vec<(Phrase, String)> {
@@ -147,11 +143,9 @@ fn setting(setting: &Setting, content: &Content, library: &Library) -> Option<Mo
             (SettingValue::Number(it), chosen.parse().ok().map(SettingValue::Number))
         }
         Datum::Text(ref it) => {
-            let chosen = setting.text(chosen).filter(|_| !chosen.is_empty());
-            let chosen = if let Some(Datum::Text(it)) = chosen {
-                Some(SettingValue::Text(it))
-            } else {
-                None
+            let chosen = match setting.text(chosen) {
+                Some(Datum::Text(text)) if !chosen.is_empty() => Some(SettingValue::Text(text)),
+                _ => None,
             };
             (SettingValue::Text(it.clone()), chosen)
         }

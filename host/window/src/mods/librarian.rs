@@ -32,11 +32,9 @@ pub struct Librarian {
 
 impl Librarian {
     pub fn new(session: &Session, post: Post) -> Self {
-        let library = session.library();
-        let cards = Cards::default();
         Self {
-            library,
-            cards,
+            library: session.library(),
+            cards: Cards::default(),
             shop: Shop::new(post),
             in_play: Vec::new(),
             is_safe_mode: session.is_in_safe_mode(),

@@ -176,9 +176,9 @@ impl Mods {
             if self.pending == 0 {
                 has_news = true;
                 screen.set_mods(cards, now);
-                std::mem::take(&mut self.outcomes)
-                    .into_iter()
-                    .for_each(|it| self.tell(it, screen, now));
+                for outcome in std::mem::take(&mut self.outcomes) {
+                    self.tell(outcome, screen, now);
+                }
             }
         }
         let mut controls = Vec::new();
@@ -210,10 +210,9 @@ impl Mods {
                 screen.show_installed(&installed.mods, now);
                 let profile =
                     installed.profile.map(|name| say!("The pack has the profile {name}", name));
-                profile
-                    .into_iter()
-                    .chain(installed.notes)
-                    .for_each(|it| screen.notices().toast(it, now));
+                for note in profile.into_iter().chain(installed.notes) {
+                    screen.notices().toast(note, now);
+                }
             }
             Outcome::NotInstalled(problems) => {
                 screen.notices().status = None;

@@ -1,11 +1,13 @@
 //! What the Browse tab is to say of the mods that match a search.
 
+use super::cards;
 use emberkeep_content::Content;
 use emberkeep_draw::Image;
-use emberkeep_index::{About, Found, Indexes, Release};
-use emberkeep_mods::{ContentHash, GAME, Library, RunsAs, accepts};
+use emberkeep_index::{Found, Indexes, Release};
+use emberkeep_mods::{ContentHash, GAME, Library, Links, RunsAs, accepts};
 use emberkeep_screen::{Code, Filter, Icon, Listing, ModCard, Origin, Query, Shelf};
 use emberkeep_text::{Phrase, say};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -23,13 +25,12 @@ pub fn fill(
     pictures: &Pictures,
 ) -> Shelf {
     let mut found = indexes.search(&query.words, library);
-    let mut counts = BTreeMap::<_, isize>::new();
-    found
-        .iter()
-        .flat_map(|it| &it.entry.about.tags)
-        .for_each(|tag| *counts.entry(tag).or_default() += 1);
+    let mut counts = BTreeMap::<_, usize>::new();
+    for tag in found.iter().flat_map(|it| &it.entry.about.tags) {
+        *counts.entry(tag).or_default() += 1;
+    }
     let mut tags = Vec::from_iter(counts);
-    tags.sort_by_key(|it| -it.1);
+    tags.sort_by_key(|it| Reverse(it.1));
     let tags = tags.into_iter().take(MOST_TAGS).map(|it| it.0.clone()).collect();
     found.retain(|it| match &query.filter {
         Filter::All => true,
@@ -54,18 +55,7 @@ fn card(
     library: &Library,
     changed: &BTreeMap<String, Vec<String>>,
 ) -> ModCard {
-    let About {
-        name,
-        description,
-        authors,
-        tags,
-        license,
-        homepage,
-        defines,
-        overrides,
-        played,
-        ..
-    } = entry.about.clone();
+    let about = entry.about.clone();
     let (roster, needs) = (library.roster(), &release.needs);
     let rivals = roster.enabled().map(|it| &it.folder).filter(|it| {
         let ours = needs.conflicts.get(&it.id).is_some_and(|range| accepts(range, &it.version));
@@ -77,19 +67,19 @@ fn card(
     clashes.extend(
         roster.get(id).filter(|it| it.is_base()).map(|_| say!("It takes the place of a base mod")),
     );
-    let shared = overrides
+    let shared = about
+        .overrides
         .iter()
         .filter_map(|key| Some((key, changed.get(key)?.iter().find(|by| by != id)?)));
     clashes.extend(shared.map(|(key, id)| say!("{id} also overrides {key}", id, key)));
 
-    let mut links =
-        super::cards::links(&emberkeep_mods::Links { homepage, repository: None, license, tags });
+    let (homepage, license, tags) = (about.homepage, about.license, about.tags);
+    let mut links = cards::links(&Links { homepage, repository: None, license, tags });
     links.extend([
         (say!("Size"), format!("{} kB", release.size.div_ceil(1000))),
         (say!("Index"), index.to_string()),
     ]);
-    let mut needs =
-        super::cards::needs([&needs.dependencies, &needs.optional, &needs.conflicts], library);
+    let mut needs = cards::needs(needs.lists(), library);
     needs.retain(|it| it.id != GAME);
     ModCard {
         id: id.to_string(),
@@ -102,13 +92,13 @@ fn card(
         },
         listing: Some(Listing {
             clashes,
-            adds: defines,
-            changes: overrides,
-            tick_ms: played.map(|it| it.tick_ms),
+            adds: about.defines,
+            changes: about.overrides,
+            tick_ms: about.played.map(|it| it.tick_ms),
         }),
-        name,
-        description,
-        authors,
+        name: about.name,
+        description: about.description,
+        authors: about.authors,
         links,
         needs,
         ..ModCard::default()

@@ -7,7 +7,7 @@ use emberkeep_files::Problem;
 use emberkeep_index::{Address, Indexes, Order, Pick, Plan, Progress, Share};
 use emberkeep_mods::{Library, LibraryChange};
 use emberkeep_screen::{Errand, Query, Shelf};
-use emberkeep_text::say;
+use emberkeep_text::{Phrase, say};
 use emberkeep_workshop::Sdk;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,6 +18,9 @@ const FRESH: Duration = Duration::from_secs(600);
 const MOST_PICTURES: usize = 256;
 /// How often a download's progress is shown.
 const PULSE: Duration = Duration::from_millis(100);
+
+/// What to tell the player, if there is anything yet; or why nothing was installed.
+type Answer = Result<Option<Outcome>, Vec<Problem>>;
 
 pub struct Shop {
     /// Read when they are first wanted.
@@ -38,17 +41,15 @@ pub struct Shop {
 
 impl Shop {
     pub fn new(post: Post) -> Self {
-        let (indexes, refreshed, query, pictures, proposed, download, clipboard) =
-            Default::default();
         Self {
-            indexes,
-            refreshed,
+            indexes: None,
+            refreshed: None,
             problems: Some(Vec::new()),
-            query,
-            pictures,
-            proposed,
-            download,
-            clipboard,
+            query: None,
+            pictures: Pictures::new(),
+            proposed: None,
+            download: None,
+            clipboard: None,
             post,
         }
     }
@@ -68,19 +69,14 @@ impl Shop {
 
     pub fn shelf(&self, library: &Library, content: &Content) -> Shelf {
         let asked = self.query.as_ref().zip(self.indexes.as_ref());
+        let fill = |(query, indexes)| shelf::fill(query, indexes, library, content, &self.pictures);
+        let download = self.download.as_ref();
         Shelf {
             indexes: library.sources().to_vec(),
             is_fetching: self.problems.is_none() || asked.is_none(),
             problems: self.problems.clone().unwrap_or_default(),
-            download: self
-                .download
-                .as_ref()
-                .map(|(progress, size)| progress.bytes.load(Relaxed) as f32 / *size as f32),
-            ..asked
-                .map(|(query, indexes)| {
-                    shelf::fill(query, indexes, library, content, &self.pictures)
-                })
-                .unwrap_or_default()
+            download: download.map(|(it, size)| it.bytes.load(Relaxed) as f32 / *size as f32),
+            ..asked.map(fill).unwrap_or_default()
         }
     }
 
@@ -95,19 +91,12 @@ impl Shop {
         }
     }
 
-    pub fn run(
-        &mut self,
-        errand: Errand,
-        library: &mut Library,
-    ) -> Result<Option<Outcome>, Vec<Problem>> {
+    pub fn run(&mut self, errand: Errand, library: &mut Library) -> Answer {
         match errand {
             Errand::Search(query) => self.search(query, library),
             Errand::Get(id, version) => {
-                let order = Order::Install(vec![(
-                    id,
-                    format!("={version}").parse().map_err(Problem::new)?,
-                )]);
-                return self.order(order, library);
+                let range = format!("={version}").parse().map_err(Problem::new)?;
+                return self.order(Order::Install(vec![(id, range)]), library);
             }
             Errand::Paste => return self.paste(library),
             Errand::CopyCode => {
@@ -131,32 +120,26 @@ impl Shop {
         Ok(None)
     }
 
-    pub fn order(
-        &mut self,
-        order: Order,
-        library: &mut Library,
-    ) -> Result<Option<Outcome>, Vec<Problem>> {
-        let indexes = self.indexes(library).clone();
-        match order {
+    pub fn order(&mut self, order: Order, library: &mut Library) -> Answer {
+        let step = match order {
             Order::Install(_) => {
-                self.take(Step::Visited(indexes, Vec::new(), Some(order)), library)
+                Step::Visited(self.indexes(library).clone(), Vec::new(), Some(order))
             }
-            _ => self.take(Step::Visit(Vec::new(), Some(order)), library),
-        }
+            _ => Step::Visit(Vec::new(), Some(order)),
+        };
+        self.take(step, library)
     }
 
-    pub fn receive(
-        &mut self,
-        arrival: Arrival,
-        library: &mut Library,
-    ) -> Result<Option<Outcome>, Vec<Problem>> {
+    pub fn receive(&mut self, arrival: Arrival, library: &mut Library) -> Answer {
         match arrival {
             Arrival::Listings(indexes, problems) => {
                 // An index may have been added or forgotten meanwhile.
                 let is_current =
                     self.indexes(library).sizes().map(|it| it.0).eq(indexes.sizes().map(|it| it.0));
-                (self.indexes, self.problems) =
-                    (is_current.then_some(indexes).or(self.indexes.take()), Some(problems));
+                if is_current {
+                    self.indexes = Some(indexes);
+                }
+                self.problems = Some(problems);
             }
             Arrival::Picture(hash, image) => drop(self.pictures.insert(hash, image)),
             Arrival::Errand(progress, step) => {
@@ -185,13 +168,12 @@ impl Shop {
         });
         self.query = Some(query);
         if !wanted.is_empty() {
-            let fetch = move |(index, hash)| {
-                post(Job::Arrived(Arrival::Picture(
-                    hash,
-                    indexes.picture(&index, hash).map(Arc::new),
-                )))
-            };
-            std::thread::spawn(move || wanted.into_iter().for_each(fetch));
+            std::thread::spawn(move || {
+                for (index, hash) in wanted {
+                    let picture = indexes.picture(&index, hash).map(Arc::new);
+                    post(Job::Arrived(Arrival::Picture(hash, picture)));
+                }
+            });
         }
     }
 
@@ -202,7 +184,7 @@ impl Shop {
         })?))
     }
 
-    fn paste(&mut self, library: &mut Library) -> Result<Option<Outcome>, Vec<Problem>> {
+    fn paste(&mut self, library: &mut Library) -> Answer {
         let text = self.clipboard()?.get_text().unwrap_or_default();
         let (new, order) = match Share::parse(&text).transpose()? {
             Some(share) => (share.new_indexes(library), Some(Order::Shared(share))),
@@ -221,12 +203,7 @@ impl Shop {
     }
 
     /// Takes a step, once the player has agreed to any `consequences`.
-    fn propose(
-        &mut self,
-        consequences: Vec<emberkeep_text::Phrase>,
-        step: Step,
-        library: &mut Library,
-    ) -> Result<Option<Outcome>, Vec<Problem>> {
+    fn propose(&mut self, consequences: Vec<Phrase>, step: Step, library: &mut Library) -> Answer {
         if consequences.is_empty() {
             return self.take(step, library);
         }
@@ -234,7 +211,7 @@ impl Shop {
         Ok(Some(Outcome::Proposed(consequences)))
     }
 
-    fn take(&mut self, step: Step, library: &mut Library) -> Result<Option<Outcome>, Vec<Problem>> {
+    fn take(&mut self, step: Step, library: &mut Library) -> Answer {
         match step {
             Step::Visit(new, order) => {
                 let mut indexes = self.indexes(library).clone();
@@ -252,30 +229,14 @@ impl Shop {
             }
             Step::Visited(indexes, _, Some(order)) => {
                 let plan = Plan::new(&order, library, &indexes)?;
-                let is_asked =
-                    |it: &Pick| matches!(&order, Order::Install(named) if named[0].0 == it.id);
-                let consequences = plan.picks.iter().filter_map(
-                    |it @ Pick { id, version, from, .. }| match from {
-                        _ if it.replaces_base => Some(say!("Replace the base mod {id}", id)),
-                        Some(from) if !is_asked(it) => Some(say!(
-                            "Change {id} from {from} to {to}",
-                            id,
-                            from = from.to_string(),
-                            to = version.to_string()
-                        )),
-                        _ => None,
-                    },
-                );
-                return self.propose(
-                    consequences.collect(),
-                    Step::Download(plan, indexes),
-                    library,
-                );
+                let consequences =
+                    plan.picks.iter().filter_map(|it| consequence(it, &order)).collect();
+                return self.propose(consequences, Step::Download(plan, indexes), library);
             }
-            Step::Download(plan, indexes) => self
-                .in_background(plan.size().max(1), move |progress| {
-                    plan.fetch(&indexes, progress).map(Step::Install)
-                }),
+            Step::Download(plan, indexes) => {
+                let size = plan.size().max(1);
+                self.in_background(size, move |it| plan.fetch(&indexes, it).map(Step::Install));
+            }
             Step::Install(fetched) => {
                 let installed = fetched.install(library, &ModData::errors_in)?;
                 // A code may have brought indexes.
@@ -309,4 +270,17 @@ impl Shop {
             post(Job::Arrived(Arrival::Errand(progress, step.into())));
         });
     }
+}
+
+/// What the player must agree to in a pick, beyond what they ordered.
+fn consequence(
+    Pick { id, version, from, replaces_base, .. }: &Pick,
+    order: &Order,
+) -> Option<Phrase> {
+    if *replaces_base {
+        return Some(say!("Replace the base mod {id}", id));
+    }
+    let is_asked = matches!(order, Order::Install(named) if named[0].0 == *id);
+    let from = from.as_ref().filter(|_| !is_asked)?.to_string();
+    Some(say!("Change {id} from {from} to {to}", id, from, to = version.to_string()))
 }
