@@ -83,7 +83,7 @@ impl Bench {
     pub fn is_of_library(&self, problem: &Problem) -> bool {
         let listed = problem.mod_id.as_ref().and_then(|id| self.roster.get(id));
         listed.is_some_and(|it| matches!(it.origin, Origin::Installed(_)))
-            || self.roster.problems().iter().any(|it| it == problem)
+            || self.roster.problems().contains(problem)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Getting a mod's binary: from its folder, from the last build, or from cargo.
 
 use crate::Sdk;
-use crate::cargo::{Cargo, Flavour, Package, Progress, Rust};
+use crate::cargo::{Cargo, Flavour, Package, Progress};
 use crate::compiled::{Compiled, Output};
 use crate::kept::{Binary, Kept, Record};
 use crate::rustc::Recipe;
 use crate::sources::{self, Hashes, Sources};
+use crate::target::Rust;
 use emberkeep_files::{self as files, Problem, Stamp};
 use emberkeep_mods::{CodeSource, ModFolder};
 use std::collections::{BTreeMap, HashMap};
@@ -83,13 +84,14 @@ impl Builder {
         let mut results = BTreeMap::new();
         let mut stale = BTreeMap::<_, Vec<(usize, Package<'_>)>>::new();
         for (index, &folder) in mods.iter().enumerate() {
-            match self.ready(folder, flavour).ok_or_else(|| Package::of(folder)) {
-                Ok(ready) => drop(results.insert(index, ready.map_err(Vec::from))),
-                Err(Err(problem)) => drop(results.insert(index, Err(problem.into()))),
-                Err(Ok(it)) => {
-                    let kind = (self.workspace_of(folder), self.rust_for(folder).is_wasm());
-                    stale.entry(kind).or_default().push((index, it))
-                }
+            if let Some(ready) = self.ready(folder, flavour) {
+                results.insert(index, ready.map_err(Vec::from));
+                continue;
+            }
+            let kind = (self.workspace_of(folder), self.rust_for(folder).is_wasm());
+            match Package::of(folder) {
+                Ok(package) => stale.entry(kind).or_default().push((index, package)),
+                Err(problem) => drop(results.insert(index, Err(problem.into()))),
             }
         }
         for members in stale.into_values() {

@@ -4,6 +4,7 @@ use crate::Sdk;
 use crate::compiled::{self, Compiled, MAX_ERRORS, Output};
 use crate::rustc::Recipe;
 use crate::sources::Hashes;
+use crate::target::{HOST, Rust};
 use cargo_metadata::{Artifact, Message};
 use emberkeep_files::folders::plain;
 use emberkeep_files::{self as files, Problem};
@@ -15,14 +16,8 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// What cargo calls the target of the machine that it runs on.
-const HOST: &str = "host-tuple";
-const WASM: &str = "wasm32-unknown-unknown";
 /// The stack of a sandboxed mod, in bytes.
 const WASM_STACK: u32 = 256 << 10;
-
-#[cfg(windows)]
-const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 /// How hard to optimise a mod's own code. The API under it is always optimised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,60 +30,6 @@ pub enum Flavour {
 
 /// Is told the name of each crate as it finishes compiling.
 pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
-
-/// Which toolchain builds, and for what.
-#[derive(Clone, Debug, Default)]
-pub struct Rust {
-    /// Rust's name for the target; `None` for this very machine, with its owner's flags.
-    pub triple: Option<String>,
-    /// A folder of `cargo` and `rustc`, to use in place of those on the path.
-    pub bin: Option<PathBuf>,
-}
-
-impl Rust {
-    /// The one on the path, building for the sandbox.
-    pub fn wasm() -> Self {
-        Self { triple: Some(WASM.into()), bin: None }
-    }
-
-    /// The one on the path, building for other machines of this platform.
-    pub fn to_ship() -> Self {
-        Self { triple: Some(HOST.into()), bin: None }
-    }
-
-    pub(crate) fn is_wasm(&self) -> bool {
-        self.triple.as_deref() == Some(WASM)
-    }
-
-    /// The problem that the toolchain for this folder lacks its target, if it does.
-    pub fn lacks_target(&self, folder: &Path) -> Option<Problem> {
-        let triple = self.triple.as_ref()?;
-        let mut rustc = self.command("rustc", folder);
-        let answer = rustc.args(["--print", "target-libdir", "--target", triple]).output().ok()?;
-        let libraries = String::from_utf8(answer.stdout).ok()?;
-        (answer.status.success() && !Path::new(libraries.trim_end()).exists()).then(|| {
-            Problem::new(format!("this Rust has no target {triple}"))
-                .advise(format!("run `rustup target add {triple}`"))
-        })
-    }
-
-    fn command(&self, program: &str, folder: &Path) -> Command {
-        let mut command = Command::new(match &self.bin {
-            Some(bin) => bin.join(program).into(),
-            None => env::var_os(program.to_uppercase()).unwrap_or_else(|| program.into()),
-        });
-        if let Some(bin) = &self.bin {
-            let usual = env::var_os("PATH").unwrap_or_default();
-            let path = env::join_paths([bin.clone()].into_iter().chain(env::split_paths(&usual)));
-            command.env("PATH", path.unwrap_or(usual));
-        }
-        command.current_dir(plain(folder)).stdin(Stdio::null());
-        // A game that has no console would otherwise open one for each build.
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-        command
-    }
-}
 
 /// A mod's crate.
 pub struct Package<'a> {

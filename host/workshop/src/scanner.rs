@@ -220,9 +220,8 @@ impl Scanner {
         for (it, mut cache, data) in mods {
             let data = data.unwrap_or_else(|| {
                 let data = read(it, &mut cache, allowance.left());
-                data.map_err(|all| {
-                    it.hash().into_iter().fold(all, |all, hash| self.archives.relocate(hash, all))
-                })
+                let Some(hash) = it.hash() else { return data };
+                data.map_err(|all| self.archives.relocate(hash, all))
             });
             // What has another mod's tiles must follow that mod.
             let borrows = |data: &Arc<ModData>| {
