@@ -30,7 +30,9 @@ pub fn explain(Explain { key, mods }: Explain, output: &Arc<Output>) -> Result<E
     let (content, has_problems) = crate::schema::content(&mods, output)?;
     // A script finds its answer under the key that it asked with.
     let id = key.split('.').nth(1).unwrap_or_default();
-    for mut tunable in content.explain(&key)? {
+    let tunables = content.explain(&key)?;
+    let whole = tunables.first().map(|it| format!("{}.{}.", it.kind, it.id));
+    for mut tunable in tunables {
         if output.json {
             let asked = format!("{}.{id}.{}", tunable.kind, tunable.field.join("."));
             let full_key = std::mem::replace(&mut tunable.key, asked);
@@ -39,7 +41,6 @@ pub fn explain(Explain { key, mods }: Explain, output: &Arc<Output>) -> Result<E
             output.line(&printable(&describe(&tunable)));
         }
     }
-    let whole = content.explain(&key)?.first().map(|it| format!("{}.{}.", it.kind, it.id));
     let is_asked = |it: &&Patched| {
         key.split('.').count() == 2 && whole.iter().any(|id| it.key.starts_with(id))
     };
@@ -50,10 +51,8 @@ pub fn explain(Explain { key, mods }: Explain, output: &Arc<Output>) -> Result<E
             );
         } else {
             let remark = if *conflict { ", in conflict" } else { "" };
-            output.line(&printable(&format!(
-                "{key} is overridden by {}{remark}",
-                by.join(", then ")
-            )));
+            let by = by.join(", then ");
+            output.line(&printable(&format!("{key} is overridden by {by}{remark}")));
         }
     }
     Ok(if has_problems { Exit::BadInput } else { Exit::Fine })

@@ -36,7 +36,7 @@ pub struct Mods {
 }
 
 /// How a run begins.
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 pub struct Start {
     /// The seed [default: a fresh one]
     #[arg(long, value_name = "N")]
@@ -140,20 +140,11 @@ impl Play {
     }
 
     pub fn request(&self, default_player: Player) -> RunRequest {
-        let Start { seed, rules, depth, spawns, gifts, .. } = &self.start;
+        let Start { seed, rules, hero, depth, spawns, gifts, .. } = self.start.clone();
         let player = self.player.map_or(default_player, |who| match who {
             Who::Bot => Player::Bot,
             Who::Idle => Player::Idle,
         });
-        let (rules, spawns, gifts) = (rules.clone(), spawns.clone(), gifts.clone());
-        RunRequest {
-            seed: *seed,
-            rules,
-            hero: self.start.hero.clone(),
-            player,
-            depth: *depth,
-            spawns,
-            gifts,
-        }
+        RunRequest { seed, rules, hero, player, depth, spawns, gifts }
     }
 }

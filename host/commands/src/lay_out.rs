@@ -14,9 +14,6 @@ pub struct LayOut {
 
 pub fn lay_out(LayOut { folder, target }: LayOut, output: &Output) -> Result<Exit, Problem> {
     let progress = |name: &str| output.note(format!("compiled {name}"));
-    let problems = Sdk::locate()?
-        .lay_out(&folder, target.unwrap_or_else(Target::here), &progress)
-        .err()
-        .unwrap_or_default();
-    Ok(output.report(problems))
+    let laid_out = Sdk::locate()?.lay_out(&folder, target.unwrap_or_else(Target::here), &progress);
+    Ok(output.report(laid_out.err().unwrap_or_default()))
 }

@@ -4,7 +4,6 @@ use crate::output::{Exit, Output};
 use emberkeep_api::Vec2;
 use emberkeep_files::Problem;
 use emberkeep_maps::{Folder, Map};
-use emberkeep_session::Event;
 use emberkeep_spatial::{Clearance, Mobility, NavGrid, NavMesh, PathOutcome, PathRequest, Search};
 use serde::Serialize;
 use std::io::BufRead;
@@ -106,11 +105,8 @@ fn path(MapPath { map, radius, grid }: &MapPath, output: &Output) -> Result<Exit
             Ok(Some(request)) => request,
             Ok(None) => continue,
             Err(problem) => {
-                output.event(&Event::Problem(Problem {
-                    line: Some(number),
-                    ..problem.in_file("<stdin>")
-                }));
-                exit = Exit::BadInput;
+                let problem = Problem { line: Some(number), ..problem.in_file("<stdin>") };
+                exit = output.report([problem]);
                 continue;
             }
         };
@@ -118,10 +114,9 @@ fn path(MapPath { map, radius, grid }: &MapPath, output: &Output) -> Result<Exit
             Router::Mesh(mesh) => mesh.find_path(&request, &mut search, &mut points),
             Router::Grid(grid) => grid.find_path(&request, &mut search, &mut points),
         };
-        let length = if let PathOutcome::Found { length, .. } = result.outcome {
-            Some(length)
-        } else {
-            None
+        let length = match result.outcome {
+            PathOutcome::Found { length, .. } => Some(length),
+            _ => None,
         };
         match length {
             _ if output.json => {

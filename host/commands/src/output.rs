@@ -6,6 +6,7 @@ use emberkeep_session::{Changed, Event, Reporter, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -21,6 +22,7 @@ pub enum Exit {
 }
 
 /// Where a command says what it has to say.
+#[derive(Default)]
 pub struct Output {
     pub json: bool,
     started: AtomicBool,
@@ -30,12 +32,7 @@ pub struct Output {
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Self {
-            json,
-            started: AtomicBool::new(false),
-            warnings: 0.into(),
-            progress: Mutex::default(),
-        }
+        Self { json, ..Self::default() }
     }
 
     pub fn note(&self, message: impl Into<String>) {
@@ -132,6 +129,21 @@ impl Output {
             _ => {}
         }
     }
+}
+
+/// Whether an event tells how a build is going.
+pub(crate) fn is_of_build(event: &Event) -> bool {
+    matches!(event, Event::Building { .. } | Event::Compiled { .. } | Event::Built { .. })
+}
+
+/// A reporter that passes on how builds are going, and where it keeps all the other events.
+pub(crate) fn keep_all_but_builds(report: Reporter) -> (Reporter, Receiver<Event>) {
+    let (keep, kept) = channel();
+    let listen = move |event: &Event| match is_of_build(event) {
+        true => report(event),
+        false => drop(keep.send(event.clone())),
+    };
+    (Arc::new(listen), kept)
 }
 
 pub fn aside(text: &str) {

@@ -50,10 +50,13 @@ pub fn pack(Pack { paths, out, targets }: Pack, output: &Output) -> Result<Exit,
 fn build(path: &Path, targets: &[Target], output: &Output) -> Result<Bundle, Vec<Problem>> {
     let (folders, mut problems) = (mods_in(path), Vec::new());
     let mut packages = BTreeMap::<_, Package>::new();
-    for read in folders.iter().map(|it| read(it)) {
-        match read.map(|it| (packages.insert(it.manifest.id.clone(), it.clone()), it)) {
-            Ok((Some(twin), it)) => problems.push(twin.manifest.duplicated_by(&it.manifest.path)),
-            Ok(_) => {}
+    for folder in &folders {
+        match read(folder) {
+            Ok(package) => {
+                let ModFolder { id, path, .. } = package.manifest.clone();
+                let twin = packages.insert(id, package);
+                problems.extend(twin.map(|it| it.manifest.duplicated_by(&path)));
+            }
             Err(more) => problems.extend(more),
         }
     }
@@ -94,12 +97,10 @@ fn usual_target(folder: &Path, output: &Output) -> Target {
     let wasm = Target::wasm();
     let Some(Problem { message, help, .. }) = wasm.rust.lacks_target(folder) else { return wasm };
     let (here, help) = (Platform::here(), help.unwrap_or_default());
-    output.event(&Event::Note {
-        message: format!(
-            "{message}, so the code is packed for {here} alone, and players must trust it; for one \
-             sandboxed file that runs everywhere, {help}"
-        ),
-    });
+    output.note(format!(
+        "{message}, so the code is packed for {here} alone, and players must trust it; for one \
+         sandboxed file that runs everywhere, {help}"
+    ));
     Target::here()
 }
 

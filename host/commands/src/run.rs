@@ -105,12 +105,8 @@ fn open_for(play: &Play, mut options: Options, output: &Arc<Output>) -> Result<O
     let Some(path) = &play.load else { return open_stoppable(options, play.lang.as_ref(), output) };
     let save = Save::read(path)?;
     options.inherit_from_save(&save);
-    let unasked = offer_switch(
-        &mut options,
-        save.made_with(),
-        Agreed { switch_mods: play.switch_mods, fetch_mods: play.fetch_mods },
-        output,
-    )?;
+    let agreed = Agreed { switch_mods: play.switch_mods, fetch_mods: play.fetch_mods };
+    let unasked = offer_switch(&mut options, save.made_with(), agreed, output)?;
     let mut opened = open_stoppable(options, play.lang.as_ref(), output)?;
     opened.session.continue_from(save);
     opened.offer = unasked.map(|made_with| Offer { file: RunFile::Save, made_with });
@@ -165,10 +161,7 @@ pub fn play(play: Play, output: &Arc<Output>) -> Result<Exit, Problem> {
     };
     output.note("there is no display, so the bot will play a run without a window");
     session.stop_saving();
-    session.begin(&play.request(Player::Bot))?;
-    simulate(&mut session, None, &stop);
-    session.conclude();
-    Ok(exit_of(&session))
+    play_out(&mut session, &play.request(Player::Bot), &stop)
 }
 
 pub fn dev(Dev { mod_dir, play, headless }: Dev, output: &Arc<Output>) -> Result<Exit, Problem> {
@@ -228,15 +221,9 @@ pub fn sim(sim: Sim, output: &Arc<Output>) -> Result<Exit, Problem> {
     session.conclude();
     saved.transpose()?;
     if let Some((path, frame)) = sim.screenshot.zip(frame) {
-        crate::picture::write_png(
-            &emberkeep_window::screenshot(
-                &session.content(),
-                &frame,
-                &folders::home(),
-                sim.play.lang,
-            )?,
-            &path,
-        )?;
+        let (content, home) = (session.content(), folders::home());
+        let image = emberkeep_window::screenshot(&content, &frame, &home, sim.play.lang)?;
+        crate::picture::write_png(&image, &path)?;
     }
     Ok(exit_of(&session))
 }
@@ -244,12 +231,8 @@ pub fn sim(sim: Sim, output: &Arc<Output>) -> Result<Exit, Problem> {
 pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
     let (recording, mut options) = (Recording::read(&replay.file)?, replay.mods.options());
     options.inherit_from_replay(&recording);
-    let unasked = offer_switch(
-        &mut options,
-        recording.made_with(),
-        Agreed { switch_mods: replay.switch_mods, fetch_mods: replay.fetch_mods },
-        output,
-    )?;
+    let agreed = Agreed { switch_mods: replay.switch_mods, fetch_mods: replay.fetch_mods };
+    let unasked = offer_switch(&mut options, recording.made_with(), agreed, output)?;
     let (home, run) = (options.home.clone(), RunRequest::default());
     let Opened { mut session, stop, .. } = open_stoppable(options, replay.lang.as_ref(), output)?;
     session.play_back(recording);
@@ -270,10 +253,15 @@ pub fn replay(replay: Replay, output: &Arc<Output>) -> Result<Exit, Problem> {
         };
         output.note("there is no display, so the replay is checked without a window");
     }
-    session.begin(&run)?;
-    simulate(&mut session, None, &stop);
+    play_out(&mut session, &run, &stop)
+}
+
+/// Plays a whole run with no window.
+fn play_out(session: &mut Session, run: &RunRequest, stop: &AtomicBool) -> Result<Exit, Problem> {
+    session.begin(run)?;
+    simulate(session, None, stop);
     session.conclude();
-    Ok(exit_of(&session))
+    Ok(exit_of(session))
 }
 
 /// Calls `advance` with batches of ticks until `ticks` have passed, the run ends or `stop` is set.

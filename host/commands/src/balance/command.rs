@@ -64,10 +64,8 @@ pub fn balance(balance: Balance, output: &Arc<Output>) -> Result<Exit, Problem> 
     let sweep = if merge.is_empty() {
         let given = Play { mods, start, ..Play::default() };
         let (options, request) = (given.options(), given.request(Player::Bot));
-        play(
-            &Job { options, request, runs, ticks, against, shard: shard.unwrap_or(Shard::WHOLE) },
-            output,
-        )?
+        let shard = shard.unwrap_or(Shard::WHOLE);
+        play(&Job { options, request, runs, ticks, against, shard }, output)?
     } else {
         Sweep::merge(&merge)?
     };

@@ -2,6 +2,7 @@
 
 use super::record::{EVENTS, Ending, Recorder, Run};
 use super::sweep::{Arm, Plan, Shard, Sweep};
+use crate::output::is_of_build;
 use emberkeep_api::{Kind, Player};
 use emberkeep_files::Problem;
 use emberkeep_mods::ModFolder;
@@ -192,9 +193,7 @@ fn without_repeats(report: Reporter) -> Reporter {
     let heard = Mutex::new(Vec::new());
     Arc::new(move |event: &Event| {
         let gist = match event {
-            Event::Building { .. } | Event::Compiled { .. } | Event::Built { .. } => {
-                return report(event);
-            }
+            _ if is_of_build(event) => return report(event),
             Event::Problem(problem) => problem.to_string(),
             Event::Fault { mod_id, kind, file, line, .. } => {
                 format!("{:?}", (mod_id, kind, file, line))

@@ -14,10 +14,14 @@ use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-/// How long the mod is shown off, and when its picture is taken.
-const SHOW_TICKS: [u32; 2] = [1800, 100];
-/// How long a run of the usual game goes on, in ticks and on the clock.
-const RUN: (u32, Duration) = (72_000, Duration::from_secs(60));
+/// How long the mod is shown off.
+const SHOW_TICKS: u32 = 1800;
+/// How often a picture is tried for.
+const PICTURE_TICKS: u32 = 100;
+/// How long a run of the usual game goes on.
+const RUN_TICKS: u32 = 72_000;
+/// How long either may take on the clock.
+const PATIENCE: Duration = Duration::from_secs(60);
 /// Of the things that it defines, and of those that it overrides.
 const MOST_NAMED: usize = 200;
 
@@ -114,22 +118,22 @@ fn play(session: &mut Session, id: &str) -> Result<(Trial, Option<Frame>), Probl
     let usual = content.of_kind(Kind::Rules).find(|it| it.tags.contains(&Name::new("default")));
     let (mut ticks, mut nanos, mut frames) = (0, 0, Vec::new());
     session.inspector().keep_timings(true);
-    for (rules, length) in [(None, SHOW_TICKS[0]), (usual.map(|it| it.name.clone()), RUN.0)] {
+    for (rules, length) in [(None, SHOW_TICKS), (usual.map(|it| it.name.clone()), RUN_TICKS)] {
         session.begin(&RunRequest {
             seed: Some(1),
             player: Player::Bot,
             rules,
             ..RunRequest::default()
         })?;
-        session.advance_watched(SHOW_TICKS[1] - 1, false);
+        session.advance_watched(PICTURE_TICKS - 1, false);
         let mut frame = session.advance_watched(1, false);
-        let deadline = Instant::now() + RUN.1;
+        let deadline = Instant::now() + PATIENCE;
         while session.is_running()
             && session.tick() < length
             && Instant::now() < deadline
             && !session.has_faulted()
         {
-            session.advance(SHOW_TICKS[1]);
+            session.advance(PICTURE_TICKS);
             // An empty room shows nothing of a mod.
             frame = frame
                 .filter(|it| it.sprites.len() > 1)
@@ -137,12 +141,8 @@ fn play(session: &mut Session, id: &str) -> Result<(Trial, Option<Frame>), Probl
         }
         let timings = session.inspector().take_timings();
         ticks += timings.ticks;
-        nanos += timings
-            .parts
-            .iter()
-            .filter(|it| it.mod_id.as_deref() == Some(id))
-            .map(|it| it.nanos)
-            .sum::<u64>();
+        let own = timings.parts.iter().filter(|it| it.mod_id.as_deref() == Some(id));
+        nanos += own.map(|it| it.nanos).sum::<u64>();
         frames.extend(frame);
     }
     let tick_ms = (nanos / u64::from(ticks.max(1))) as f64 / 1e6;
@@ -152,15 +152,11 @@ fn play(session: &mut Session, id: &str) -> Result<(Trial, Option<Frame>), Probl
 
 fn describe(id: &str, content: &Content) -> About {
     let own = content.catalog.definitions.iter().filter(|def| def.mod_id() == id);
-    let changed = content
-        .patched()
-        .into_iter()
-        .filter(|it| it.owner != id && it.by.iter().any(|by| by == id));
+    let defines = own.map(|def| format!("{}.{}", def.kind.table(), def.name));
+    let patched = content.patched().into_iter();
+    let changed = patched.filter(|it| it.owner != id && it.by.iter().any(|by| by == id));
     About {
-        defines: own
-            .map(|def| format!("{}.{}", def.kind.table(), def.name))
-            .take(MOST_NAMED)
-            .collect(),
+        defines: defines.take(MOST_NAMED).collect(),
         overrides: changed.map(|it| it.key).take(MOST_NAMED).collect(),
         ..About::default()
     }

@@ -102,10 +102,15 @@ fn admit(
     let release = Release::of(&bundle.packages[0], &zip);
     let (hash, runs_as, played) = (release.hash, release.runs_as, about.played.clone());
     publisher.add(&id, release, &zip, about)?;
-    match &played {
-        _ if output.json => output.json_line(&json!({"event": "listed", "id": id, "version": version, "hash": hash, "runs_as": runs_as, "played": played})),
-        Some(trial) => output.note(format!("listed {id} {version}, after {} ticks of play", trial.ticks)),
-        None => output.note(format!("listed {id} {version}, unplayed: it needs native code")),
+    if output.json {
+        output.json_line(&json!({
+            "event": "listed", "id": id, "version": version, "hash": hash, "runs_as": runs_as,
+            "played": played,
+        }));
+    } else if let Some(trial) = played {
+        output.note(format!("listed {id} {version}, after {} ticks of play", trial.ticks));
+    } else {
+        output.note(format!("listed {id} {version}, unplayed: it needs native code"));
     }
     Ok(())
 }

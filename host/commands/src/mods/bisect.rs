@@ -1,7 +1,7 @@
 //! `emberkeep mods bisect`.
 
 use crate::flags::Mods;
-use crate::output::{Exit, Output};
+use crate::output::{Exit, Output, keep_all_but_builds};
 use emberkeep_files::Problem;
 use emberkeep_mods::{Library, Selection, smallest_failing};
 use emberkeep_session::{Event, FaultKind, Options, Recording, RunRequest, Session};
@@ -10,7 +10,6 @@ use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::channel;
 
 #[derive(clap::Args)]
 pub struct Bisect {
@@ -94,14 +93,8 @@ fn play(
     awaited: Option<&Fault>,
     output: &Arc<Output>,
 ) -> Result<Trial, Problem> {
-    let ((sender, events), output) = (channel(), output.clone());
-    let report = move |event: &Event| match event {
-        Event::Building { .. } | Event::Compiled { .. } | Event::Built { .. } => {
-            output.event(event)
-        }
-        _ => drop(sender.send(event.clone())),
-    };
-    let mut session = Session::open(options, Arc::new(report))?;
+    let (listen, events) = keep_all_but_builds(output.reporter());
+    let mut session = Session::open(options, listen)?;
     let mods = session.mods().into_iter().map(|it| it.id).collect();
     let mut trial = Trial { mods, faults: Vec::new(), problems: Vec::new() };
     session.play_back(recording.clone());

@@ -29,10 +29,8 @@ pub fn set(
     library: &mut Library,
     output: &Output,
 ) -> Result<Exit, Problem> {
-    let data = match ModData::read(
-        &library.roster().find(&id)?.folder,
-        &mut FileCache::of(library, &id),
-    ) {
+    let folder = &library.roster().find(&id)?.folder;
+    let data = match ModData::read(folder, &mut FileCache::of(library, &id)) {
         Ok(data) => data,
         Err(problems) => return Ok(output.report(problems)),
     };

@@ -9,7 +9,8 @@ use emberkeep_index::Order;
 use emberkeep_mods::{ModInfo, Selection, Switch};
 use emberkeep_session::Options;
 
-/// If the profile has other mods, offers the recorded ones for this session alone. If there was nobody to ask, the mods are handed back for a window to offer.
+/// If the profile has other mods, offers the recorded ones for this session alone. If there was
+/// nobody to ask, the mods are handed back for a window to offer.
 pub fn offer_switch(
     options: &mut Options,
     made_with: Vec<ModInfo>,
@@ -23,18 +24,16 @@ pub fn offer_switch(
     let has_indexes = open_indexes(&library)?.sizes().next().is_some();
     let mut can_fetch =
         has_indexes && library.lacks_packages(&made_with) && options.mods.is_empty();
+    let question = "This was made with mods that you lack. Fetch them from your indexes?";
     if can_fetch
-        && let Some(agrees) = fetch_mods.then_some(true).or_else(|| {
-            consent::ask(
-                "This was made with mods that you lack. Fetch them from your indexes?",
-                output,
-            )
-        })
+        && let Some(agrees) = if fetch_mods { Some(true) } else { consent::ask(question, output) }
     {
-        let fetched = agrees.then(|| {
-            remote::fulfil(&Order::Recorded(made_with.clone()), false, &mut library, output)
-        });
-        output.report(fetched.and_then(Result::err).unwrap_or_default());
+        if agrees
+            && let Err(problems) =
+                remote::fulfil(&Order::Recorded(made_with.clone()), false, &mut library, output)
+        {
+            output.report(problems);
+        }
         can_fetch = false;
     }
     let Switch { changes, missing } = library.compare(&made_with);

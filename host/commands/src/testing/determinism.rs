@@ -5,6 +5,7 @@ use emberkeep_api::{Kind, Player, TICKS_PER_SECOND};
 use emberkeep_content::Content;
 use emberkeep_files::Problem;
 use emberkeep_session::{RunRequest, Save, Session};
+use emberkeep_sim::catalog::Def;
 use emberkeep_sim::{Command, Digest, Store};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -130,10 +131,6 @@ pub fn exercise(host: &mut Host, mod_id: &str) -> Result<Vec<Track>, Failure> {
     runs.into_iter().map(play).collect()
 }
 
-fn own<'a>(
-    content: &'a Content,
-    mod_id: &'a str,
-    kind: Kind,
-) -> impl Iterator<Item = &'a emberkeep_sim::catalog::Def> {
-    content.of_kind(kind).filter(move |def| def.name.split(':').next() == Some(mod_id))
+fn own<'a>(content: &'a Content, mod_id: &'a str, kind: Kind) -> impl Iterator<Item = &'a Def> {
+    content.of_kind(kind).filter(move |def| def.mod_id() == mod_id)
 }

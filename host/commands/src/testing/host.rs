@@ -1,10 +1,10 @@
 //! A session that is kept apart from the user's own game, and what it says.
 
 use super::scenario::Conditions;
+use crate::output::keep_all_but_builds;
 use emberkeep_files::Problem;
 use emberkeep_session::{Event, Options, Reporter, Session};
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::Receiver;
 use tempfile::TempDir;
 
 pub struct Host {
@@ -62,12 +62,8 @@ impl Host {
         let native =
             || Self::open(&Options { sandbox: false, ..base.clone() }, conditions, report.clone());
         let native = base.sandbox.then(native).transpose()?.map(Box::new);
-        let (keep, events) = channel();
-        let listen = move |event: &Event| match event {
-            Event::Building { .. } | Event::Compiled { .. } | Event::Built { .. } => report(event),
-            _ => drop(keep.send(event.clone())),
-        };
-        let session = Session::open(options, Arc::new(listen))?;
+        let (listen, events) = keep_all_but_builds(report);
+        let session = Session::open(options, listen)?;
         let conditions = conditions.clone();
         let mut host =
             Self { session, native, conditions, greetings: Vec::new(), events, _home: home };

@@ -76,37 +76,54 @@ impl Tester {
             Ok(files) => files,
             Err(failure) => return tell(Verdict::of(&folder.id, "(loading)", Err(failure))),
         };
-        let mut judge = |this: &mut Self,
-                         name: &str,
-                         test: &dyn Fn(&mut Self) -> Result<(), Failure>| {
-            if name.contains(filter) {
-                let outcome = test(this).inspect_err(|it| drop(this.host.take_if(|_| it.faulted)));
-                tell(Verdict::of(&folder.id, name, outcome));
-            }
-        };
-        judge(self, DETERMINISM, &|this| {
-            let host = this.host(&alone)?;
-            // Only native code can read a clock.
-            let is_native = folder.code != CodeSource::None && host.native.is_none();
-            let mut tracks = determinism::exercise(host, &folder.id)?.into_iter().enumerate();
-            tracks.try_for_each(|(index, it)| it.check(host, &folder.id, is_native && index == 0))
-        });
-        for file in files {
-            judge(self, &file.file_stem().unwrap_or_default().to_string_lossy(), &|this| {
-                let mut scenario = Scenario::read(&file, &folder.id)?;
-                scenario.conditions.mods.splice(..0, alone.mods.clone());
-                let outcome = this.host(&scenario.conditions).and_then(|host| {
-                    let tracks = play::play(host, &scenario, &folder.id)?;
-                    tracks.iter().try_for_each(|track| track.check(host, &folder.id, false))
-                });
-                outcome.map_err(|mut failure| {
-                    for problem in failure.problems.iter_mut().filter(|it| it.file.is_none()) {
-                        problem.file = Some(file.clone());
-                    }
-                    failure
-                })
-            });
+        if DETERMINISM.contains(filter) {
+            let outcome = self.test_determinism(folder, &alone);
+            tell(self.judge(folder, DETERMINISM, outcome));
         }
+        for file in files {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+            if name.contains(filter) {
+                let outcome = self.test_scenario(folder, &alone, &file);
+                tell(self.judge(folder, &name, outcome));
+            }
+        }
+    }
+
+    fn test_determinism(&mut self, folder: &ModFolder, alone: &Conditions) -> Result<(), Failure> {
+        let host = self.host(alone)?;
+        // Only native code can read a clock.
+        let is_native = folder.code != CodeSource::None && host.native.is_none();
+        let mut tracks = determinism::exercise(host, &folder.id)?.into_iter().enumerate();
+        tracks.try_for_each(|(index, it)| it.check(host, &folder.id, is_native && index == 0))
+    }
+
+    fn test_scenario(
+        &mut self,
+        folder: &ModFolder,
+        alone: &Conditions,
+        file: &Path,
+    ) -> Result<(), Failure> {
+        let mut scenario = Scenario::read(file, &folder.id)?;
+        scenario.conditions.mods.splice(..0, alone.mods.clone());
+        let outcome = self.host(&scenario.conditions).and_then(|host| {
+            let tracks = play::play(host, &scenario, &folder.id)?;
+            tracks.iter().try_for_each(|track| track.check(host, &folder.id, false))
+        });
+        outcome.map_err(|mut failure| {
+            for problem in &mut failure.problems {
+                problem.file.get_or_insert_with(|| file.into());
+            }
+            failure
+        })
+    }
+
+    /// After a fault, the next test gets another session.
+    fn judge(&mut self, folder: &ModFolder, name: &str, outcome: Result<(), Failure>) -> Verdict {
+        let verdict = Verdict::of(&folder.id, name, outcome);
+        if verdict.faulted {
+            self.host = None;
+        }
+        verdict
     }
 
     fn host(&mut self, conditions: &Conditions) -> Result<&mut Host, Failure> {

@@ -5,7 +5,7 @@ use super::expression::{Body, Expression};
 use super::fields::Word;
 use super::host::{Failure, Host};
 use super::memory::Memory;
-use super::reading::{FIRST_ITEM, Lack, Reading};
+use super::reading::{FIRST_ITEM, Lack, Reading, global};
 use super::scenario::{Controls, Edit, Scenario, Spawn, Step};
 use super::values::{as_vector, means, written};
 use emberkeep_api::{Actions, Entity, Id, Input, Kind, Name, Vec2};
@@ -190,8 +190,7 @@ impl Play<'_> {
     /// A direction as it was written, or else the way to a place for as long as there is one.
     fn heading(&mut self, control: Option<Expression>) -> Result<Vec2, Problem> {
         let Some(control) = control else { return Ok(Vec2::ZERO) };
-        let hero =
-            self.host.session.inspector().globals().and_then(|it| it.get("emberkeep:Run.hero"));
+        let hero = global(&mut self.host.session, "emberkeep:Run.hero");
         let hero = Expression::constant(hero.unwrap_or(Value::None), &control.origin);
         let mut place = |it| Reading::new(&mut self.host.session, &self.memory, it).place();
         match (place(&control), &control.body) {
@@ -298,12 +297,7 @@ impl Play<'_> {
     }
 
     fn index_of(&mut self, choice: &Expression) -> Result<u8, Problem> {
-        let offer = self
-            .host
-            .session
-            .inspector()
-            .globals()
-            .and_then(|it| it.get("emberkeep:Offer.options"));
+        let offer = global(&mut self.host.session, "emberkeep:Offer.options");
         let options = if let Some(Value::List(options)) = offer { options } else { Vec::new() };
         let wanted = self.ask(choice, |it| it.value())?;
         let is_wanted =
@@ -332,9 +326,8 @@ impl Play<'_> {
     fn expect(&mut self, conditions: &[Expression]) -> Result<(), Failure> {
         let tick = self.host.session.tick();
         let problems = Vec::from_iter(conditions.iter().filter_map(|condition| {
-            Some(
-                self.unmet(condition)?.problem(condition, &format!("does not hold at tick {tick}")),
-            )
+            let unmet = self.unmet(condition)?;
+            Some(unmet.problem(condition, &format!("does not hold at tick {tick}")))
         }));
         if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
     }
@@ -345,10 +338,8 @@ impl Play<'_> {
             step.until.iter().find_map(|it| Some((it, self.unmet(it)?)))
         {
             let how = if !self.host.session.is_running() {
-                format!(
-                    "still did not hold when the run ended, at tick {}",
-                    self.host.session.tick()
-                )
+                let tick = self.host.session.tick();
+                format!("still did not hold when the run ended, at tick {tick}")
             } else if waited == step.within || matches!(&unmet, Unmet::Lacking(it) if !it.may_pass)
             {
                 format!("still does not hold after {waited} ticks")

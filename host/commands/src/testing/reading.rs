@@ -216,12 +216,7 @@ impl<'a> Reading<'a> {
         if name == "tick" {
             return Value::Integer(self.session.tick().into());
         }
-        match self
-            .session
-            .inspector()
-            .globals()
-            .and_then(|it| it.get(&format!("emberkeep:Run.{name}")))
-        {
+        match global(self.session, &format!("emberkeep:Run.{name}")) {
             Some(Value::Text(outcome)) => Value::Text(outcome.to_lowercase()),
             other => other.unwrap_or(Value::None),
         }
@@ -268,10 +263,8 @@ impl<'a> Reading<'a> {
         let Value::Entity(entity) = operand.value else { return Err(operand.is_not("an entity")) };
         let (name, tick) = (self.text_of(operand), self.session.tick());
         let gone = Lack::absence(format!("{name} does not exist at tick {tick}"));
-        self.session
-            .inspector()
-            .inspect(entity)
-            .ok_or(Lack { span: Some(operand.span.clone()), ..gone })
+        let found = self.session.inspector().inspect(entity);
+        found.ok_or(Lack { span: Some(operand.span.clone()), ..gone })
     }
 
     fn place_of(&mut self, operand: &Operand) -> Result<Vec2, Lack> {
@@ -335,10 +328,8 @@ impl<'a> Reading<'a> {
                 let from = self.place_of(arguments.get(1).unwrap_or(&hero))?;
                 let away = |it: &Listing| it.position.distance(from);
                 let all = self.all_of(first)?.into_iter();
-                Value::Entity(
-                    all.min_by(|a, b| away(a).total_cmp(&away(b)))
-                        .map_or(Entity::NONE, |it| it.entity),
-                )
+                let nearest = all.min_by(|a, b| away(a).total_cmp(&away(b)));
+                Value::Entity(nearest.map_or(Entity::NONE, |it| it.entity))
             }
             Function::Events => count(self.events(first, fields, false)?.len()),
             Function::Cancelled => count(self.events(first, fields, true)?.len()),
@@ -353,10 +344,8 @@ impl<'a> Reading<'a> {
             }
             Function::Last => {
                 let latest = self.events(first, fields, false)?.pop();
-                latest
-                    .ok_or_else(|| Lack::absence("there has been no such event".into()))?
-                    .fields
-                    .clone()
+                let none = || Lack::absence("there has been no such event".into());
+                latest.ok_or_else(none)?.fields.clone()
             }
             Function::Logged => {
                 let text = first.text()?;
@@ -398,6 +387,11 @@ impl<'a> Reading<'a> {
         }
         Ok(found)
     }
+}
+
+/// A field of a component of the world's own entity.
+pub fn global(session: &mut Session, path: &str) -> Option<Value> {
+    session.inspector().globals()?.get(path)
 }
 
 fn combine(operator: Binary, a: &Value, b: &Value) -> Result<Value, Lack> {

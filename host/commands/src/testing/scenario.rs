@@ -29,6 +29,8 @@ const STEP_KEYS: &[&[&str]] = &[
     &["run", "until", "within", "always"],
     &["let", "expect"],
 ];
+const INPUT_KEYS: &[&str] =
+    &["move", "aim", "fire", "dash", "ability", "actions", "cursor", "pick"];
 
 /// What takes a session of its own.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -274,13 +276,7 @@ impl Controls {
                 "fire" => controls.fire = switch(node)?,
                 "ability" => controls.ability = switch(node)?,
                 "dash" => controls.dash = switch(node)?,
-                _ => {
-                    return Err(node.unknown_field(
-                        key,
-                        "input",
-                        &["move", "aim", "fire", "dash", "ability", "actions", "cursor", "pick"],
-                    ));
-                }
+                _ => return Err(node.unknown_field(key, "input", INPUT_KEYS)),
             }
         }
         Ok(controls)

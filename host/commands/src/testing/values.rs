@@ -43,11 +43,8 @@ pub fn equal(a: &Value, b: &Value) -> Option<bool> {
         (color @ Value::Color(_), Value::Text(text))
         | (Value::Text(text), color @ Value::Color(_)) => {
             let color = color.to_string();
-            Some(
-                [text.clone(), format!("{text}ff")]
-                    .iter()
-                    .any(|it| it.eq_ignore_ascii_case(&color)),
-            )
+            let opaque = format!("{text}ff");
+            Some(text.eq_ignore_ascii_case(&color) || opaque.eq_ignore_ascii_case(&color))
         }
         (Value::List(a), Value::List(b)) => {
             a.iter().zip(b).try_fold(a.len() == b.len(), |all, (a, b)| Some(all & equal(a, b)?))
