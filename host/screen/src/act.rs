@@ -1,7 +1,6 @@
 //! The pages that there are, and all that the player can do on them.
 
-use crate::controls::Button;
-use crate::keys::Action;
+use crate::keys::{Action, Button};
 use crate::mod_cards::ModRequest;
 use crate::outbox::Request;
 use crate::settings::{Dial, Level};
@@ -54,6 +53,11 @@ impl Page {
     /// Whether it is one of the two tabs of the Mods screen.
     pub(crate) fn lists_mods(self) -> bool {
         matches!(self, Self::Mods | Self::Browse)
+    }
+
+    /// Whether the mods' HUD and actions are live under it.
+    pub(crate) fn shows_run(self) -> bool {
+        matches!(self, Self::Playing | Self::Offer | Self::Paused | Self::Drawn)
     }
 }
 

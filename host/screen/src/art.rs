@@ -42,6 +42,8 @@ pub const LIME: Rgba = hex(0xc4ec70);
 pub const SKY: Rgba = hex(0x8cc0f4);
 pub const LILAC: Rgba = hex(0xc0a0f0);
 pub const VIOLET: Rgba = hex(0x8a58c8);
+/// The empty part of a mod's bar.
+pub const TROUGH: Rgba = hex(0x2a2740);
 
 /// `color` with its opacity multiplied.
 pub fn faded([red, green, blue, alpha]: Rgba, opacity: f32) -> Rgba {

@@ -1,8 +1,7 @@
 //! What the player is holding, and what that means in a run.
 
 use crate::keymap::Keymap;
-use crate::keys::Action;
-pub use crate::keys::{Button, PadButton};
+use crate::keys::{Action, Button};
 use emberkeep_api::{Actions, Input};
 use glam::{Vec2, vec2};
 

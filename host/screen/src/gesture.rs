@@ -1,9 +1,8 @@
 //! What a button or a stick means to a menu.
 
 use crate::act::Page;
-use crate::controls::{Button, PadButton};
 use crate::keymap::Keymap;
-use crate::keys::{Action, Key};
+use crate::keys::{Action, Button, Key, PadButton};
 use glam::Vec2;
 
 /// A stick steers a menu from this tilt on.

@@ -1,10 +1,12 @@
 //! Keys, the mouse and gamepads: in a run they are held, and in a menu they steer.
 
 use crate::act::{Act, Page};
-use crate::controls::{Button, Controls, PadButton, Stick};
+use crate::controls::{Controls, Stick};
 use crate::gesture::{Gesture, Way};
-use crate::keys::{Action, Key};
+use crate::keys::{Action, Button, Key, PadButton};
 use crate::menu::{Facts, Open, steering, type_into};
+use crate::words::type_text;
+use emberkeep_content::Setting;
 use glam::Vec2;
 use std::time::{Duration, Instant};
 
@@ -89,19 +91,18 @@ impl Hands {
                     return self.start_steering(way?, open, facts, now);
                 }
             }
-            Touch::Wrote(text) if open.page == Page::NewProfile => {
-                type_into(&mut open.typed, &text)
-            }
-            Touch::Wrote(text) if open.page == Page::Typing => {
-                crate::menu::typing::write(&mut open.typed, &text)
-            }
-            Touch::Wrote(text) if open.page == Page::Browse => facts.browser.write(&text),
+            Touch::Wrote(text) => match open.page {
+                Page::NewProfile => type_into(&mut open.typed, &text),
+                Page::Typing => type_text(&mut open.typed, &text, Setting::LONGEST),
+                Page::Browse => facts.browser.write(&text),
+                _ => {}
+            },
             Touch::Interrupted => {
                 self.controls.release_all();
                 (self.repeat, self.grabbed, open.rebinding) = (None, None, None);
                 return Some(Act::Interrupt);
             }
-            Touch::Pointed(_) | Touch::Wrote(_) => {}
+            Touch::Pointed(_) => {}
         }
         None
     }

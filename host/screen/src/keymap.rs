@@ -14,7 +14,8 @@ pub struct Keymap<'a> {
 }
 
 impl<'a> Keymap<'a> {
-    fn find(self, action: Action) -> Option<&'a Declared> {
+    /// The declaration of a mod's action.
+    pub fn find(self, action: Action) -> Option<&'a Declared> {
         self.declared.iter().find(|it| Action::Declared(it.id) == action)
     }
 

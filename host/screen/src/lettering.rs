@@ -67,6 +67,11 @@ impl Lettering {
         (self.atlas.borrow_mut().place(character, &glyph), glyph.advance.into())
     }
 
+    /// Takes back all that has been written, when it is covered or left out of the picture.
+    pub fn forget_written(&self) {
+        self.written.borrow_mut().iter_mut().for_each(Vec::clear);
+    }
+
     pub fn language_name(&self) -> Option<String> {
         self.translator.own_name()
     }

@@ -31,9 +31,9 @@ mod world;
 
 pub use act::Page;
 pub use art::{ImageChange, MENU_SOUNDS, TILE, VIEW, cursor, icon};
-pub use controls::{Button, PadButton, Stick};
+pub use controls::Stick;
 pub use hands::Touch;
-pub use keys::{Action, Bindings, Key};
+pub use keys::{Action, Bindings, Button, Key, PadButton};
 pub use lettering::Written;
 pub use menu::{RunFile, SaveCard};
 pub use mod_cards::{

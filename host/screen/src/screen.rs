@@ -244,7 +244,7 @@ impl Screen {
         if page == Page::Playing {
             run.send(controls.input(preferences.keys(), world.hero()), &mut self.out);
         }
-        if matches!(page, Page::Playing | Page::Offer | Page::Paused | Page::Drawn) {
+        if page.shows_run() {
             run.grip(controls.actions(preferences.keys(), world.camera), &mut self.out);
         }
     }
@@ -260,15 +260,10 @@ impl Screen {
     /// The images that the renderer must take before it draws the last list.
     pub fn take_images(&mut self) -> Vec<ImageChange> {
         let facts = &mut self.menus.facts;
-        let icons = facts.browser.icons.changes.drain(..);
-        facts
-            .world
-            .sheets
-            .take_changes()
-            .into_iter()
-            .chain(icons)
-            .chain(facts.letterings.take_changes())
-            .collect()
+        let mut changes = facts.world.sheets.take_changes();
+        changes.append(&mut facts.browser.icons.changes);
+        changes.extend(facts.letterings.take_changes());
+        changes
     }
 
     /// Every line of text in the picture at `now`, from back to front.
@@ -292,10 +287,10 @@ impl Screen {
         let selected = steering::keep_selection(&mut pages.front, facts);
         let (lettering, shake) = (&facts.letterings.usual, facts.preferences.shake());
         let is_moving = facts.world.draw(&facts.content, lettering, shake, now, list);
-        if !matches!(pages.front.page, Page::Playing | Page::Offer | Page::Paused | Page::Drawn) {
+        if !pages.front.page.shows_run() {
             // The mods' HUD would clutter these pages.
             list.screen.clear();
-            lettering.written.borrow_mut().iter_mut().for_each(Vec::clear);
+            lettering.forget_written();
         }
         let canvas = &mut Canvas::new(&mut list.screen, Vec2::ZERO, lettering);
         let idle = now.saturating_duration_since(self.hands.last_touched);

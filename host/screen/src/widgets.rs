@@ -15,6 +15,17 @@ pub fn heading(canvas: &mut Canvas<'_>, top: f32, width: f32, text: &Phrase) {
     canvas.text(middle(top), text, Pen::center(GOLD).scaled(2.0).within(width - 24.0));
 }
 
+/// A panel with a heading at its top.
+pub fn titled_panel(canvas: &mut Canvas<'_>, area: Area, is_lit: bool, title: &Phrase) {
+    canvas.panel(area, is_lit);
+    heading(canvas, area.corner.y + 13.0, area.size.x, title);
+}
+
+/// The place of a panel of this size, a little above the middle of the view.
+pub fn dialog(width: f32, height: f32) -> Area {
+    Area::centered(((VIEW.y - height) / 2.0 - 6.0).floor(), width, height)
+}
+
 /// Lines of centred text.
 pub fn paragraph(canvas: &mut Canvas<'_>, area: Area, text: &Phrase, color: Rgba) {
     let pitch = LINE + 1.0;

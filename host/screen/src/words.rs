@@ -36,8 +36,17 @@ pub fn menu_keys(uses_pad: bool) -> [Phrase; 2] {
 
 /// A heading with the number of its page, if it has several.
 pub fn paged(title: Phrase, page: usize, pages: usize) -> Phrase {
-    Phrase::Joined(
-        vec![title, if pages > 1 { format!(" ({page}/{pages})") } else { "".into() }.into()],
-        "",
-    )
+    let number = if pages > 1 { format!(" ({page}/{pages})") } else { String::new() };
+    Phrase::Joined(vec![title, number.into()], "")
+}
+
+/// Adds what a key wrote to a text of at most `longest` characters. Backspace takes one away.
+pub fn type_text(text: &mut String, wrote: &str, longest: usize) {
+    for character in wrote.chars() {
+        if character == '\u{8}' {
+            text.pop();
+        } else if !character.is_control() && text.chars().count() < longest {
+            text.push(character);
+        }
+    }
 }

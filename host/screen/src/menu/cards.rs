@@ -67,13 +67,8 @@ pub fn paint(canvas: &mut Canvas<'_>, facts: &Facts, item: &Item, id: Id, is_sel
         let scale = room / loaded.size().max_element();
         let scale = if scale < 1.0 { scale } else { scale.floor() };
         let anchor = medal + (Vec2::from(loaded.sheet.anchor) - loaded.size() / 2.0) * scale;
-        canvas.push(loaded.quad(
-            anchor,
-            scale,
-            Name::default(),
-            0,
-            if is_locked { art::SLATE } else { art::PLAIN },
-        ));
+        let tint = if is_locked { art::SLATE } else { art::PLAIN };
+        canvas.push(loaded.quad(anchor, scale, Name::default(), 0, tint));
     } else {
         let initial: String = canvas.lettering.say(&name).chars().take(1).collect();
         canvas.text(medal - Vec2::Y * 17.0, &initial.into(), Pen::center(art::PALE).scaled(4.0));

@@ -3,24 +3,20 @@
 use super::facts::Facts;
 use super::item::{Item, Row, Widget, back, button, column};
 use super::pages::Open;
-use super::{cards, ending, heroes, key_list, profiles, saves, score_table, typing};
+use super::{cards, ending, heroes, key_list, modes, profiles, saves, score_table, typing};
 use crate::act::{Act, Page};
-use crate::art::VIEW;
-use crate::canvas::Area;
 use crate::mod_cards::SettingValue;
 use crate::settings::{Dial, Level, RedrawMode};
-use crate::words::title_of;
 use crate::world::blocks::Placed;
 use emberkeep_text::{Phrase, say};
-use glam::vec2;
 
 pub const SETTINGS_WIDTH: f32 = 320.0;
-const MODE_HEIGHT: f32 = 54.0;
-const MODES_SHOWN: usize = 4;
 
 pub fn items(open: &Open, facts: &Facts) -> Vec<Item> {
     let settings = button(say!("Settings"), Act::Open(Page::Settings));
     let scores = button(say!("High scores"), Act::Open(Page::Scores));
+    let leave = button(say!("Back to the title"), Act::Leave);
+    let quit = button(say!("Quit"), Act::Quit);
     match open.page {
         Page::Playing | Page::Mods | Page::Browse => Vec::new(),
         Page::Download => column(198.0, 160.0, [button(say!("Cancel"), Act::Back)]),
@@ -36,22 +32,14 @@ pub fn items(open: &Open, facts: &Facts) -> Vec<Item> {
             let others =
                 facts.saves.get(1).map(|_| button(say!("Saved runs"), Act::Open(Page::Saves)));
             let play = button(say!("New run"), Act::Open(Page::Modes));
-            let (mods, quit) =
-                (button(say!("Mods"), Act::Open(Page::Mods)), button(say!("Quit"), Act::Quit));
+            let mods = button(say!("Mods"), Act::Open(Page::Mods));
             let rows = resume.into_iter().chain(others).chain([play, scores, settings, mods, quit]);
             column(264.0 - 11.0 * facts.saves.len().min(2) as f32, 160.0, rows)
         }
-        Page::Modes => {
-            let mut items = modes(open, facts);
-            let bottom = modes_top(items.len()) + items.len().min(MODES_SHOWN) as f32 * MODE_HEIGHT;
-            items.extend(column(bottom + 4.0, 160.0, [back()]));
-            items
-        }
+        Page::Modes => modes::items(facts, open.selected),
         Page::Paused => {
-            let (resume, again) =
-                (button(say!("Resume"), Act::Back), button(say!("Restart"), Act::Again));
-            let (leave, quit) =
-                (button(say!("Back to the title"), Act::Leave), button(say!("Quit"), Act::Quit));
+            let resume = button(say!("Resume"), Act::Back);
+            let again = button(say!("Restart"), Act::Again);
             column(144.0, 200.0, [resume, settings, again, leave, quit])
         }
         Page::Settings => {
@@ -78,38 +66,10 @@ pub fn items(open: &Open, facts: &Facts) -> Vec<Item> {
         }
         Page::Offer => cards::items(facts),
         Page::Ended => {
-            let rows = [
-                button(say!("Play again"), Act::Again),
-                scores,
-                button(say!("Back to the title"), Act::Leave),
-            ];
-            column(ending::Layout::of(facts).buttons_top, 200.0, rows)
+            let again = button(say!("Play again"), Act::Again);
+            column(ending::Layout::of(facts).buttons_top, 200.0, [again, scores, leave])
         }
     }
-}
-
-/// A few at a time: the group that the selected one is in.
-fn modes(open: &Open, facts: &Facts) -> Vec<Item> {
-    let modes = facts.modes();
-    let group = open.selected.min(modes.len().saturating_sub(1)) / MODES_SHOWN;
-    let items = modes.iter().enumerate().map(|(index, def)| {
-        let top = modes_top(modes.len()) + (index % MODES_SHOWN) as f32 * MODE_HEIGHT;
-        let away = if index / MODES_SHOWN == group { 0.0 } else { 100.0 * VIEW.y };
-        let area = Area::centered(top, 380.0, MODE_HEIGHT - 4.0).moved(vec2(0.0, away));
-        let (label, widget) = (title_of(def), Widget::Mode(Phrase::named(&def.description)));
-        Item { area, label, widget, act: Act::ChooseRules(def.name.clone()) }
-    });
-    items.collect()
-}
-
-/// Where a list of this many modes begins.
-pub fn modes_top(count: usize) -> f32 {
-    (VIEW.y - count.min(MODES_SHOWN) as f32 * MODE_HEIGHT) / 2.0 + 5.0
-}
-
-/// Which group of modes the selected one is in, and how many groups there are.
-pub fn mode_groups(selected: usize, count: usize) -> (usize, usize) {
-    (selected.min(count.saturating_sub(1)) / MODES_SHOWN + 1, count.div_ceil(MODES_SHOWN))
 }
 
 fn setting_rows(facts: &Facts) -> [Row; 7] {

@@ -2,10 +2,9 @@
 
 use super::cards;
 use super::facts::Facts;
-use super::item::{Item, Widget};
+use super::item::{AWAY, Item, Widget};
 use super::pages::Open;
 use crate::act::Act;
-use crate::art::VIEW;
 use crate::words::paged;
 use emberkeep_text::{Phrase, say};
 
@@ -16,7 +15,7 @@ pub fn items(open: &Open, facts: &Facts) -> Vec<Item> {
     let heroes = facts.heroes();
     let groups = heroes.chunks(SHOWN).enumerate().flat_map(|(group, heroes)| {
         heroes.iter().enumerate().map(move |(index, hero)| {
-            let away = if group == open.selected / SHOWN { 0.0 } else { 100.0 * VIEW.y };
+            let away = if group == open.selected / SHOWN { 0.0 } else { AWAY };
             let (widget, act) = match facts.is_locked(hero) {
                 true => (Widget::Locked(hero.id()), Act::Moved),
                 false => (

@@ -1,11 +1,14 @@
 //! One thing that can be chosen on a page.
 
 use crate::act::Act;
+use crate::art::VIEW;
 use crate::canvas::Area;
 use emberkeep_api::Id;
 use emberkeep_text::{Phrase, say};
 
 pub const ROW: f32 = 16.0;
+/// How far down an item is put, to be out of view.
+pub const AWAY: f32 = 100.0 * VIEW.y;
 
 /// How an item looks.
 pub enum Widget {

@@ -1,12 +1,12 @@
 //! The controls: the game's, and then each mod's under its name.
 
 use super::facts::Facts;
-use super::item::{Item, ROW, Row, Widget, back, button, column};
+use super::item::{AWAY, Item, ROW, Row, Widget, back, button, column};
 use super::pages::Open;
 use crate::act::Act;
-use crate::art::{self, VIEW};
+use crate::art;
 use crate::canvas::{Area, Canvas, Pen};
-use crate::widgets::{heading, middle};
+use crate::widgets::{middle, titled_panel};
 use emberkeep_text::say;
 
 const SHOWN: usize = 12;
@@ -17,8 +17,7 @@ const WIDTH: f32 = super::contents::SETTINGS_WIDTH;
 fn rows(open: &Open, facts: &Facts) -> Vec<Row> {
     let (keymap, mut rows, mut owner) = (facts.preferences.keys(), Vec::new(), None);
     for action in keymap.actions() {
-        let declared = keymap.declared.iter().find(|it| crate::Action::Declared(it.id) == action);
-        let mod_id = declared.and_then(|it| it.name.split(':').next());
+        let mod_id = keymap.find(action).and_then(|it| it.name.split(':').next());
         if let Some(id) = mod_id.filter(|_| std::mem::replace(&mut owner, mod_id) != mod_id) {
             rows.push((facts.browser.cards.title_of(id), Widget::Heading, Act::Moved));
         }
@@ -46,19 +45,17 @@ pub fn reveal(open: &mut Open, facts: &Facts) {
 
 pub fn items(open: &Open, facts: &Facts) -> Vec<Item> {
     let mut items = column(TOP - open.top as f32 * ROW, WIDTH, rows(open, facts));
-    let is_away = |index: usize| !(open.top..open.top + SHOWN).contains(&index);
-    items
-        .iter_mut()
-        .enumerate()
-        .filter(|it| is_away(it.0))
-        .for_each(|it| it.1.area.corner.y = 100.0 * VIEW.y);
+    for (index, item) in items.iter_mut().enumerate() {
+        if !(open.top..open.top + SHOWN).contains(&index) {
+            item.area.corner.y = AWAY;
+        }
+    }
     items.extend(column(274.0, WIDTH, [button(say!("Reset the keys"), Act::ResetKeys), back()]));
     items
 }
 
 pub fn paint_frame(canvas: &mut Canvas<'_>, open: &Open, facts: &Facts) {
-    canvas.panel(PANEL, false);
-    heading(canvas, PANEL.corner.y + 13.0, PANEL.size.x, &say!("Keys"));
+    titled_panel(canvas, PANEL, false, &say!("Keys"));
     let more =
         [("↑", TOP - 9.0, open.top > 0), ("↓", 265.0, open.top + SHOWN < rows(open, facts).len())];
     for (arrow, top, _) in more.into_iter().filter(|it| it.2) {

@@ -38,13 +38,11 @@ impl Menus {
 
     /// Passes on what has come of a change: the run's pause, and trouble with the player's files.
     pub fn settle(&mut self, out: &mut Outbox, now: Instant) {
-        let is_paused = self.pages.front.page == Page::Paused || self.pages.is_behind(Page::Paused);
+        let is_paused = self.pages.is_open(Page::Paused);
         if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
             out.ask(Request::Pause(is_paused));
         }
-        self.facts.browser.set_browsing(
-            self.pages.front.page == Page::Browse || self.pages.is_behind(Page::Browse),
-        );
+        self.facts.browser.set_browsing(self.pages.is_open(Page::Browse));
         out.complain(self.facts.preferences.store.take_problems(), now);
         out.complain(self.facts.scores.take_problems(), now);
     }
@@ -235,10 +233,8 @@ impl Menus {
 
     /// A download has a page for as long as it lasts.
     pub fn set_mods(&mut self, cards: ModCards, now: Instant) {
-        let is_shown =
-            self.pages.front.page == Page::Download || self.pages.is_behind(Page::Download);
         match cards.shelf.download {
-            Some(_) if !is_shown => self.open(Page::Download, now),
+            Some(_) if !self.pages.is_open(Page::Download) => self.open(Page::Download, now),
             Some(_) => {}
             None => self.pages.remove(Page::Download, now),
         }
@@ -254,7 +250,9 @@ impl Menus {
             self.facts.browser.set_browsing(false);
         }
         let browser = &mut self.facts.browser;
-        ids.iter().take(1).for_each(|id| browser.go_to(id));
+        if let Some(id) = ids.first() {
+            browser.go_to(id);
+        }
         if let Some(question) = Question::consent(&browser.cards.with_needs(ids)) {
             self.pages.ask(question, now);
         }

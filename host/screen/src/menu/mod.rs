@@ -8,7 +8,9 @@ mod heroes;
 mod item;
 mod key_list;
 mod menus;
+mod modes;
 mod pages;
+mod paging;
 pub mod paint;
 mod profiles;
 mod question;
@@ -16,7 +18,7 @@ mod saves;
 mod score_table;
 pub mod steering;
 mod title;
-pub mod typing;
+mod typing;
 
 pub use facts::{Facts, SaveCard};
 pub use menus::Menus;

@@ -65,6 +65,11 @@ impl Pages {
         self.behind.first_mut().unwrap_or(&mut self.front)
     }
 
+    /// Whether it is in front or behind.
+    pub fn is_open(&self, page: Page) -> bool {
+        self.front.page == page || self.is_behind(page)
+    }
+
     pub fn is_behind(&self, page: Page) -> bool {
         self.behind.iter().any(|it| it.page == page)
     }

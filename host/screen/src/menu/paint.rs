@@ -1,18 +1,20 @@
 //! Draws a page and its items.
 
-use super::contents::{SETTINGS_WIDTH, items, mode_groups, modes_top};
+use super::contents::{SETTINGS_WIDTH, items};
 use super::facts::Facts;
 use super::item::{Item, Widget};
 use super::pages::{Open, Pages};
-use super::{cards, ending, heroes, key_list, profiles, saves, score_table, title, typing};
+use super::{cards, ending, heroes, key_list, modes, profiles, saves, score_table, title, typing};
 use crate::act::{Act, Page};
 use crate::art::{self, DIM, GOLD, PALE, TEXT, VIEW};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::controls::Controls;
 use crate::mods;
 use crate::settings::{Dial, RedrawMode};
-use crate::widgets::{heading, middle, paint_button, paint_highlight, pair, paragraph};
-use crate::words::{clock, hints, menu_keys, paged, title_of};
+use crate::widgets::{
+    heading, middle, paint_button, paint_highlight, pair, paragraph, titled_panel,
+};
+use crate::words::{clock, hints, menu_keys, title_of};
 use emberkeep_text::{Phrase, say};
 use glam::vec2;
 use std::time::{Duration, Instant};
@@ -44,8 +46,7 @@ pub fn page(
         if pages.is_behind(Page::Mods) && open.page != Page::Browse {
             canvas.fill(Area::VIEW, art::faded(art::INK, 0.68));
             mods::paint::page(canvas, &facts.browser, None);
-            // It is no longer there to be read.
-            canvas.lettering.written.borrow_mut().iter_mut().for_each(Vec::clear);
+            canvas.lettering.forget_written();
         }
         canvas.fill(Area::VIEW, art::faded(art::INK, 0.68 * (2.0 * arrival).min(1.0)));
     }
@@ -80,8 +81,8 @@ fn paint_frame(
     let mut panel = |title: Phrase, width, footer: f32| {
         let (Some(first), Some(last)) = (items.first(), items.last()) else { return };
         let top = first.area.corner.y - 42.0;
-        canvas.panel(Area::centered(top, width, last.area.end().y + footer - top), false);
-        heading(canvas, top + 13.0, width, &title);
+        let area = Area::centered(top, width, last.area.end().y + footer - top);
+        titled_panel(canvas, area, false, &title);
     };
     match open.page {
         Page::Title => {
@@ -109,26 +110,13 @@ fn paint_frame(
                 let mode = facts.rules().map(title_of).unwrap_or_default();
                 let mode = canvas.lettering.line(&mode, 160.0).text;
                 let pen = Pen::center(DIM).within(204.0);
-                canvas.text(
-                    middle(232.0),
-                    &format!("{mode}   {}", clock(moment.scene.tick)).into(),
-                    pen,
-                );
-                canvas.text(
-                    middle(243.0),
-                    &say!("Seed {seed}", seed = moment.seed.to_string()),
-                    pen,
-                );
+                let run = format!("{mode}   {}", clock(moment.scene.tick));
+                let seed = say!("Seed {seed}", seed = moment.seed.to_string());
+                canvas.text(middle(232.0), &run.into(), pen);
+                canvas.text(middle(243.0), &seed, pen);
             }
         }
-        Page::Modes => {
-            let count = items.len() - 1;
-            let title = match mode_groups(open.selected, count) {
-                (_, 0) => say!("No mod offers a way to play"),
-                (group, groups) => paged(say!("Choose a mode"), group, groups),
-            };
-            heading(canvas, modes_top(count) - 32.0, VIEW.x, &title);
-        }
+        Page::Modes => modes::paint_frame(canvas, facts, open.selected),
         Page::Scores => {
             score_table::paint_frame(canvas, facts, &open.subject, items.get(open.selected))
         }
@@ -209,9 +197,9 @@ fn paint_item(canvas: &mut Canvas<'_>, open: &Open, facts: &Facts, item: &Item, 
         }
         Widget::Choice => paint_button(canvas, *area, label, is_selected),
         Widget::Slider(percent) => {
-            canvas.text(left, label, Pen::left(color).within(item.track().corner.x - left.x - 8.0));
-            canvas.text(right, &format!("{percent}%").into(), Pen::right(value_color));
             let track = item.track();
+            canvas.text(left, label, Pen::left(color).within(track.corner.x - left.x - 8.0));
+            canvas.text(right, &format!("{percent}%").into(), Pen::right(value_color));
             let pitch = track.size.x / 10.0;
             for notch in 0..10 {
                 let lit = if is_selected { GOLD } else { art::EMBER };
@@ -236,11 +224,8 @@ fn paint_item(canvas: &mut Canvas<'_>, open: &Open, facts: &Facts, item: &Item, 
             if canvas.lettering.width(description) <= inner.size.x {
                 inner.corner.y += 5.0;
             }
-            canvas.text(
-                middle(inner.corner.y - 1.0),
-                label,
-                Pen::center(color).within(inner.size.x),
-            );
+            let pen = Pen::center(color).within(inner.size.x);
+            canvas.text(middle(inner.corner.y - 1.0), label, pen);
             let body = Area::centered(inner.corner.y + 12.0, inner.size.x, 22.0);
             paragraph(canvas, body, description, if is_selected { PALE } else { DIM });
         }

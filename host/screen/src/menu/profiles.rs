@@ -2,12 +2,12 @@
 
 use super::facts::Facts;
 use super::item::{Item, ROW, Row, Widget, back, button, column};
+use super::paging::Paging;
 use crate::act::{Act, Page};
-use crate::art::{self, VIEW};
+use crate::art;
 use crate::canvas::{Area, Canvas, Pen};
 use crate::mod_cards::ModRequest;
-use crate::widgets::{heading, middle, paint_button, paragraph};
-use crate::words::paged;
+use crate::widgets::{dialog, middle, paint_button, paragraph, titled_panel};
 use emberkeep_text::{Phrase, say};
 use glam::vec2;
 
@@ -31,27 +31,22 @@ fn buttons(facts: &Facts) -> Vec<Row> {
 
 fn panel(facts: &Facts) -> Area {
     let rows = facts.browser.cards.profiles.len().min(SHOWN) + buttons(facts).len();
-    let height = 72.0 + rows as f32 * ROW + 20.0;
-    Area::centered(((VIEW.y - height) / 2.0 - 6.0).floor(), WIDTH + 24.0, height)
+    dialog(WIDTH + 24.0, 72.0 + rows as f32 * ROW + 20.0)
 }
 
-fn page_of(facts: &Facts, selected: usize) -> usize {
-    selected.min(facts.browser.cards.profiles.len().saturating_sub(1)) / SHOWN
+fn paging(facts: &Facts, selected: usize) -> Paging {
+    Paging { count: facts.browser.cards.profiles.len(), shown: SHOWN, selected }
 }
 
 pub fn items(facts: &Facts, selected: usize) -> Vec<Item> {
     let (cards, panel) = (&facts.browser.cards, panel(facts));
     let profiles = cards.profiles.iter().enumerate().map(|(index, name)| {
-        let away = if index / SHOWN == page_of(facts, selected) { 0.0 } else { 100.0 * VIEW.y };
-        let top = panel.corner.y + 72.0 + (index % SHOWN) as f32 * ROW + away;
+        let top = panel.corner.y + 72.0 + paging(facts, selected).offset(index, ROW);
+        let remark = if *name == cards.profile { say!("In use") } else { Phrase::default() };
         Item {
             area: Area::centered(top, WIDTH, ROW),
             label: name.into(),
-            widget: Widget::Value(if *name == cards.profile {
-                say!("In use")
-            } else {
-                Phrase::default()
-            }),
+            widget: Widget::Value(remark),
             act: Act::Send(vec![ModRequest::UseProfile(name.clone())]),
         }
     });
@@ -62,10 +57,7 @@ pub fn items(facts: &Facts, selected: usize) -> Vec<Item> {
 
 pub fn paint_frame(canvas: &mut Canvas<'_>, facts: &Facts, selected: usize) {
     let panel = panel(facts);
-    let pages = facts.browser.cards.profiles.len().div_ceil(SHOWN);
-    let title = paged(say!("Profiles"), page_of(facts, selected) + 1, pages);
-    canvas.panel(panel, true);
-    heading(canvas, panel.corner.y + 13.0, panel.size.x, &title);
+    titled_panel(canvas, panel, true, &paging(facts, selected).title(say!("Profiles")));
     let text = say!(
         "Each has its own choice of mods and their settings, its own saves and its own scores."
     );
@@ -97,8 +89,7 @@ pub fn naming_items(facts: &Facts, typed: &str) -> Vec<Item> {
 }
 
 pub fn paint_naming(canvas: &mut Canvas<'_>, facts: &Facts, typed: &str) {
-    canvas.panel(Area::centered(110.0, WIDTH + 24.0, 132.0), true);
-    heading(canvas, 123.0, WIDTH + 24.0, &say!("New profile"));
+    titled_panel(canvas, Area::centered(110.0, WIDTH + 24.0, 132.0), true, &say!("New profile"));
     paint_button(canvas, FIELD, &Phrase::default(), true);
     let at = FIELD.corner + vec2(8.0, 4.0);
     if typed.is_empty() {

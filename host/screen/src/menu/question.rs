@@ -3,14 +3,13 @@
 use super::facts::SaveCard;
 use super::item::{Item, ROW, button, column};
 use crate::act::Act;
-use crate::art::{self, Rgba, VIEW};
+use crate::art::{self, Rgba};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::lettering::{LINE, Lettering, Letterings};
-use crate::mod_cards::Shelf;
-use crate::mod_cards::{Code, Mismatch, ModCard, ModRequest};
+use crate::mod_cards::{Code, Mismatch, ModCard, ModRequest, Shelf};
 use crate::outbox::Request;
 use crate::shelf::Errand;
-use crate::widgets::heading;
+use crate::widgets::{dialog, titled_panel};
 use crate::words::sentence;
 use emberkeep_files::Problem;
 use emberkeep_text::{Line, Phrase, say};
@@ -232,7 +231,7 @@ impl Question {
         }));
         let text: f32 = paragraphs.iter().map(|it| it.0.len() as f32 * PITCH + GAP).sum();
         let height = 42.0 + text + 4.0 + self.answers.len() as f32 * ROW + 12.0;
-        (Area::centered(((VIEW.y - height) / 2.0 - 6.0).floor(), WIDTH, height), paragraphs)
+        (dialog(WIDTH, height), paragraphs)
     }
 
     pub fn items(&self, letterings: &Letterings) -> Vec<Item> {
@@ -244,8 +243,7 @@ impl Question {
 
     pub fn paint_frame(&self, canvas: &mut Canvas<'_>) {
         let (panel, paragraphs) = self.lay_out(canvas.lettering);
-        canvas.panel(panel, true);
-        heading(canvas, panel.corner.y + 13.0, WIDTH, &self.title);
+        titled_panel(canvas, panel, true, &self.title);
         let mut at = vec2(panel.middle().x, panel.corner.y + 42.0);
         for (lines, color) in &paragraphs {
             canvas.lines(at, lines, PITCH, Pen::center(*color));

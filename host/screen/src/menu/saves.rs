@@ -2,11 +2,11 @@
 
 use super::facts::{Facts, SaveCard};
 use super::item::{Item, ROW, Widget, back, column};
+use super::paging::Paging;
 use crate::act::Act;
-use crate::art::VIEW;
 use crate::canvas::{Area, Canvas};
-use crate::widgets::heading;
-use crate::words::{clock, paged, title_of};
+use crate::widgets::{dialog, heading};
+use crate::words::{clock, title_of};
 use emberkeep_text::{Phrase, say};
 
 const WIDTH: f32 = 400.0;
@@ -20,19 +20,17 @@ pub fn describe(save: &SaveCard, facts: &Facts) -> Phrase {
 }
 
 fn panel(facts: &Facts) -> Area {
-    let height = 42.0 + (facts.saves.len().min(SHOWN) + 1) as f32 * ROW + 20.0;
-    Area::centered(((VIEW.y - height) / 2.0 - 6.0).floor(), WIDTH + 24.0, height)
+    dialog(WIDTH + 24.0, 42.0 + (facts.saves.len().min(SHOWN) + 1) as f32 * ROW + 20.0)
 }
 
-fn page_of(facts: &Facts, selected: usize) -> usize {
-    selected.min(facts.saves.len().saturating_sub(1)) / SHOWN
+fn paging(facts: &Facts, selected: usize) -> Paging {
+    Paging { count: facts.saves.len(), shown: SHOWN, selected }
 }
 
 pub fn items(facts: &Facts, selected: usize) -> Vec<Item> {
     let panel = panel(facts);
     let saves = facts.saves.iter().enumerate().map(|(index, save)| {
-        let away = if index / SHOWN == page_of(facts, selected) { 0.0 } else { 100.0 * VIEW.y };
-        let top = panel.corner.y + 42.0 + (index % SHOWN) as f32 * ROW + away;
+        let top = panel.corner.y + 42.0 + paging(facts, selected).offset(index, ROW);
         let (label, widget) = (describe(save, facts), Widget::Value((&save.date).into()));
         Item { area: Area::centered(top, WIDTH, ROW), label, widget, act: Act::ShowSave(save.id) }
     });
@@ -40,8 +38,7 @@ pub fn items(facts: &Facts, selected: usize) -> Vec<Item> {
 }
 
 pub fn paint_frame(canvas: &mut Canvas<'_>, facts: &Facts, selected: usize) {
-    let title =
-        paged(say!("Saved runs"), page_of(facts, selected) + 1, facts.saves.len().div_ceil(SHOWN));
+    let title = paging(facts, selected).title(say!("Saved runs"));
     canvas.panel(panel(facts), true);
     heading(canvas, panel(facts).corner.y + 13.0, WIDTH, &title);
 }

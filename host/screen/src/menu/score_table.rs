@@ -6,7 +6,7 @@ use crate::act::Act;
 use crate::art::{self, Rgba};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::scores::Score;
-use crate::widgets::{heading, paragraph};
+use crate::widgets::{paragraph, titled_panel};
 use crate::words::{clock, title_of};
 use emberkeep_api::Outcome;
 use emberkeep_sim::catalog::id_of;
@@ -36,16 +36,11 @@ pub fn items(facts: &Facts, table: &str) -> Vec<Item> {
 }
 
 pub fn paint_frame(canvas: &mut Canvas<'_>, facts: &Facts, table: &str, selected: Option<&Item>) {
-    canvas.panel(PANEL, false);
-    heading(canvas, PANEL.corner.y + 13.0, PANEL.size.x, &say!("High scores"));
+    titled_panel(canvas, PANEL, false, &say!("High scores"));
     let scores = facts.scores.get().of(table);
     if scores.is_empty() {
-        return paragraph(
-            canvas,
-            Area::centered(168.0, ROWS.size.x, 22.0),
-            &say!("No run has ended yet."),
-            art::PALE,
-        );
+        let area = Area::centered(168.0, ROWS.size.x, 22.0);
+        return paragraph(canvas, area, &say!("No run has ended yet."), art::PALE);
     }
     let names =
         ["".into(), say!("Score"), say!("Result"), say!("Depth"), say!("Time"), say!("Seed")];
@@ -58,12 +53,8 @@ pub fn paint_frame(canvas: &mut Canvas<'_>, facts: &Facts, table: &str, selected
         // The spaces within an entry do not break.
         let list: Vec<_> =
             mods.iter().map(|(id, version)| format!("{id}\u{a0}{version}")).collect();
-        paragraph(
-            canvas,
-            Area::centered(MODS.corner.y + 13.0, MODS.size.x, 55.0),
-            &list.join(", ").into(),
-            art::DIM,
-        );
+        let area = Area::centered(MODS.corner.y + 13.0, MODS.size.x, 55.0);
+        paragraph(canvas, area, &list.join(", ").into(), art::DIM);
     }
 }
 

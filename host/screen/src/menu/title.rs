@@ -37,23 +37,13 @@ pub fn paint_landscape(canvas: &mut Canvas<'_>, facts: &Facts) {
 fn paint_name(canvas: &mut Canvas<'_>, facts: &Facts) {
     let Some(title) = chosen(facts) else {
         let [_, _, width, height] = art::LOGO_SOURCE.map(f32::from);
-        return canvas.image(
-            Area::centered(14.0, width, height),
-            art::LOGO,
-            art::LOGO_SOURCE,
-            PLAIN,
-        );
+        let area = Area::centered(14.0, width, height);
+        return canvas.image(area, art::LOGO, art::LOGO_SOURCE, PLAIN);
     };
     match title.sprite.and_then(|it| facts.world.sheets.get(it)) {
         Some(logo) => {
-            let corner = middle(40.0) - logo.size() / 2.0;
-            canvas.push(logo.quad(
-                corner + Vec2::from(logo.sheet.anchor),
-                1.0,
-                Name::default(),
-                0,
-                PLAIN,
-            ));
+            let anchor = middle(40.0) - logo.size() / 2.0 + Vec2::from(logo.sheet.anchor);
+            canvas.push(logo.quad(anchor, 1.0, Name::default(), 0, PLAIN));
         }
         None => _ = canvas.text(middle(20.0), &title_of(title), Pen::center(art::GOLD).scaled(4.0)),
     }

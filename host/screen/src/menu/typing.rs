@@ -7,21 +7,10 @@ use crate::art;
 use crate::canvas::{Area, Canvas, Pen};
 use crate::mod_cards::{ModRequest, SettingValue};
 use crate::widgets::{heading, paint_button};
-use emberkeep_content::Setting;
 use emberkeep_text::{Phrase, say};
 use glam::vec2;
 
 const FIELD: Area = Area::centered(162.0, 440.0, 18.0);
-
-pub fn write(typed: &mut String, text: &str) {
-    for character in text.chars() {
-        if character == '\u{8}' {
-            typed.pop();
-        } else if !character.is_control() && typed.chars().count() < Setting::LONGEST {
-            typed.push(character);
-        }
-    }
-}
 
 pub fn items(Open { subject, typed, .. }: &Open) -> Vec<Item> {
     let set = ModRequest::Set(subject.clone(), SettingValue::Text(typed.clone()));

@@ -12,6 +12,7 @@ use crate::gesture::{Gesture, Way};
 use crate::lettering::Letterings;
 use crate::mod_cards::{ModCard, ModCards, ModRequest, ModSetting, Origin, SettingValue};
 use crate::shelf::{Errand, Filter, Query};
+use crate::words::type_text;
 use emberkeep_files::Problem;
 use glam::Vec2;
 use std::rc::Rc;
@@ -80,29 +81,22 @@ impl Browser {
 
     /// Adds to the search.
     pub fn write(&mut self, text: &str) {
-        for typed in text.chars() {
-            if typed == '\u{8}' {
-                self.query.words.pop();
-            } else if !typed.is_control() && self.query.words.chars().count() < LONGEST_SEARCH {
-                self.query.words.push(typed);
-            }
-        }
+        type_text(&mut self.query.words, text, LONGEST_SEARCH);
     }
 
     /// What the shelf is to show, if that has changed.
     pub fn take_query(&mut self) -> Option<Query> {
-        let in_view = self
-            .list
-            .in_view()
-            .filter_map(|it| if let Line::Mod(index) = it.0 { Some(index) } else { None });
-        let ids = [self.selected]
-            .into_iter()
-            .chain(in_view)
-            .filter_map(|it| self.cards.shelf.found.get(it));
-        let query = self.is_browsing.then(|| Query {
-            in_view: ids.map(|it| it.id.clone()).collect(),
-            ..self.query.clone()
-        })?;
+        if !self.is_browsing {
+            return None;
+        }
+        let in_view = self.list.in_view().filter_map(|(line, _)| match line {
+            Line::Mod(index) => Some(index),
+            _ => None,
+        });
+        let cards =
+            [self.selected].into_iter().chain(in_view).filter_map(|it| self.shown().get(it));
+        let query =
+            Query { in_view: cards.map(|it| it.id.clone()).collect(), ..self.query.clone() };
         (self.asked.replace(query.clone()).as_ref() != Some(&query)).then_some(query)
     }
 
@@ -300,9 +294,8 @@ impl Browser {
     }
 
     fn click(&mut self, point: Vec2) -> Option<Act> {
-        if let Some(tool) =
-            Tool::row(self.is_browsing).iter().copied().find(|it| it.area().contains(point))
-        {
+        let tool = Tool::row(self.is_browsing).into_iter().find(|it| it.area().contains(point));
+        if let Some(tool) = tool {
             return Some(self.use_tool(tool));
         }
         let line = self.list.in_view().find(|it| it.1.contains(point));

@@ -75,8 +75,8 @@ fn wrapped(text: &Phrase, color: Rgba, lettering: &Lettering) -> Vec<Block> {
     lines.chunks(BLOCK_LINES).map(|lines| Block::Text(lines.to_vec(), color)).collect()
 }
 
-fn section(blocks: &mut Vec<Block>, heading: Phrase, rows: impl Iterator<Item = Block>) {
-    let mut rows = rows.peekable();
+fn section(blocks: &mut Vec<Block>, heading: Phrase, rows: impl IntoIterator<Item = Block>) {
+    let mut rows = rows.into_iter().peekable();
     blocks.extend(rows.peek().map(|_| Block::Heading(heading)));
     blocks.extend(rows.by_ref().take(MOST_ROWS));
     let rest = rows.count();
@@ -109,27 +109,19 @@ pub fn blocks(
     let mut blocks = text(Phrase::named(&card.description), art::PALE);
     blocks.extend(chore_for(cards, card).map(Block::Button));
     if let Some(Listing { clashes, adds, changes, tick_ms }) = &card.listing {
-        section(
-            &mut blocks,
-            say!("Clashes"),
-            clashes.iter().flat_map(|it| text(it.clone(), art::ROSE)),
-        );
-        blocks.extend(
-            cards.shelf.picture.as_ref().filter(|it| it.0 == card.id).map(|_| Block::Picture),
-        );
-        let played = match tick_ms {
-            Some(ms) => (
-                say!(
-                    "The bot has played it with no fault. It takes {ms} ms of a tick.",
-                    ms = format!("{ms:.3}")
-                ),
+        let clashes = clashes.iter().flat_map(|it| text(it.clone(), art::ROSE));
+        section(&mut blocks, say!("Clashes"), clashes);
+        let picture = cards.shelf.picture.as_ref().filter(|it| it.0 == card.id);
+        blocks.extend(picture.map(|_| Block::Picture));
+        blocks.extend(match tick_ms.map(|ms| format!("{ms:.3}")) {
+            Some(ms) => text(
+                say!("The bot has played it with no fault. It takes {ms} ms of a tick.", ms),
                 art::LEAF,
             ),
-            None => (say!("The bot has not played it, since it needs native code."), art::GOLD),
-        };
-        blocks.extend(text(played.0, played.1));
+            None => text(say!("The bot has not played it, since it needs native code."), art::GOLD),
+        });
         for (heading, keys) in [(say!("Adds"), adds), (say!("Overrides"), changes)] {
-            section(&mut blocks, heading, text(keys.join(", ").into(), art::PALE).into_iter());
+            section(&mut blocks, heading, text(keys.join(", ").into(), art::PALE));
         }
     } else if let Code::Untrusted(_) = card.code {
         blocks.push(Block::Heading(say!("Native code")));
@@ -139,19 +131,13 @@ pub fn blocks(
         ));
         blocks.push(Block::Button(Chore::Allow));
     }
-    section(
-        &mut blocks,
-        say!("Problems"),
-        problems.iter().flat_map(|it| problem(it)).flat_map(|(it, color)| text(it, color)),
-    );
+    let problems = problems.iter().flat_map(|it| problem(it));
+    section(&mut blocks, say!("Problems"), problems.flat_map(|(it, color)| text(it, color)));
 
     let is_changed = card.settings.iter().any(|it| it.value != it.usual);
     let reset = is_changed.then_some(Block::Button(Chore::ResetSettings));
-    section(
-        &mut blocks,
-        say!("Settings"),
-        (0..card.settings.len()).map(Block::Setting).chain(reset),
-    );
+    let settings = (0..card.settings.len()).map(Block::Setting);
+    section(&mut blocks, say!("Settings"), settings.chain(reset));
 
     let others = card.other_versions.iter().cloned().map(Chore::UseVersion);
     section(&mut blocks, say!("Other versions"), others.map(Block::Button));
@@ -167,11 +153,8 @@ pub fn blocks(
     }
     let is_needed = |it: &Need| it.id == card.id && it.tie == Tie::Required;
     let users = cards.mods.iter().filter(|it| it.is_on && it.needs.iter().any(is_needed));
-    section(
-        &mut blocks,
-        say!("Needed by"),
-        text(Phrase::list(users.map(ModCard::title)), art::PALE).into_iter(),
-    );
+    let users = Phrase::list(users.map(ModCard::title));
+    section(&mut blocks, say!("Needed by"), text(users, art::PALE));
 
     let (own, others): (Vec<_>, Vec<_>) = card.overrides.iter().partition(|it| it.owner == card.id);
     section(&mut blocks, say!("Overrides"), others.iter().map(|it| change(cards, card, it)));

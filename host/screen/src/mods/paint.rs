@@ -11,7 +11,7 @@ use crate::canvas::{Area, Canvas, Pen};
 use crate::lettering::LINE;
 use crate::mod_cards::{Code, ModCard, ModSetting, Origin, SettingValue};
 use crate::shelf::Filter;
-use crate::widgets::{heading, paint_button, paint_highlight, pair, rounded};
+use crate::widgets::{paint_button, paint_highlight, pair, rounded, titled_panel};
 use crate::words::{hints, menu_keys};
 use emberkeep_text::{Phrase, say};
 use glam::{Vec2, vec2};
@@ -33,7 +33,7 @@ pub fn page(canvas: &mut Canvas<'_>, browser: &Browser, pointer: Option<Vec2>) {
     };
     let lines = canvas.lettering.wrap(&count, tools[0].area().corner.x - left - 6.0, 2);
     canvas.lines(vec2(left, 27.0 - LINE * lines.len() as f32), &lines, LINE, Pen::left(color));
-    for &tool in tools {
+    for tool in tools {
         let is_lit = browser.tool == Some(tool) || is_pointed(tool.area());
         paint_button(canvas, tool.area(), &label(tool, browser), is_lit);
     }
@@ -71,8 +71,7 @@ fn label(tool: Tool, browser: &Browser) -> Phrase {
 }
 
 pub fn download(canvas: &mut Canvas<'_>, browser: &Browser) {
-    canvas.panel(Area::centered(130.0, 320.0, 96.0), true);
-    heading(canvas, 143.0, 320.0, &say!("Downloading…"));
+    titled_panel(canvas, Area::centered(130.0, 320.0, 96.0), true, &say!("Downloading…"));
     let bar = Area::centered(176.0, 260.0, 8.0);
     canvas.fill(bar, art::STONE);
     let share = browser.cards.shelf.download.unwrap_or(0.0).clamp(0.0, 1.0);
@@ -166,25 +165,8 @@ fn paint_line(
     canvas.text(text, &card.title(), Pen::left(color).within(end - text.x - 2.0));
     let mut at = text + vec2(0.0, 10.0);
     at.x += canvas.text(at, &(&card.version).into(), Pen::left(DIM).within(44.0)) + 6.0;
-    let kind = match (&card.code, card.origin) {
-        (Code::Data, _) | (_, Origin::Base) => None,
-        (Code::Sandboxed, _) => Some((say!("sandboxed"), art::LEAF)),
-        _ => Some((say!("native"), art::LILAC)),
-    };
-    let trouble = match browser.problems_of(card).is_empty() {
-        true if card.is_on && !card.may_run() => Some((say!("not allowed"), GOLD)),
-        true => match browser.chore_for(card) {
-            Some(Chore::Update(_)) => Some((say!("update"), GOLD)),
-            _ if card.listing.as_ref().is_some_and(|it| !it.clashes.is_empty()) => {
-                Some((say!("clashes"), art::ROSE))
-            }
-            Some(Chore::Get(_)) => None,
-            _ => card.listing.as_ref().map(|_| (say!("installed"), art::SKY)),
-        },
-        false => Some((say!("problem"), art::ROSE)),
-    };
     // Where there is no room for both, the pane still says what kind it is.
-    let badges = Vec::from_iter(kind.into_iter().chain(trouble));
+    let badges = badges(browser, card);
     let width: f32 = badges.iter().map(|(it, _)| canvas.lettering.width(it) + 15.0).sum();
     for (label, color) in &badges[usize::from(badges.len() > 1 && at.x + width > end + 3.0)..] {
         at.x += paint_badge(canvas, at, label, *color, end - at.x);
@@ -192,6 +174,25 @@ fn paint_line(
     if !matches!(card.origin, Origin::Given | Origin::Listed) {
         paint_switch(canvas, switch, card.may_run());
     }
+}
+
+/// What kind of code a mod has, and then how it stands.
+fn badges(browser: &Browser, card: &ModCard) -> Vec<(Phrase, Rgba)> {
+    let kind = match (&card.code, card.origin) {
+        (Code::Data, _) | (_, Origin::Base) => None,
+        (Code::Sandboxed, _) => Some((say!("sandboxed"), art::LEAF)),
+        _ => Some((say!("native"), art::LILAC)),
+    };
+    let clashes = card.listing.as_ref().is_some_and(|it| !it.clashes.is_empty());
+    let standing = match browser.chore_for(card) {
+        _ if !browser.problems_of(card).is_empty() => Some((say!("problem"), art::ROSE)),
+        _ if card.is_on && !card.may_run() => Some((say!("not allowed"), GOLD)),
+        Some(Chore::Update(_)) => Some((say!("update"), GOLD)),
+        _ if clashes => Some((say!("clashes"), art::ROSE)),
+        Some(Chore::Get(_)) => None,
+        _ => card.listing.as_ref().map(|_| (say!("installed"), art::SKY)),
+    };
+    kind.into_iter().chain(standing).collect()
 }
 
 fn paint_masthead(canvas: &mut Canvas<'_>, browser: &Browser, card: &ModCard) {
@@ -265,12 +266,10 @@ fn paint_setting(canvas: &mut Canvas<'_>, setting: &ModSetting, area: Area, is_s
     if let SettingValue::Switch(is_on) = setting.value {
         return paint_switch(canvas, layout::switch(area), is_on);
     }
+    let value = Phrase::from(setting.value.clone());
     if matches!(setting.value, SettingValue::Text(_)) && setting.choices.is_empty() {
-        canvas.text(
-            vec2(raise.end().x - 4.0, at.y),
-            &setting.value.clone().into(),
-            Pen::right(TEXT).within(raise.end().x - lower.corner.x),
-        );
+        let pen = Pen::right(TEXT).within(raise.end().x - lower.corner.x);
+        canvas.text(vec2(raise.end().x - 4.0, at.y), &value, pen);
         return;
     }
     for (arrow, area, by) in [("←", lower, -1.0), ("→", raise, 1.0)] {
@@ -278,11 +277,7 @@ fn paint_setting(canvas: &mut Canvas<'_>, setting: &ModSetting, area: Area, is_s
         canvas.text(vec2(area.middle().x, at.y), &arrow.into(), Pen::center(color));
     }
     let pen = Pen::center(TEXT).within(raise.corner.x - lower.end().x + 4.0);
-    canvas.text(
-        vec2((lower.end().x + raise.corner.x) / 2.0, at.y),
-        &setting.value.clone().into(),
-        pen,
-    );
+    canvas.text(vec2((lower.end().x + raise.corner.x) / 2.0, at.y), &value, pen);
     if let Some(share) = setting.share() {
         let filled = (track.size.x * share).round();
         canvas.fill(track, art::STONE);

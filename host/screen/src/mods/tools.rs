@@ -14,11 +14,11 @@ pub enum Tool {
 
 impl Tool {
     /// From left to right. The focus comes to the last but one.
-    pub fn row(is_browsing: bool) -> &'static [Self] {
+    pub fn row(is_browsing: bool) -> [Self; 4] {
         if is_browsing {
-            &[Self::Search, Self::Add, Self::Filter, Self::Back]
+            [Self::Search, Self::Add, Self::Filter, Self::Back]
         } else {
-            &[Self::Browse, Self::Add, Self::Profile, Self::Back]
+            [Self::Browse, Self::Add, Self::Profile, Self::Back]
         }
     }
 

@@ -1,11 +1,11 @@
 //! Lays out the groups that mods draw: here, since only here is a text's size known.
 
 use super::figures::draw_one;
-use crate::art::{self, VIEW};
+use crate::art::VIEW;
 use crate::canvas::{Area, Canvas, Pen};
 use crate::lettering::{LINE, Lettering};
 use crate::sheets::Sheets;
-use crate::widgets::heading;
+use crate::widgets::titled_panel;
 use emberkeep_api::{Align, Anchor, Figure, FigureKind, Plane};
 use emberkeep_sim::frame::Shown;
 use emberkeep_text::{Line, Phrase};
@@ -165,11 +165,9 @@ impl<'a> Block<'a> {
                     is_free: true,
                 }),
                 FigureKind::Row => {
-                    corner.x += if figure.align == Align::Right {
-                        std::mem::take(&mut spare).max(0.0)
-                    } else {
-                        0.0
-                    };
+                    if figure.align == Align::Right {
+                        corner.x += std::mem::take(&mut spare).max(0.0);
+                    }
                     let down = Vec2::Y * ((room.y - size.y) / 2.0).floor();
                     part.place(Area { corner: corner + down, size }, placed);
                     corner.x += size.x + gap;
@@ -195,13 +193,7 @@ impl Placed<'_> {
             _ if self.is_free => area.corner + figure.position,
             FigureKind::Panel => return canvas.panel(area, false),
             FigureKind::Page => {
-                canvas.panel(area, true);
-                return heading(
-                    canvas,
-                    area.corner.y + 13.0,
-                    area.size.x,
-                    &Phrase::Drawn(text.clone()),
-                );
+                return titled_panel(canvas, area, true, &Phrase::Drawn(text.clone()));
             }
             FigureKind::Text => {
                 let (pen, scale) =
@@ -219,6 +211,3 @@ impl Placed<'_> {
         draw_one(canvas, &figure.on(Plane::Hud), text, sheets);
     }
 }
-
-/// The colour of the empty part of a bar.
-pub const TROUGH: art::Rgba = emberkeep_api::Color::hex(0x2a2740).0;

@@ -1,6 +1,6 @@
 //! What mods draw for one tick.
 
-use crate::art::TILE;
+use crate::art::{TILE, TROUGH};
 use crate::canvas::{Area, Canvas, Pen};
 use crate::sheets::Sheets;
 use emberkeep_api::{Figure, FigureKind, Plane, Vec2};
@@ -52,7 +52,7 @@ pub fn draw_one(canvas: &mut Canvas<'_>, figure: &Figure, text: &str, sheets: &S
             canvas.fill(Area { corner: at.min(at + extent), size: extent.abs() }, color);
         }
         FigureKind::Bar => {
-            canvas.fill(Area { corner: at, size: extent }, super::blocks::TROUGH);
+            canvas.fill(Area { corner: at, size: extent }, TROUGH);
             canvas.fill(
                 Area { corner: at, size: extent.with_x(extent.x * figure.size.clamp(0.0, 1.0)) },
                 color,
