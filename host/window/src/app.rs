@@ -2,7 +2,7 @@
 
 use crate::bridge::Bridge;
 use crate::display::{self, Display};
-use crate::launch::{Launch, language_defaults};
+use crate::launch::{Launch, Offer, language_defaults};
 use crate::mods::Mods;
 use crate::panel::Panel;
 use crate::sound::Speaker;
@@ -58,15 +58,17 @@ pub fn run(
     let options = ScreenOptions { skip_title, is_unscored, dev, defaults };
     let mut screen = Screen::new(&home, options, Instant::now());
     screen.set_profile_folder(&session.profile_folder(), Instant::now());
-    let for_mods = events.create_proxy();
-    let mut mods = Mods::new(&session, move || drop(for_mods.send_event(News::Session)));
-    offer
-        .into_iter()
-        .for_each(|it| mods.try_opening(Some(it.file), it.made_with, Control::Begin(run.clone())));
-
-    let (for_session, for_pads) = (events.create_proxy(), events.create_proxy());
-    // Sending fails only once the loop has ended, when nobody needs waking.
-    let live = Live::start(session, move || drop(for_session.send_event(News::Session)));
+    let waker = || {
+        let proxy = events.create_proxy();
+        // Sending fails only once the loop has ended, when nobody needs waking.
+        move || drop(proxy.send_event(News::Session))
+    };
+    let mut mods = Mods::new(&session, waker());
+    if let Some(Offer { file, made_with }) = offer {
+        mods.try_opening(Some(file), made_with, Control::Begin(run.clone()));
+    }
+    let live = Live::start(session, waker());
+    let for_pads = events.create_proxy();
     pad::watch(move |event| for_pads.send_event(News::Pad(event)).is_ok());
 
     let mut app = App {
@@ -169,9 +171,9 @@ impl ApplicationHandler<News> for App {
                 for (name, why) in display.renderer().passed_over() {
                     let used = display.renderer().adapter_name();
                     let message = format!("drawing with {used}, because {name} failed: {why}");
-                    self.bridge
-                        .iter()
-                        .for_each(|it| (it.report)(&Event::Note { message: message.clone() }));
+                    if let Some(bridge) = &self.bridge {
+                        (bridge.report)(&Event::Note { message });
+                    }
                 }
                 self.display = Some(display);
             }
@@ -213,22 +215,21 @@ impl ApplicationHandler<News> for App {
             }
             WindowEvent::KeyboardInput { event, .. } if is_taken && event.state.is_pressed() => {}
             // A synthetic press is of a key that was already down when the focus came.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
-                if let Some(button) = keys::of_keyboard(event.physical_key) {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                if !event.repeat
+                    && let Some(button) = keys::of_keyboard(event.physical_key)
+                {
                     self.button(button, event.state, now);
                 }
                 self.write(&event, now);
-            }
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                self.write(&event, now)
             }
             WindowEvent::HoveredFile(_) => self.screen.is_hovered = true,
             WindowEvent::HoveredFileCancelled => self.screen.is_hovered = false,
             WindowEvent::DroppedFile(path) => {
                 self.screen.is_hovered = false;
-                self.bridge
-                    .iter_mut()
-                    .for_each(|it| it.mods.install(path.clone(), &mut self.screen));
+                if let Some(bridge) = &mut self.bridge {
+                    bridge.mods.install(path, &mut self.screen);
+                }
             }
             WindowEvent::MouseInput { state, button, .. } if !(is_taken && state.is_pressed()) => {
                 self.button(keys::of_mouse(button), state, now);

@@ -53,7 +53,6 @@ impl Bridge {
         report: Reporter,
     ) -> Self {
         live.send(Control::Pause(true));
-        let building = Default::default();
         Self {
             live,
             mods,
@@ -61,7 +60,7 @@ impl Bridge {
             saves: Vec::new(),
             speaker,
             report,
-            building,
+            building: Default::default(),
             is_menu_paused: false,
             is_paused: true,
             has_quit: false,
@@ -121,10 +120,8 @@ impl Bridge {
             false => RunState::Playing,
         });
         let settings = screen.settings();
-        self.speaker.want_music(
-            screen.music(),
-            (u16::from(settings.volume) * u16::from(settings.music) / 100) as u8,
-        );
+        let percent = u16::from(settings.volume) * u16::from(settings.music) / 100;
+        self.speaker.want_music(screen.music(), percent as u8);
         has_news || has_mods_news
     }
 
@@ -211,9 +208,9 @@ impl Bridge {
             Event::Reloaded { .. } | Event::Changed { .. }
                 if screen.is_at_title() && screen.page() != Page::Title => {}
             Event::Reloaded { mod_id, what, .. } => {
-                let news = match what == Changed::Code {
-                    true => say!("Reloaded the code of {name}", name = mod_id),
-                    false => say!("Reloaded the data of {name}", name = mod_id),
+                let news = match what {
+                    Changed::Code => say!("Reloaded the code of {name}", name = mod_id),
+                    _ => say!("Reloaded the data of {name}", name = mod_id),
                 };
                 screen.notices().toast(news, now);
             }

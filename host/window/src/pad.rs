@@ -10,15 +10,17 @@ const AT_REST: f32 = 0.15;
 /// Tells `report` what pads do, until it answers that nobody is listening.
 pub fn watch(report: impl Fn(Touch) -> bool + Send + 'static) {
     let listen = move || {
-        let (mut pads, mut sticks) = (open()?, Sticks::default());
+        let (Some(mut pads), mut sticks) = (open(), Sticks::default()) else { return };
         loop {
             let touch =
                 pads.next_event_blocking(None).and_then(|it| touch_of(it.event, &mut sticks));
-            touch.is_none_or(&report).then_some(())?;
+            if !touch.is_none_or(&report) {
+                return;
+            }
         }
     };
     // With no thread, as with no pad, the game goes without.
-    let _ = std::thread::Builder::new().name("gamepads".into()).spawn::<_, Option<()>>(listen);
+    let _ = std::thread::Builder::new().name("gamepads".into()).spawn(listen);
 }
 
 fn open() -> Option<Gilrs> {

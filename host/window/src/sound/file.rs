@@ -52,32 +52,38 @@ impl Playable {
 }
 
 pub fn stream(sound: &Sound, length: usize) -> StreamingSoundData<Infallible> {
-    StreamingSoundData::from_decoder(Stream(sound.samples(), length, None))
+    StreamingSoundData::from_decoder(Stream { samples: sound.samples(), length, next: None })
 }
 
 /// Its first sample follows its last, for longer than anybody plays.
 pub fn looped(sound: &Sound) -> StreamingSoundData<Infallible> {
-    StreamingSoundData::from_decoder(Stream(sound.samples(), 1 << 40, Some(sound.clone())))
+    let stream = Stream { samples: sound.samples(), length: 1 << 40, next: Some(sound.clone()) };
+    StreamingSoundData::from_decoder(stream)
 }
 
-/// With its length, and what follows its end.
-struct Stream(Samples, usize, Option<Sound>);
+struct Stream {
+    samples: Samples,
+    /// In frames.
+    length: usize,
+    /// What follows its end.
+    next: Option<Sound>,
+}
 
 impl Decoder for Stream {
     type Error = Infallible;
 
     fn sample_rate(&self) -> u32 {
-        self.0.rate
+        self.samples.rate
     }
 
     fn num_frames(&self) -> usize {
-        self.1
+        self.length
     }
 
     fn decode(&mut self) -> Result<Vec<Frame>, Infallible> {
-        let packet = self.0.next().or_else(|| {
-            self.0 = self.2.as_ref()?.samples();
-            self.0.next()
+        let packet = self.samples.next().or_else(|| {
+            self.samples = self.next.as_ref()?.samples();
+            self.samples.next()
         });
         Ok(packet.map_or_else(|| SILENCE.into(), |it| it.into_iter().map(frame).collect()))
     }

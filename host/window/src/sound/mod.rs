@@ -55,7 +55,13 @@ enum Order {
 }
 
 /// Plays the menus' and the mods' sounds. With no sound device it does nothing.
-pub struct Speaker(Sender<Order>, RunState, (Option<Name>, u8));
+pub struct Speaker {
+    orders: Sender<Order>,
+    /// What the thread was last told of the run,
+    state: RunState,
+    /// and of the music's pool and volume.
+    music: (Option<Name>, u8),
+}
 
 impl Speaker {
     /// Opens the default device.
@@ -63,31 +69,31 @@ impl Speaker {
         let (orders, received) = mpsc::channel();
         // With no thread, as with no device, the game goes without.
         let _ = std::thread::Builder::new().name("sound".into()).spawn(move || serve(&received));
-        Self(orders, RunState::Playing, (None, 0))
+        Self { orders, state: RunState::Playing, music: (None, 0) }
     }
 
     /// Decodes the sounds that are new or changed.
     pub fn load(&self, content: Arc<Content>) {
-        let _ = self.0.send(Order::Load(content));
+        let _ = self.orders.send(Order::Load(content));
     }
 
     /// Holds, lets go or ends the sounds of the run.
     pub fn follow(&mut self, state: RunState) {
-        if std::mem::replace(&mut self.1, state) != state {
-            let _ = self.0.send(Order::Follow(state));
+        if std::mem::replace(&mut self.state, state) != state {
+            let _ = self.orders.send(Order::Follow(state));
         }
     }
 
     /// Plays the music of a pool, or none, at a volume in percent.
     pub fn want_music(&mut self, pool: Option<Name>, volume: u8) {
-        if std::mem::replace(&mut self.2, (pool, volume)) != (pool, volume) {
-            let _ = self.0.send(Order::Music(pool, volume));
+        if std::mem::replace(&mut self.music, (pool, volume)) != (pool, volume) {
+            let _ = self.orders.send(Order::Music(pool, volume));
         }
     }
 
     /// Plays a sound at a volume in percent, unless it is playing enough already.
     pub fn play(&self, sound: Id, volume: u8) {
-        let _ = self.0.send(Order::Play { sound, volume, asked: Instant::now() });
+        let _ = self.orders.send(Order::Play { sound, volume, asked: Instant::now() });
     }
 }
 
@@ -138,12 +144,7 @@ impl Voice {
             Playable::Held(data) => {
                 Self::Held(device.play(data.volume(loudness).playback_rate(pitch)).ok()?)
             }
-            // A stream's thread is started first, and would never end if there were no room for it.
-            Playable::Streamed(..)
-                if device.main_track().num_sounds() >= device.main_track().sound_capacity() =>
-            {
-                return None;
-            }
+            Playable::Streamed(..) if !has_room(device) => return None,
             Playable::Streamed(sound, length, _) => {
                 Self::Streamed(device.play(file::stream(sound, *length).volume(loudness)).ok()?)
             }
@@ -208,6 +209,12 @@ fn serve(orders: &Receiver<Order>) {
             Order::Play { .. } => {}
         }
     }
+}
+
+/// Ask before playing a stream: its thread is started first, and would never end if there were no
+/// room for it.
+fn has_room(device: &mut AudioManager<Device>) -> bool {
+    device.main_track().num_sounds() < device.main_track().sound_capacity()
 }
 
 /// The square of a setting in percent, which sounds even from end to end.

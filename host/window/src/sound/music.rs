@@ -1,6 +1,6 @@
 //! One track at a time, from the pool that is asked for.
 
-use super::{Device, file, loudness};
+use super::{Device, file, has_room, loudness};
 use emberkeep_api::{Kind, Name};
 use emberkeep_content::{Content, Sound};
 use emberkeep_sim::catalog::id_of;
@@ -45,8 +45,7 @@ impl Music {
             roll -= it.1;
             roll <= 0.0
         });
-        let has_room = device.main_track().num_sounds() < device.main_track().sound_capacity();
-        if let Some(&(track, _)) = drawn.or(tracks.last()).filter(|_| has_room) {
+        if let Some(&(track, _)) = drawn.or(tracks.last()).filter(|_| has_room(device)) {
             let data = file::looped(track)
                 .volume(loudness(self.volume))
                 .fade_in_tween(fade(Easing::OutPowi(4)));
