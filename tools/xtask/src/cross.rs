@@ -1,6 +1,6 @@
 //! Building for another platform.
 
-use crate::toolchain::{answer, cache, conda, has_micromamba};
+use crate::toolchain::{cache, conda, has_micromamba, has_std, rustc};
 use crate::{run, system};
 use anyhow::{Context, Result};
 use std::fs;
@@ -20,8 +20,7 @@ pub fn compiler(triple: &str) -> Result<PathBuf> {
     if triple == WINDOWS {
         system::provide(system::MINGW)?;
     }
-    let libraries = |triple| rustc(&["--print", "target-libdir", "--target", triple]);
-    if Path::new(&libraries(triple)?).exists() {
+    if has_std(triple)? {
         return Ok("rustc".into());
     }
     if !has_micromamba() {
@@ -46,10 +45,6 @@ pub fn compiler(triple: &str) -> Result<PathBuf> {
         run(Command::new("chmod").arg("+x").arg(&wrapper))?;
     }
     Ok(wrapper)
-}
-
-fn rustc(arguments: &[&str]) -> Result<String> {
-    answer(Command::new("rustc").args(arguments))
 }
 
 fn build_std(source: &Path, triple: &str, sysroot: &Path) -> Result<()> {

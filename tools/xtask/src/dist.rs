@@ -109,14 +109,7 @@ pub fn lay_out(build: &Build, folder: &Path) -> Result<()> {
     let triple = build.triple()?;
     let program = build.program(&build.profile, triple)?;
     // The game builds its own mods.
-    let native = triple.map_or(Ok(program.clone()), |_| build.program("dev", None))?;
-    let game = |verb| {
-        let mut game = Command::new(&native);
-        game.env("EMBERKEEP_SDK", root()).env("EMBERKEEP_HOME", target().join("dist-work/home"));
-        // Standard output is for results.
-        game.arg(verb).stdout(std::io::stderr());
-        game
-    };
+    let native = if triple.is_some() { build.program("dev", None)? } else { program.clone() };
     if folder.exists() {
         fs::remove_dir_all(folder).context("cannot clear away the last attempt")?;
     }
@@ -131,7 +124,7 @@ pub fn lay_out(build: &Build, folder: &Path) -> Result<()> {
     if build.is_for_windows() {
         windows::dress(&shipped, triple)?;
     }
-    let mut mods = game("lay-out");
+    let mut mods = game(&native, "lay-out");
     if let Some(triple) = triple {
         cross::aim(&mut mods, triple)?;
     }
@@ -140,19 +133,33 @@ pub fn lay_out(build: &Build, folder: &Path) -> Result<()> {
     relink(&folder.join("README.md"), "](mods/", "](sdk/mods/")?;
     relink(&folder.join("docs"), "](../mods/", "](../sdk/mods/")?;
     relink(&folder.join("sdk/mods"), "../../docs/", "../../../docs/")?;
-    let examples = root().join("mods").join("examples");
-    let mut pack = game("pack");
-    pack.arg(examples).args(["--target", "wasm32", "--out"]).arg(folder.join("examples.zip"));
+    add_examples(&native, folder)
+}
+
+/// A command of a game that runs on this machine.
+fn game(program: &Path, verb: &str) -> Command {
+    let mut game = Command::new(program);
+    game.env("EMBERKEEP_SDK", root()).env("EMBERKEEP_HOME", target().join("dist-work/home"));
+    // Standard output is for results.
+    game.arg(verb).stdout(std::io::stderr());
+    game
+}
+
+/// Puts the example mods in `folder`, as one zip and as an index.
+fn add_examples(program: &Path, folder: &Path) -> Result<()> {
+    let (examples, zip) = (root().join("mods").join("examples"), folder.join("examples.zip"));
+    let mut pack = game(program, "pack");
+    pack.arg(examples).args(["--target", "wasm32", "--out"]).arg(&zip);
     run(toolchain::with_wasm(&mut pack)?)?;
     // Playing them all takes a while, so the last index is kept for as long as they are the same.
-    let (index, made_from) =
-        (target().join("dist-work/index"), target().join("dist-work/index.zip"));
+    let index = target().join("dist-work/index");
+    let made_from = index.with_extension("zip");
     let lock = fs::File::create(index.with_extension("lock"))?;
     lock.lock()?;
-    if fs::read(&made_from).ok() != Some(fs::read(folder.join("examples.zip"))?) {
+    if fs::read(&made_from).ok() != Some(fs::read(&zip)?) {
         let _ = (fs::remove_file(&made_from), fs::remove_dir_all(&index));
-        run(game("index").arg("add").arg(&index).arg(folder.join("examples.zip")))?;
-        copy(&folder.join("examples.zip"), &made_from)?;
+        run(game(program, "index").arg("add").arg(&index).arg(&zip))?;
+        copy(&zip, &made_from)?;
     }
     ["index.json", "index.html", "mods", "pictures"]
         .iter()

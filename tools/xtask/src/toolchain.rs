@@ -27,9 +27,7 @@ pub fn other_rust() -> Result<PathBuf> {
 
 /// Puts a Rust that can build for the sandbox on a command's path, unless the usual one can.
 pub fn with_wasm(command: &mut Command) -> Result<&mut Command> {
-    let libraries =
-        answer(Command::new("rustc").args(["--print", "target-libdir", "--target", WASM]))?;
-    if Path::new(&libraries).exists() {
+    if has_std(WASM)? {
         return Ok(command);
     }
     let usual = env::var_os("PATH").unwrap_or_default();
@@ -79,7 +77,17 @@ pub fn cache() -> Result<PathBuf> {
     Ok(cache.context("there is no home folder")?.join("emberkeep"))
 }
 
-pub fn answer(command: &mut Command) -> Result<String> {
+/// Whether the usual Rust has the standard library for `triple`.
+pub fn has_std(triple: &str) -> Result<bool> {
+    Ok(Path::new(&rustc(&["--print", "target-libdir", "--target", triple])?).exists())
+}
+
+/// What the usual `rustc` prints.
+pub fn rustc(arguments: &[&str]) -> Result<String> {
+    answer(Command::new("rustc").args(arguments))
+}
+
+fn answer(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
     Ok(String::from_utf8(output.stdout)?.trim_end().into())
 }
