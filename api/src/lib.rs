@@ -53,11 +53,11 @@ mod state;
 mod vocabulary;
 
 pub use actor::{Actor, Positioned};
-pub use cx::{Cx, IntoId, Scope};
+pub use cx::{Cx, IntoId, ParallelCx, Scope};
 pub use emberkeep_abi::declare::Phase;
 pub use emberkeep_macros::main;
 pub use glam::{Vec2, vec2};
-pub use registry::{Behaviour, Registry, Rules, Shareable, System};
+pub use registry::{Behaviour, ParallelSystem, Registry, Rules, Shareable, System};
 pub use state::{
     Color, Component, Entity, Event, Id, List, Name, Seconds, State, TICKS_PER_SECOND, Timer,
     Tuning,
@@ -111,8 +111,8 @@ pub use emberkeep_macros::Event;
 pub mod prelude {
     pub use crate::vocabulary::*;
     pub use crate::{
-        Actor, Color, Cx, Entity, Event, Id, List, Name, Phase, Positioned, Registry, Scope,
-        Seconds, State, Timer, Tuning, Vec2, math, vec2,
+        Actor, Color, Cx, Entity, Event, Id, List, Name, ParallelCx, Phase, Positioned, Registry,
+        Scope, Seconds, State, Timer, Tuning, Vec2, math, vec2,
     };
 }
 

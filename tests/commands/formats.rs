@@ -1,4 +1,4 @@
-//! Files of the first formats. After a release, the fixture is never made afresh.
+//! Files of each format. After a release, a fixture is never made afresh.
 
 use crate::run;
 use emberkeep_session::{Event, Options, RunRequest, Session};
@@ -8,8 +8,12 @@ use std::sync::Arc;
 
 /// A home folder with four mods, a changed setting and a store; a pack of it; two saves; a replay.
 fn format_1() -> Scratch {
+    unpacked("format-1.tar.gz")
+}
+
+fn unpacked(name: &str) -> Scratch {
     let (scratch, mut tar) = (Scratch::default(), Command::new("tar"));
-    tar.arg("-xzf").arg(fixture("format-1.tar.gz")).current_dir(scratch.root());
+    tar.arg("-xzf").arg(fixture(name)).current_dir(scratch.root());
     assert!(tar.status().unwrap().success());
     scratch
 }
@@ -73,4 +77,15 @@ fn its_save_goes_on_and_its_replay_plays() {
     assert_reached(&run(&scratch, "sim --load run.save --ticks 30 --player idle").exited(0), 150);
     // Other builds need not give its hashes, so the exit status may be either.
     assert_reached(&run(&scratch, "replay run.replay --headless"), 120);
+}
+
+#[test]
+fn a_save_and_a_replay_of_format_2_open_with_their_shots() {
+    let scratch = unpacked("format-2.tar.gz");
+    let saved = run(&scratch, "sim --load run.save --ticks 1").exited(0);
+    for (game, tick) in [(saved, 121), (run(&scratch, "replay run.replay --headless"), 120)] {
+        let (summary, alive) = (game.first("summary"), &game.first("summary")["alive"]);
+        assert_eq!(summary["tick"], tick, "{game:#?}");
+        assert_eq!([&alive["skeleton:skeleton"], &alive["horde:spark"]], [300, 600]);
+    }
 }

@@ -164,8 +164,10 @@ fn unsafe_code_stays_at_the_boundaries() {
         "host/runtimes/sandbox/src/running.rs",
         "host/runtimes/script/src/run/row.rs",
         "host/sim/src/tick/caller.rs",
+        "host/sim/src/tick/split.rs",
         "host/spatial/src/bvh/",
         "host/spatial/src/orca/",
+        "host/spatial/src/prefetch.rs",
         "host/window/src/sound/",
     ];
     for folder in ["api", "host/", "mods/", "tools/"] {

@@ -267,8 +267,8 @@ fn a_shot_is_found_where_it_stood_as_the_phase_began() {
 }
 
 #[test]
-fn a_crowd_has_one_sprite_for_each_body_that_shows() {
-    let plan = Plan::new("horde").set("rules.horde.enemies=3000").set("rules.horde.shots=6000");
+fn a_crowd_has_one_sprite_for_each_body_that_shows_near_the_screen() {
+    let plan = Plan::new("horde").set("rules.horde.enemies=3000").set("rules.horde.shots=9000");
     let (mut game, mut sprites) = (plan.start(), Vec::new());
     let hidden = Vec::from_iter(game.bodies("spark").into_iter().step_by(7));
     for (entity, _) in &hidden {
@@ -283,6 +283,9 @@ fn a_crowd_has_one_sprite_for_each_body_that_shows() {
         bits.sort_unstable();
         bits
     };
-    let expected = sorted(shown.map(|(_, body)| body.position).collect());
-    assert_eq!(sorted(sprites.iter().map(|it| it.position).collect()), expected);
+    let hero = game.body(game.hero()).unwrap().position;
+    let is_near = |it: &Vec2| (*it - hero).abs().cmple(vec2(55.0, 48.0)).all();
+    let expected = sorted(shown.map(|(_, body)| body.position).filter(is_near).collect());
+    assert_eq!(sorted(sprites.iter().map(|it| it.position).filter(is_near).collect()), expected);
+    assert!(expected.len() > 2000 && sprites.len() < expected.len() * 11 / 10, "{}", sprites.len());
 }

@@ -112,7 +112,7 @@ fn the_large_keyframe_of_a_reload_restores_the_same_world() {
     let mods = vec![scratch.data_mod("rats", "[enemy.rat]\nhealth = 1000")];
     let (mut session, _) =
         open(&scratch, Options { mods, room, watch: true, ..Options::default() });
-    session.begin(&RunRequest { spawns: vec![("rat".into(), 10_000)], ..fight() }).unwrap();
+    session.begin(&RunRequest { spawns: vec![("rat".into(), 50_000)], ..fight() }).unwrap();
     session.advance(1);
     assert!(session.save().unwrap().keyframe().bytes().len() > 1 << 20);
     scratch.replace("rats/data/rats.toml", "1000", "2000");

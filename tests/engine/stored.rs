@@ -73,7 +73,7 @@ fn a_damaged_or_newer_save_is_refused_in_a_sentence_and_never_written_over() {
         (replay, "this is not an Emberkeep save"),
         (save[..save.len() / 2].to_vec(), "this save is damaged: it is cut short"),
         (changed(HEADER + 1), "this save is damaged: its checksum is wrong"),
-        (changed(16), "this save is of format 2, from a newer Emberkeep"),
+        (changed(16), "this save is of format 3, from a newer Emberkeep"),
     ] {
         let path = scratch.write("home/saves/autosave.save", &bytes);
         assert_eq!(Save::read(&path).err().unwrap().message, expected);

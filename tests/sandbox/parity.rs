@@ -60,6 +60,14 @@ fn the_examples_play_and_draw_alike_and_a_save_moves_between_the_builds() {
 }
 
 #[test]
+fn what_a_library_runs_on_many_threads_a_module_runs_alike_on_one() {
+    let plan = Plan::new("horde").player(Player::Bot).set("rules.horde.enemies=1500");
+    let mut games = twins(plan.set("enemy.skeleton.sight=60").set("enemy.skeleton.bow_range=60"));
+    play_alike(&mut games, 200);
+    assert!(games[1].bodies("arrow").len() > 100);
+}
+
+#[test]
 fn the_base_mods_have_fuel_for_twenty_five_thousand_enemies() {
     let plan = Plan::new("horde").player(Player::Bot).set("rules.horde.enemies=25000");
     play_alike(&mut twins(plan.set("rules.horde.shots=50000")), 12);

@@ -25,6 +25,8 @@ pub struct Declarations {
     pub wrappers: BTreeSet<u32>,
     /// For a system of the world that is a room's own, the index of that room's behaviour.
     pub rooms: BTreeMap<u32, u32>,
+    /// The systems of a phase whose rows a library can run side by side.
+    pub parallel: BTreeSet<u32>,
 }
 
 /// A component, event or tuning struct.

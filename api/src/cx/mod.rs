@@ -4,6 +4,7 @@ mod actions;
 mod combat;
 mod definitions;
 mod entities;
+mod parallel;
 mod present;
 mod random;
 mod room;
@@ -14,6 +15,7 @@ mod store;
 mod variables;
 
 pub use definitions::IntoId;
+pub use parallel::ParallelCx;
 pub use space::{AreaQuery, NearestQuery, PlaceQuery, PlaceQuestion};
 pub use store::Scope;
 
@@ -68,6 +70,11 @@ impl Cx {
             stacks: row.stacks,
             dice: call.salt ^ random::scramble(row.entity),
         }
+    }
+
+    #[inline]
+    pub(crate) fn each_row(batch: &Batch<'_>, run: impl Fn(&mut Self, &Row)) {
+        batch.each_row(|row| run(&mut Self::new(batch, row), row));
     }
 
     /// The entity that this function runs for; for an upgrade or status, its holder.

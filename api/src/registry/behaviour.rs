@@ -2,7 +2,7 @@
 
 use super::{Registry, Shareable};
 use crate::glue::{Batch, Row, Source};
-use crate::{Actor, Component, Cx, Despawned, Entity, Event, Phase, Spawned, Tuning};
+use crate::{Actor, Component, Cx, Despawned, Entity, Event, ParallelCx, Phase, Spawned, Tuning};
 use emberkeep_abi::declare::{Subject, Trigger};
 use std::any::type_name_of_val;
 use std::marker::PhantomData;
@@ -72,6 +72,32 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
         self.game.name_next(type_name_of_val(&run));
         self.add(Trigger::Phase(phase), subject, move |batch, row, cx, state, tuning| {
             run(cx, &mut Actor::new(batch, row), state, tuning);
+        })
+    }
+
+    /// As [`think`](Self::think), with thousands of entities shared among the threads.
+    pub fn think_in_parallel(
+        self,
+        think: impl Fn(&mut ParallelCx, &mut Actor, &mut S, &T) + Shareable,
+    ) -> Self {
+        self.during_in_parallel(Phase::Think, think)
+    }
+
+    /// As [`during`](Self::during), with thousands of entities shared among the threads.
+    pub fn during_in_parallel(
+        self,
+        phase: Phase,
+        run: impl Fn(&mut ParallelCx, &mut Actor, &mut S, &T) + Shareable,
+    ) -> Self {
+        self.game.name_next(type_name_of_val(&run));
+        self.game.split_next();
+        let subject = Subject::Behaviour(self.index);
+        self.add_batch(Trigger::Phase(phase), subject, move |batch| {
+            ParallelCx::each_row(batch, |cx, row| {
+                with_state(batch, row, |state, tuning| {
+                    run(cx, &mut Actor::new(batch, row), state, tuning)
+                });
+            });
         })
     }
 
@@ -170,19 +196,34 @@ impl<'a, S: Component, T: Tuning> Behaviour<'a, S, T> {
         subject: Subject,
         each: impl Fn(&Batch<'_>, &Row, &mut Cx, &mut S, &T) + Shareable,
     ) -> Self {
-        let run = move |batch: &Batch<'_>| {
-            let host = batch.host();
+        self.add_batch(trigger, subject, move |batch| {
             batch.each_row(|row| {
-                let mut state = host.read(Source::Own(0), row.rows[0]);
-                each(batch, row, &mut Cx::new(batch, row), &mut state, &batch.tuning(row));
-                host.write(Source::Own(0), row.rows[0], &state);
+                with_state(batch, row, |state, tuning| {
+                    each(batch, row, &mut Cx::new(batch, row), state, tuning)
+                });
             });
-        };
+        })
+    }
+
+    fn add_batch(
+        self,
+        trigger: Trigger,
+        subject: Subject,
+        run: impl Fn(&Batch<'_>) + Shareable,
+    ) -> Self {
         let declarations = &mut self.game.declarations;
         declarations.wrappers.extend(self.wraps.then_some(declarations.systems.len() as u32));
         self.game.add(trigger, subject, Box::new(run));
         self
     }
+}
+
+#[inline(always)]
+fn with_state<S: Component, T: Tuning>(batch: &Batch<'_>, row: &Row, run: impl FnOnce(&mut S, &T)) {
+    let host = batch.host();
+    let mut state = host.read(Source::Own(0), row.rows[0]);
+    run(&mut state, &batch.tuning(row));
+    host.write(Source::Own(0), row.rows[0], &state);
 }
 
 /// Adds functions to a way of playing. They share one state `S`, and hear every event.

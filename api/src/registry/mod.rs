@@ -6,7 +6,7 @@ mod system;
 mod types;
 
 pub use behaviour::{Behaviour, Rules};
-pub use system::System;
+pub use system::{ParallelSystem, System};
 
 use crate::glue::Batch;
 use crate::state::Named;
@@ -158,6 +158,19 @@ impl Registry {
         system.register(self, phase);
     }
 
+    /// As [`system`](Self::system), with thousands of entities shared among the threads. See
+    /// [`ParallelCx`](crate::ParallelCx).
+    #[track_caller]
+    pub fn system_in_parallel<Components>(
+        &mut self,
+        phase: Phase,
+        system: impl ParallelSystem<Components>,
+    ) {
+        self.name_next(type_name_of_val(&system));
+        self.split_next();
+        system.register(self, phase);
+    }
+
     /// Runs a function once a tick.
     pub fn each_tick(&mut self, phase: Phase, run: impl Fn(&mut Cx) + Shareable) {
         self.name_next(type_name_of_val(&run));
@@ -244,6 +257,10 @@ impl Registry {
     fn name_next(&mut self, function: &str) {
         let Declarations { systems, functions, .. } = &mut self.declarations;
         functions.entry(systems.len() as u32).or_insert_with(|| function.into());
+    }
+
+    fn split_next(&mut self) {
+        self.declarations.parallel.insert(self.declarations.systems.len() as u32);
     }
 
     fn add(&mut self, trigger: Trigger, subject: Subject, callback: Callback) {

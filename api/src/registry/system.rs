@@ -3,7 +3,7 @@
 use super::{Registry, Shareable};
 use crate::glue::{Batch, Host, Source};
 use crate::state::Access;
-use crate::{Actor, Component, Cx, Phase};
+use crate::{Actor, Component, Cx, ParallelCx, Phase};
 use emberkeep_abi::declare::{Subject, Trigger};
 
 /// A `fn(&mut Cx, &mut Actor, …)` that goes on to take one to four components, each by `&` or `&mut`.
@@ -15,6 +15,18 @@ use emberkeep_abi::declare::{Subject, Trigger};
     note = "to run once a tick rather than once an entity, use `game.each_tick`"
 )]
 pub trait System<Components>: Shareable {
+    #[doc(hidden)]
+    #[track_caller]
+    fn register(self, game: &mut Registry, phase: Phase);
+}
+
+/// The same with a [`ParallelCx`].
+#[diagnostic::on_unimplemented(
+    message = "this function is not a parallel system",
+    label = "expected `fn(&mut ParallelCx, &mut Actor, …)` with one to four components, each `&T` or `&mut T`",
+    note = "to do what needs a whole `Cx`, use `cx.later`"
+)]
+pub trait ParallelSystem<Components>: Shareable {
     #[doc(hidden)]
     #[track_caller]
     fn register(self, game: &mut Registry, phase: Phase);
@@ -67,17 +79,21 @@ pub(super) const fn assert_own_copy<T: Component>() {
 
 macro_rules! system_with {
     ($($parameter:ident $value:ident $index:tt),+) => {
-        impl<F, $($parameter: Parameter),+> System<($($parameter,)+)> for F
+        system_with!(System, Cx; $($parameter $value $index),+);
+        system_with!(ParallelSystem, ParallelCx; $($parameter $value $index),+);
+    };
+    ($system:ident, $cx:ident; $($parameter:ident $value:ident $index:tt),+) => {
+        impl<F, $($parameter: Parameter),+> $system<($($parameter,)+)> for F
         where
             // The first bound lets the compiler infer the parameters; the second is the one called.
-            F: Fn(&mut Cx, &mut Actor, $($parameter),+)
-                + for<'a> Fn(&mut Cx, &mut Actor, $($parameter::Borrowed<'a>),+)
+            F: Fn(&mut $cx, &mut Actor, $($parameter),+)
+                + for<'a> Fn(&mut $cx, &mut Actor, $($parameter::Borrowed<'a>),+)
                 + Shareable,
         {
             fn register(self, game: &mut Registry, phase: Phase) {
                 fn call<$($parameter),+>(
-                    system: &impl Fn(&mut Cx, &mut Actor, $($parameter),+),
-                    cx: &mut Cx,
+                    system: &impl Fn(&mut $cx, &mut Actor, $($parameter),+),
+                    cx: &mut $cx,
                     me: &mut Actor,
                     $($value: $parameter),+
                 ) {
@@ -87,9 +103,9 @@ macro_rules! system_with {
                 let keys = vec![$(<$parameter::Component as crate::state::Named>::KEY),+];
                 let run = move |batch: &Batch<'_>| {
                     let host = batch.host();
-                    batch.each_row(|row| {
+                    $cx::each_row(batch, |cx, row| {
                         $(let mut $value = host.read(Source::Own($index), row.rows[$index]);)+
-                        let (cx, me) = (&mut Cx::new(batch, row), &mut Actor::new(batch, row));
+                        let me = &mut Actor::new(batch, row);
                         call::<$($parameter::Borrowed<'_>),+>(
                             &self, cx, me, $($parameter::borrow(&mut $value)),+
                         );

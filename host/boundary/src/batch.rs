@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::host::{HostSide, Source};
+use crate::host::{HostFunctions, HostSide, Source};
 use crate::table::table;
 use emberkeep_abi::{Call, Column, Columns, Context, Row};
 use std::cell::Cell;
@@ -29,6 +29,41 @@ pub struct Lent<'a> {
     pub event: &'a mut [u8],
 }
 
+impl Lent<'_> {
+    /// `host` must stay borrowed for as long as the call is used.
+    #[inline]
+    fn call<H: HostFunctions>(&mut self, host: NonNull<H>) -> Call {
+        Call {
+            table: std::ptr::from_ref(table::<H>()).cast(),
+            // SAFETY: that table expects an `H`.
+            context: unsafe { Context::new(host.as_ptr().cast()) },
+            tick: self.tick,
+            salt: self.salt,
+            world: self.world,
+            rows: self.rows.as_ptr(),
+            row_count: self.rows.len(),
+            columns: self.columns.as_ptr(),
+            event: self.event.as_mut_ptr(),
+        }
+    }
+}
+
+/// A stretch of one system's rows, for code in this process to run beside the others.
+pub struct Part<'a>(Call, PhantomData<&'a mut ()>);
+
+impl<'a> Part<'a> {
+    /// # Safety
+    /// As for a [`Batch`], with an event of eight zero bytes. Nothing else may touch its rows.
+    pub unsafe fn new<H: HostFunctions>(host: &'a mut H, mut lent: Lent<'a>) -> Self {
+        Self(lent.call(NonNull::from_mut(host)), PhantomData)
+    }
+
+    /// Its pointers.
+    pub fn call(&self) -> &Call {
+        &self.0
+    }
+}
+
 /// One system's work. Rows are named by their index in [`rows`](Self::rows).
 ///
 /// Any host function can change or move any record, so each is borrowed only until the next. A
@@ -50,21 +85,10 @@ impl<'a> Batch<'a> {
     /// `tuning_length` bytes of tuning. It must go only to the system that it was gathered for,
     /// whose declared types are no longer than these records and this event.
     #[inline]
-    pub unsafe fn new<H: HostSide + 'a>(host: &'a mut H, lent: Lent<'a>) -> Self {
-        let Lent { tick, salt, world, rows, columns, own_columns, tuning_length, event } = lent;
-        let (host, event_length) = (NonNull::from_mut(host), event.len());
-        let call = Call {
-            table: std::ptr::from_ref(table::<H>()).cast(),
-            // SAFETY: that table expects an `H`, which is borrowed for as long as the batch lasts.
-            context: unsafe { Context::new(host.as_ptr().cast()) },
-            tick,
-            salt,
-            world,
-            rows: rows.as_ptr(),
-            row_count: rows.len(),
-            columns: columns.as_ptr(),
-            event: event.as_mut_ptr(),
-        };
+    pub unsafe fn new<H: HostSide + 'a>(host: &'a mut H, mut lent: Lent<'a>) -> Self {
+        let (host, event_length) = (NonNull::from_mut(host), lent.event.len());
+        let (call, Lent { rows, columns, own_columns, tuning_length, .. }) =
+            (lent.call(host), lent);
         let borrow = PhantomData;
         Self { call, host, rows, columns, own_columns, tuning_length, event_length, borrow }
     }

@@ -1,6 +1,6 @@
 //! A mod's code, however it is run.
 
-use crate::batch::Batch;
+use crate::batch::{Batch, Part};
 use emberkeep_abi::declare::{Declarations, Panic};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -17,6 +17,16 @@ pub trait ModCode: Send + Sync {
     /// Whether it is to blame if the process crashes or hangs while it runs.
     fn needs_witness(&self) -> bool {
         true
+    }
+
+    /// Whether the system of this number can be run by [`run_part`](Self::run_part).
+    fn can_split(&self, _system: u32) -> bool {
+        false
+    }
+
+    /// Runs a stretch of a system's rows, on any thread. See [`emberkeep_abi::PART`].
+    fn run_part(&self, _system: u32, _part: Part<'_>) -> Result<(), Halt> {
+        Ok(())
     }
 
     /// How many bytes its own components can take in the world.

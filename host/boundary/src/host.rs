@@ -8,10 +8,12 @@ type Text<'a> = &'a str;
 type Bytes<'a> = &'a [u8];
 
 /// Where one record lives. Code that is not trusted writes with [`HostSide::write`] instead.
+#[derive(Default)]
 pub enum Place<'a> {
     /// The mod never declared the type.
     Undeclared,
     /// There is no such record.
+    #[default]
     Absent,
     /// As the host has it, which may be longer than the mod's idea of it.
     Record(&'a mut [u8]),
@@ -35,6 +37,21 @@ macro_rules! methods {
         pub trait HostFunctions {
             $($(#[$doc])* fn $function(&mut self, $($name: $type),*) $(-> $result)?;)*
         }
+
+        /// The same, for a host that has only some of them. The rest do nothing.
+        #[allow(missing_docs, mismatched_lifetime_syntaxes, unused_variables)]
+        pub trait SomeFunctions {
+            $(fn $function(&mut self, $($name: $type),*) $(-> $result)? {
+                Default::default()
+            })*
+        }
+
+        #[allow(mismatched_lifetime_syntaxes)]
+        impl<T: SomeFunctions> HostFunctions for T {
+            $(#[inline] fn $function(&mut self, $($name: $type),*) $(-> $result)? {
+                SomeFunctions::$function(self, $($name),*)
+            })*
+        }
     };
 }
 
@@ -53,7 +70,7 @@ pub enum Source {
     Own(usize),
 }
 
-/// Every record of one component, those of doomed and dormant entities included.
+/// Records of one component, those of doomed and dormant entities included.
 #[derive(Default)]
 pub struct Records<'a> {
     /// Whose each is.
@@ -81,8 +98,13 @@ pub trait HostSide: HostFunctions {
     /// Reports a problem of the caller's in these very words, at a file and line.
     fn report(&mut self, message: String, place: Option<(&str, u32)>);
 
-    /// All of a component. There are none if the mod never declared it.
-    fn records(&self, key: u64) -> Records<'_>;
+    /// All of a component, in two pieces. There are none if the mod never declared it.
+    fn records(&self, key: u64) -> [Records<'_>; 2];
+
+    /// How many those are.
+    fn count_records(&self, key: u64) -> usize {
+        self.records(key).iter().map(|it| it.entities.len()).sum()
+    }
 
     /// How many upgrades and statuses an entity has a place for, if it is in play.
     fn holdings(&self, holder: Entity) -> Option<usize>;

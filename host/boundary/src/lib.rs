@@ -12,9 +12,9 @@ mod link;
 mod soundness;
 mod table;
 
-pub use batch::{Batch, Lent};
+pub use batch::{Batch, Lent, Part};
 pub use code::{Halt, Instance, ModCode, ModSlot};
 pub use describe::{describe_system, handler_name};
-pub use host::{Census, HostFunctions, HostSide, Place, Records, Source};
+pub use host::{Census, HostFunctions, HostSide, Place, Records, SomeFunctions, Source};
 pub use link::{HOST, LinkError, SharedTypes, check_links, link, qualified};
 pub use soundness::{is_sound_schema, meddling};

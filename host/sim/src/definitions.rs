@@ -4,18 +4,30 @@
 //! before, so a keyframe need not hold them.
 
 use crate::notice::Notices;
-use crate::world::{ColumnId, World};
+use crate::world::{ColumnId, TableId, World};
 use emberkeep_api::{Definition, Id, Kind, Name, PoolEntry, Run, Seconds};
 use emberkeep_catalog::formulas::{Target, Varying};
 use emberkeep_catalog::{Catalog, Def, RoomPlan, Stat, id_of, stats};
 use emberkeep_files::suggest;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 /// An index into the catalog's definitions. It holds only until the next reload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DefIndex(u32);
+pub struct DefIndex(NonZeroU32);
+
+impl DefIndex {
+    fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    #[inline]
+    pub fn get(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// An index into the program's behaviours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +67,12 @@ pub struct Traits {
     pub motion: Motion,
     /// Whether it has a lifetime, or is held and so may wear off.
     pub expires: bool,
+}
+
+impl Traits {
+    pub fn table(&self) -> TableId {
+        if self.kind == Kind::Shot { TableId::Shots } else { TableId::Main }
+    }
 }
 
 /// What the last change of a variable did to one definition, for its living entities to follow.
@@ -104,7 +122,7 @@ impl Definitions {
             ..Self::default()
         };
         for (index, def) in catalog.definitions.iter().enumerate() {
-            let (id, index) = (def.id(), DefIndex(index as u32));
+            let (id, index) = (def.id(), DefIndex::new(index));
             this.by_id.insert(id, index);
             this.texts.push([&def.title, &def.description].map(Name::from));
             let motion = Motion::from_stats(|stat| this.base(index, stat));
@@ -146,18 +164,18 @@ impl Definitions {
 
     #[inline]
     pub fn traits(&self, index: DefIndex) -> &Traits {
-        &self.traits[index.0 as usize]
+        &self.traits[index.get()]
     }
 
     #[inline]
     pub fn override_states(&self, index: DefIndex) -> &[ColumnId] {
-        &self.override_states[index.0 as usize]
+        &self.override_states[index.get()]
     }
 
     pub fn describe(&self, index: DefIndex) -> Definition {
         let (def, mut it) = (&self[index], Definition::default());
         (it.id, it.kind, it.sprite) = (self.traits(index).id, def.kind, def.sprite);
-        [it.name, it.description] = self.texts[index.0 as usize];
+        [it.name, it.description] = self.texts[index.get()];
         (it.radius, it.max_stacks) = (def.body.0.radius, def.max_stacks);
         it
     }
@@ -166,7 +184,7 @@ impl Definitions {
     pub fn tuning(&mut self, id: Id, declared: (usize, u64)) -> Option<&mut [u8]> {
         let index = self.find(id)?;
         let is_theirs = self.traits(index).code?.tuning == Some(declared);
-        is_theirs.then_some(&mut self.defs[index.0 as usize].tuning)
+        is_theirs.then_some(&mut self.defs[index.get()].tuning)
     }
 
     pub fn room(&self, id: Id) -> Option<&RoomPlan> {
@@ -196,6 +214,12 @@ impl Definitions {
         self.stats.contains_key(&stat)
     }
 
+    /// A stat's value, unless nobody declares it. Such a stat has come out as zero.
+    #[inline]
+    pub fn if_declared(&self, stat: Name, value: f32) -> Option<f32> {
+        (value != 0.0 || self.has_stat(stat)).then_some(value)
+    }
+
     pub fn clamp(&self, stat: Name, value: f32) -> f32 {
         let (min, max) = self.stats.get(&stat).map_or((f32::MIN, f32::MAX), |it| (it.min, it.max));
         value.max(min).min(max)
@@ -215,7 +239,7 @@ impl Definitions {
             let (before, health) = (self.defs[index].body.0.radius, health_of(&self.defs[index]));
             if !self.defs[index].varying.is_empty() {
                 self.work_out(index, world, notices);
-                let motion = Motion::from_stats(|stat| self.base(DefIndex(index as u32), stat));
+                let motion = Motion::from_stats(|stat| self.base(DefIndex::new(index), stat));
                 self.traits[index].motion = motion;
             }
             self.shifts[index] =
@@ -226,7 +250,7 @@ impl Definitions {
     }
 
     pub fn shift(&self, index: DefIndex) -> Shift {
-        self.shifts[index.0 as usize]
+        self.shifts[index.get()]
     }
 
     fn work_out(&mut self, index: usize, world: &World, notices: &mut Notices) {
@@ -302,6 +326,6 @@ impl std::ops::Index<DefIndex> for Definitions {
     type Output = Def;
     #[inline]
     fn index(&self, index: DefIndex) -> &Def {
-        &self.defs[index.0 as usize]
+        &self.defs[index.get()]
     }
 }

@@ -64,6 +64,8 @@ pub struct EventQueue {
     /// The depth of the event being dispatched.
     depth: u8,
     sent: u32,
+    /// The most that have waited in this tick.
+    most_bytes: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -75,6 +77,10 @@ pub struct Overflow;
 
 impl EventQueue {
     pub fn begin_tick(&mut self) {
+        // What a burst of spawns has taken is given back.
+        let most = std::mem::take(&mut self.most_bytes);
+        self.bytes.shrink_to(4 * most + (1 << 20));
+        self.queued.shrink_to(most + (1 << 15));
         self.sent = 0;
         self.channels.iter_mut().for_each(|channel| channel.serial = 0);
     }
@@ -136,6 +142,7 @@ impl EventQueue {
     }
 
     fn clear(&mut self) {
+        self.most_bytes = self.most_bytes.max(self.bytes.len());
         self.queued.clear();
         self.bytes.clear();
         self.depth = 0;

@@ -2,8 +2,7 @@
 
 use crate::command::Setup;
 use crate::site::{MAX_ROOM_SIDE, Site};
-use crate::world::World;
-use crate::world::accept::accept;
+use crate::world::{Stored, World};
 use emberkeep_api::Run;
 use emberkeep_spatial::{Terrain, Traffic, TrafficMemory};
 use serde::{Deserialize, Serialize};
@@ -25,8 +24,9 @@ struct Parts<W, T, M> {
     traffic: M,
 }
 
-type Owned = Parts<World, Terrain, TrafficMemory>;
+type Decoded<'a> = Parts<Stored<'a>, Terrain, TrafficMemory>;
 
+const OUR_OWN: &str = "a keyframe of our own making";
 /// How deep a stored world's values can nest. Only schemas nest at all.
 const MAX_DEPTH: usize = 128;
 
@@ -47,55 +47,58 @@ impl Keyframe {
     }
 
     pub(crate) fn bytes_of(world: &World, site: &Site, buffer: Vec<u8>) -> Vec<u8> {
-        let (terrain, traffic) = (site.level.terrain(), site.traffic.memory());
-        Self::encode(world, &Parts { world, terrain, traffic }, buffer)
+        encode(world, site.level.terrain(), site.traffic.memory(), buffer)
     }
 
-    fn encode(world: &World, parts: &impl Serialize, mut buffer: Vec<u8>) -> Vec<u8> {
-        // Room enough at once, since growing a buffer of megabytes costs more than filling it.
-        let records: usize = world.filled_columns().iter().map(|it| it.bytes().len()).sum();
-        buffer.clear();
-        buffer.reserve(2 * records);
-        postcard::to_extend(parts, buffer).expect("plain data always encodes")
-    }
-
-    fn parts(&self) -> Owned {
-        postcard::from_bytes(self.bytes()).expect("a keyframe of our own making")
+    fn parts(&self) -> Decoded<'_> {
+        postcard::from_bytes(self.bytes()).expect(OUR_OWN)
     }
 
     pub(crate) fn open(&self) -> (World, Site) {
-        let Parts { mut world, terrain, traffic } = self.parts();
-        world.reindex();
-        (world, Site::new(terrain, Traffic::restore(traffic)))
+        let Parts { world, terrain, traffic } = self.parts();
+        (world.open().expect(OUR_OWN), Site::new(terrain, Traffic::restore(traffic)))
     }
 
     /// The same as MessagePack with named fields, which later versions can read.
     pub fn to_stored(&self) -> Vec<u8> {
-        rmp_serde::to_vec_named(&self.parts()).expect("plain data always encodes")
+        // Growing a buffer of megabytes costs more than filling it.
+        let mut stored = Vec::with_capacity(2 * self.bytes.len());
+        rmp_serde::encode::write_named(&mut stored, &self.parts())
+            .expect("plain data always encodes");
+        stored
     }
 
     /// Reads what [`to_stored`](Self::to_stored) wrote, trusting none of it.
     pub fn from_stored(bytes: &[u8]) -> Result<Self, Unsound> {
-        let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
+        let mut reader = rmp_serde::Deserializer::from_read_ref(bytes).with_human_readable();
         reader.set_max_depth(MAX_DEPTH);
-        let mut parts = Owned::deserialize(&mut reader).map_err(|it| Unsound(it.to_string()))?;
-        let checked =
-            check_terrain(&parts.terrain).and_then(|()| accept(&mut parts.world, &parts.terrain));
-        checked.map_err(|flaw| Unsound(flaw.into()))?;
-        Ok(Self::new(parts.world.tick, Self::encode(&parts.world, &parts, Vec::new())))
+        let Parts { world, terrain, traffic } =
+            Decoded::deserialize(&mut reader).map_err(|it| Unsound(it.to_string()))?;
+        let world = check_terrain(&terrain).and_then(|()| world.accept(terrain.obstacles.len()));
+        let world = world.map_err(|flaw| Unsound(flaw.into()))?;
+        Ok(Self::new(world.tick, encode(&world, &terrain, &traffic, Vec::new())))
     }
 
     /// How the run stood.
     pub fn progress(&self) -> Run {
-        let mut world = self.parts().world;
-        world.reindex();
-        world.global()
+        self.parts().world.open().expect(OUR_OWN).global()
     }
 
     /// How the run began.
     pub fn setup(&self) -> Setup {
         self.parts().world.setup
     }
+}
+
+fn encode(
+    world: &World,
+    terrain: &Terrain,
+    traffic: &TrafficMemory,
+    mut buffer: Vec<u8>,
+) -> Vec<u8> {
+    buffer.clear();
+    let parts = Parts { world: Stored::of(world), terrain, traffic };
+    postcard::to_extend(&parts, buffer).expect("plain data always encodes")
 }
 
 fn check_terrain(terrain: &Terrain) -> Result<(), &'static str> {

@@ -18,6 +18,8 @@ const CHECK: u64 = 6;
 const MEETING: u64 = 60;
 /// The sums are taken over this many ticks, so that one busy tick names nobody.
 const PERIOD: u32 = 20;
+/// The most entities that are looked at to share out their upkeep.
+const SAMPLE: usize = 2048;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -50,7 +52,7 @@ impl Ledger {
     pub fn close_tick(&mut self, population: &Population, meetings: usize, notices: &mut Notices) {
         let world = &population.world;
         self.upkeep += MEETING * meetings as u64;
-        self.upkeep += ENTITY * world.all().len() as u64 + CHECK * world.global::<Checks>().bvh;
+        self.upkeep += ENTITY * world.count() as u64 + CHECK * world.global::<Checks>().bvh;
         if world.tick % PERIOD != PERIOD - 1 {
             return;
         }
@@ -71,14 +73,15 @@ impl Ledger {
         for (mod_id, steps) in self.mod_ids.iter().zip(&self.calls) {
             *costs.entry(mod_id).or_default() += steps;
         }
-        let all = population.world.all();
-        for &entity in all {
+        let (world, count) = (&population.world, population.world.count());
+        let step = count.div_ceil(SAMPLE);
+        for entity in world.spots().step_by(step).map(|it| world.entity_at(it)) {
             let owner = population.def_of_existing(entity).map(|it| population.defs[it].mod_id());
             let maker = self.makers.get(slot_of(entity)).filter(|it| it.0 == entity);
             let maker =
                 maker.map(|it| &*self.mod_ids[it.1 as usize]).filter(|&it| Some(it) != owner);
             for mod_id in owner.into_iter().chain(maker) {
-                *costs.entry(mod_id).or_default() += self.upkeep / all.len() as u64;
+                *costs.entry(mod_id).or_default() += self.upkeep / count.div_ceil(step) as u64;
             }
         }
         costs

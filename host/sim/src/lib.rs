@@ -12,6 +12,7 @@ mod events;
 pub mod frame;
 mod migrate;
 mod notice;
+mod share;
 
 // The state of a run, and its owners.
 mod definitions;

@@ -137,7 +137,8 @@ fn create(
     def: DefIndex,
     owner: Entity,
 ) -> Result<Entity, Refusal> {
-    let entity = population.world.create().ok_or(Refusal::Full)?;
+    let entity =
+        population.world.create(population.defs.traits(def).table()).ok_or(Refusal::Full)?;
     population.note_definition(entity, Some(def));
     let Population { world, defs, .. } = population;
     let (traits, born) = (defs.traits(def), Timer(world.tick));
@@ -179,8 +180,8 @@ pub fn tend_parts(population: &mut Population, events: &mut EventQueue) {
 
 /// Despawns all that does not come along to the next room.
 pub fn leave_room(population: &mut Population, events: &mut EventQueue) {
-    for row in 0..population.world.all().len() {
-        let entity = population.world.all()[row];
+    for spot in population.world.spots() {
+        let entity = population.world.entity_at(spot);
         let stays =
             population.def_of_existing(entity).is_some_and(|it| population.defs[it].persistent);
         if !stays && population.world.get::<Effect>(entity).is_none() {

@@ -4,9 +4,30 @@ use emberkeep_abi::schema::{Label, Schema};
 use emberkeep_api::State;
 use std::ops::Range;
 
-/// A plan made once for a column, and applied to each of its records.
-pub struct Migration {
-    step: Step,
+/// Rewrites `count` records for a new schema. Returns a sentence for each kind of value that was lost.
+pub fn records(
+    name: &str,
+    from: &Schema,
+    to: &Schema,
+    bytes: &mut Vec<u8>,
+    count: usize,
+) -> Vec<String> {
+    if from == to {
+        return Vec::new();
+    }
+    let mut migration = Migration { losses: Vec::new() };
+    let (step, mut new) = (migration.plan(name, from, to), to.default_bytes().repeat(count));
+    let (old_size, new_size) = (from.size(), to.size());
+    for row in 0..count {
+        let old = &bytes[row * old_size..][..old_size];
+        step.apply(old, &mut new[row * new_size..][..new_size], &mut migration.losses);
+    }
+    *bytes = new;
+    migration.losses.into_iter().filter_map(|(text, happened)| happened.then_some(text)).collect()
+}
+
+/// Makes a plan once for a column.
+struct Migration {
     /// Each way in which a value could be lost, and whether one was.
     losses: Vec<(String, bool)>,
 }
@@ -70,22 +91,6 @@ impl Layout {
 }
 
 impl Migration {
-    pub fn new(name: &str, from: &Schema, to: &Schema) -> Self {
-        let mut migration = Self { step: Step::Copy, losses: Vec::new() };
-        migration.step = migration.plan(name, from, to);
-        migration
-    }
-
-    /// `new` must hold the default.
-    pub fn apply(&mut self, old: &[u8], new: &mut [u8]) {
-        self.step.apply(old, new, &mut self.losses);
-    }
-
-    /// A sentence for each kind of value that was lost.
-    pub fn losses(self) -> Vec<String> {
-        self.losses.into_iter().filter_map(|(text, happened)| happened.then_some(text)).collect()
-    }
-
     fn loss(&mut self, text: String) -> Loss {
         self.losses.push((text, false));
         self.losses.len() - 1

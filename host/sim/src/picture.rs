@@ -4,52 +4,59 @@ use crate::frame::{PageOwner, Scene, Shown, Sprite, TreeBox};
 use crate::output::Output;
 use crate::population::Population;
 use crate::view::STILL;
-use bytemuck::Zeroable;
+use crate::world::{BuiltIn, Spot, TableId};
 use emberkeep_api::{
     Body, Figure, FigureKind, Identity, Kind, Layers, Look, Motor, Name, Offer, Plane, Room, Run,
-    Seconds, Vec2,
+    Seconds, State, Vec2,
 };
 use emberkeep_catalog::Packed;
 use rayon::prelude::*;
-use std::hint::select_unpredictable as select;
 
 const IDLE: Name = Name::new("idle");
 const MOVE: Name = Name::new("move");
 const STUNNED: Name = Name::new("stunned");
 /// Half of what the screen shows, in tiles, and enough more for shaking and for large sprites.
 const SIGHT: Vec2 = Vec2::new(23.0, 16.0);
+/// How far a picture can reach from its body, lift included, in tiles; and in radii of that body.
+const LARGEST_SPRITE: f32 = 32.0;
+const GROWTH: f32 = 8.0;
 /// Fewer entities than this are not worth waking another thread for.
-const ROWS_PER_TASK: usize = 4096;
+const ROWS_PER_TASK: usize = 8192;
+
+/// The middle of what the screen shows, when it follows this place.
+fn camera(room: &Room, focus: Vec2) -> Vec2 {
+    focus.min(room.size - SIGHT).max(SIGHT)
+}
 
 pub fn sprites(population: &Population, sprites: &mut Vec<Sprite>) {
-    let rows = population.world.all().len();
-    sprites.resize(rows, Sprite::zeroed());
-    // Gives the places that the task's rows did not need.
-    let fill = |(task, places): (usize, &mut [Sprite])| {
-        let rows = task * ROWS_PER_TASK..task * ROWS_PER_TASK + places.len();
-        let mut count = 0;
-        for row in rows.clone() {
-            if let Some(sprite) = sprite(population, row) {
-                places[count] = sprite;
-                count += 1;
-            }
-        }
-        rows.start + count..rows.end
+    let world = &population.world;
+    // With no hero, only the window knows where the camera has stayed.
+    let (center, sight) = match world.get::<Body>(world.global::<Run>().hero) {
+        Some(hero) => (camera(&world.global(), hero.position), SIGHT + LARGEST_SPRITE),
+        None => (Vec2::ZERO, Vec2::INFINITY),
     };
-    if rows <= ROWS_PER_TASK {
-        let spare = fill((0, sprites));
-        return sprites.truncate(spare.start);
-    }
-    let spare: Vec<_> = sprites.par_chunks_mut(ROWS_PER_TASK).enumerate().map(fill).collect();
-    for gap in spare.into_iter().flatten().rev() {
-        sprites.swap_remove(gap);
+    sprites.clear();
+    for (table, records) in TableId::ALL.into_iter().zip(world.pieces(Body::COLUMN)) {
+        let seen = |(task, records): (usize, _)| {
+            let bodies = <[u8]>::chunks_exact(records, Body::SIZE).map(Body::read);
+            let is_near = move |it: &Body| {
+                (it.position - center).abs().cmple(sight + GROWTH * it.radius).all()
+            };
+            let near = bodies.zip(task * ROWS_PER_TASK..).filter(move |it| is_near(&it.0));
+            near.filter_map(move |(_, row)| sprite(population, table.spot(row)))
+        };
+        if records.entities.len() <= ROWS_PER_TASK {
+            sprites.extend(seen((0, records.bytes)));
+        } else {
+            let tasks = records.bytes.par_chunks(ROWS_PER_TASK * Body::SIZE).enumerate();
+            sprites.par_extend(tasks.flat_map_iter(seen));
+        }
     }
 }
 
-#[inline(always)]
-fn sprite(population: &Population, row: usize) -> Option<Sprite> {
-    let def = &population.defs[population.def_of_existing(population.world.all()[row])?];
-    let (body, look): (Body, Look) = (population.world.read(row), population.world.read(row));
+fn sprite(population: &Population, spot: Spot) -> Option<Sprite> {
+    let def = &population.defs[population.def_of_existing(population.world.entity_at(spot))?];
+    let (body, look): (Body, Look) = (population.world.read(spot), population.world.read(spot));
     let (kind, sheet) = (def.kind, look.sprite.or(def.sprite));
     // A creature or shot with no sprite gets a stand-in, so that it cannot hurt unseen.
     if look.hidden || !kind.is_physical() || (kind == Kind::Prop && sheet.is_none()) {
@@ -57,15 +64,17 @@ fn sprite(population: &Population, row: usize) -> Option<Sprite> {
     }
     // The tick being shown, which has ended.
     let now = population.world.tick.saturating_sub(1);
-    // Shots and creatures come in no order, so branches on the kind would be mispredicted.
     let (is_shot, is_creature) = (kind == Kind::Shot, kind.is_creature());
-    let is_stunned = now < population.world.read::<Motor>(row).stunned_until.0;
+    let is_stunned = now < population.world.read::<Motor>(spot).stunned_until.0;
     let is_moving = body.velocity.length_squared() > STILL * STILL;
-    let gait =
-        select(is_creature, select(is_stunned, STUNNED, select(is_moving, MOVE, IDLE)), IDLE);
+    let gait = match is_creature {
+        true if is_stunned => STUNNED,
+        true if is_moving => MOVE,
+        _ => IDLE,
+    };
     let (clip, since) = match now < look.clip_until.0 {
         true => (look.clip, look.clip_since),
-        false => (gait, population.world.read::<Identity>(row).born),
+        false => (gait, population.world.read::<Identity>(spot).born),
     };
     let flag = |on: bool, flag: u16| u16::from(on) * flag;
     Some(Sprite {
@@ -94,7 +103,7 @@ fn sprite(population: &Population, row: usize) -> Option<Sprite> {
 fn tiles_in_sight(population: &Population, run: Run) -> impl Iterator<Item = Shown> {
     let room = population.world.global::<Room>();
     let focus = population.world.get::<Body>(run.hero).map_or(room.start, |body| body.position);
-    let center = focus.min(room.size - SIGHT).max(SIGHT);
+    let center = camera(&room, focus);
     let [first, last] = [center - SIGHT, center + SIGHT].map(|it| it.min(room.size).as_uvec2());
     let (width, time) = (room.size.x as usize, Seconds::from_ticks(population.world.tick));
     let cell = move |x: u32, y: u32| y as usize * width + x as usize;

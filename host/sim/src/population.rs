@@ -1,8 +1,9 @@
 //! Who is in play: the world's entities, each with its definition and what it holds.
 
 use crate::definitions::{DefIndex, Definitions};
-use crate::world::{ColumnId, World, slot_of};
+use crate::world::{ColumnId, TableId, World, slot_of};
 use emberkeep_api::{Effect, Entity, Identity, Part};
+use emberkeep_spatial::prefetch;
 
 /// All but the world is worked out afresh after a reload or restore, or is empty between ticks.
 pub struct Population {
@@ -42,13 +43,17 @@ impl Population {
         let old = std::mem::replace(&mut self.defs, defs);
         self.mortals.clear();
         self.held_by_slot.iter_mut().for_each(Vec::clear);
-        for row in 0..self.world.all().len() {
-            let (entity, id) = (self.world.all()[row], self.world.read::<Identity>(row).id);
+        for spot in self.world.spots() {
+            let (entity, id) = (self.world.entity_at(spot), self.world.read::<Identity>(spot).id);
             self.note_definition(entity, self.defs.find(id));
             if let Some(effect) = self.world.get::<Effect>(entity) {
                 self.note_effect(effect.holder, entity);
             }
         }
+        let Self { world, defs, def_by_slot, .. } = self;
+        let home =
+            |it| def_by_slot[slot_of(it)].map_or(TableId::Main, |def| defs.traits(def).table());
+        world.sort_into_tables(home);
         old
     }
 
@@ -66,6 +71,21 @@ impl Population {
         entry(&mut self.held_by_slot, holder).insert(place, effect);
     }
 
+    /// Starts bringing into the cache what any look-up of an entity begins with.
+    #[inline]
+    pub fn ask_for(&self, entity: Entity) {
+        self.world.entities.ask_for(entity);
+        prefetch(self.def_by_slot.get(slot_of(entity)));
+    }
+
+    /// The same for all their records.
+    pub fn ask_for_all(&self, entities: impl Iterator<Item = Entity> + Clone) {
+        if self.world.is_large() {
+            entities.clone().for_each(|it| self.ask_for(it));
+            self.world.ask_for_all(entities);
+        }
+    }
+
     /// The definition of an entity that is known to exist, unless it is dormant.
     #[inline]
     pub fn def_of_existing(&self, entity: Entity) -> Option<DefIndex> {
@@ -75,7 +95,7 @@ impl Population {
     /// The definition of an entity that is alive or doomed, and not dormant.
     #[inline]
     pub fn def_of(&self, entity: Entity) -> Option<DefIndex> {
-        self.world.row_of(entity)?;
+        self.world.entities.spot_of(entity)?;
         self.def_of_existing(entity)
     }
 
@@ -109,15 +129,11 @@ impl Population {
 
     /// Returns whether it was alive. It can be read until [`Self::bury`].
     pub fn doom(&mut self, entity: Entity) -> bool {
-        let was_alive = entity != self.world.root && self.world.entities.doom(entity);
+        let was_alive = entity != self.world.root && self.world.doom(entity);
         if was_alive {
             self.doomed.push(entity);
         }
         was_alive
-    }
-
-    pub fn has_doomed(&self) -> bool {
-        !self.doomed.is_empty()
     }
 
     pub fn remove_later(&mut self, column: ColumnId, entity: Entity) {
@@ -130,12 +146,13 @@ impl Population {
         for (column, entity) in self.removals.drain(..) {
             self.world[column].remove(entity);
         }
-        for entity in self.doomed.drain(..) {
+        for &entity in &self.doomed {
             if let Some(effect) = self.world.get::<Effect>(entity) {
                 entry(&mut self.held_by_slot, effect.holder).retain(|&held| held != entity);
             }
-            self.world.destroy(entity);
         }
+        self.world.destroy(&self.doomed);
+        self.doomed.clear();
     }
 
     /// Visits what has outlived its `lifetime`, and the statuses that have worn off.
@@ -145,7 +162,7 @@ impl Population {
         let is_due = |&entity: &Entity| self.end_of(entity).is_some_and(|it| it <= self.world.tick);
         expired.extend(self.mortals.iter().copied().filter(is_due));
         // The list is in another order after a restore, and the rows are not.
-        expired.sort_unstable_by_key(|&entity| self.world.row_of(entity));
+        expired.sort_unstable_by_key(|&entity| self.world.entities.spot_of(entity));
         expired.drain(..).for_each(|entity| visit(self, entity));
         self.expired = expired;
     }

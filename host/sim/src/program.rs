@@ -5,7 +5,7 @@ use crate::definitions::{BehaviourId, Code};
 use crate::events::{Channel, EventId, host_events};
 use crate::overrides::{self, Override};
 pub use crate::system::{Rows, System};
-use crate::world::{ColumnId, World};
+use crate::world::{ColumnId, READ_BY_ALL, World};
 use emberkeep_abi::declare::{Declarations, Phase, Role, Subject, Trigger};
 use emberkeep_abi::schema::Schema;
 use emberkeep_api::{Kind, Name, State};
@@ -209,6 +209,8 @@ impl Program {
             let twins = declarations.systems[..number].iter().filter(|it| *it == declared).count();
             let salt = Name::new(&format!("{} {declared:?} {twins}", slot.id)).0;
             let (number, (superseded, replaces)) = (number as u32, Default::default());
+            let can_split =
+                slot.code.can_split(number) && !bound.is_onlooker && are_apart(rows, &columns);
             let system = System {
                 mod_index,
                 number,
@@ -216,6 +218,7 @@ impl Program {
                 rows,
                 columns,
                 tuning_length,
+                can_split,
                 superseded,
                 replaces,
             };
@@ -269,6 +272,13 @@ impl Program {
         };
         self.events.iter().enumerate().map(channel).collect()
     }
+}
+
+/// Whether no row of a system can write what another has, or can read.
+fn are_apart(rows: Rows, columns: &[ColumnId]) -> bool {
+    // Two upgrades can have one holder.
+    let is_held = matches!(rows, Rows::Behaviour { kind, .. } if kind.is_effect());
+    !is_held && !columns.iter().any(|it| READ_BY_ALL.contains(it))
 }
 
 /// The types that mods share.

@@ -3,11 +3,11 @@
 use crate::levels::mobility;
 use crate::population::Population;
 use crate::site::Site;
-use crate::view::{Group, Presence, View, layer_bits, length, mask_of};
+use crate::view::{Presence, View, layer_bits, length, mask_of};
 use emberkeep_api::__private::{AreaQuery, NearestQuery, PlaceQuery, PlaceQuestion};
 use emberkeep_api::{Area, Body, Filter, Hit, Target, Vec2};
 use emberkeep_spatial::{
-    Clearance, Collider, Impact, Level, PathOutcome, PathRequest, Search, Shape, contact,
+    Bvh, Clearance, Collider, Impact, Level, PathOutcome, PathRequest, Search, Shape, contact,
     is_convex, sweep,
 };
 use std::cell::Cell;
@@ -35,12 +35,13 @@ pub struct Queries {
 pub struct Space<'a> {
     pub population: &'a Population,
     pub site: &'a Site,
+    pub view: &'a View,
     pub work: &'a Cell<u64>,
 }
 
 impl Space<'_> {
     #[inline]
-    fn charge(&self, steps: u64) {
+    pub fn charge(&self, steps: u64) {
         self.work.update(|work| work + steps);
     }
 
@@ -87,20 +88,15 @@ impl Space<'_> {
         target
     }
 
-    /// The groups that have anything on a layer of `mask`, with their trees built.
+    /// The members and tree of each group that has anything on a layer of `mask`.
     #[inline]
-    fn groups<'v>(
-        &self,
-        view: &'v mut View,
-        mask: u32,
-    ) -> impl Iterator<Item = &'v Group> + use<'v> {
-        view.thaw_shots(self.population, mask);
-        [&mut view.bodies, &mut view.shots]
-            .into_iter()
-            .filter_map(move |it| it.prepare(mask).then_some(&*it))
+    fn groups(&self, mask: u32) -> impl Iterator<Item = (&[Presence], &Bvh)> {
+        self.view
+            .groups(self.population, mask)
+            .filter_map(move |it| Some((&it.members[..], it.tree(mask)?)))
     }
 
-    pub fn cast(&self, view: &mut View, query: &AreaQuery) -> Result<Option<Hit>, Mistake> {
+    pub fn cast(&self, query: &AreaQuery) -> Result<Option<Hit>, Mistake> {
         let AreaQuery { ref filter, ref area, travel, mobility: way } = *query;
         let (collider, mask) = (collider_of(area)?, mask_of(filter));
         if !travel.is_finite() {
@@ -112,17 +108,16 @@ impl Space<'_> {
         self.charge(TILE * (tiles * across.max_element().max(1.0)) as u64);
         let wall = self.site.level.walls().sweep(&collider, travel, mobility(way));
         let mut first = wall.map(|it| (None, Impact { fraction: it.fraction, normal: it.normal }));
-        for group in self.groups(view, mask) {
+        for (members, tree) in self.groups(mask) {
             let impact = |index: u32| {
                 self.charge(TRIAL);
-                let it = &group.members[index as usize];
+                let it = &members[index as usize];
                 let sweep = |it: &Collider| sweep(&collider, travel, it);
                 let impact = it.with_collider(&self.population.defs, it.body.position, sweep)?;
                 self.passes(filter, it, area.center).then_some((Some(it.entity), impact))
             };
             let fraction = |index| impact(index).map(|(_, impact)| impact.fraction);
-            if let Some((index, fraction)) =
-                group.tree.cast(collider.bounds(), travel, mask, fraction)
+            if let Some((index, fraction)) = tree.cast(collider.bounds(), travel, mask, fraction)
                 && first.is_none_or(|(_, earlier)| fraction < earlier.fraction)
             {
                 first = impact(index);
@@ -139,9 +134,9 @@ impl Space<'_> {
 
     pub fn count(&self, filter: &Filter) -> u32 {
         let (population, mask) = (self.population, mask_of(filter));
-        self.charge(2 * population.world.all().len() as u64);
-        let found = population.world.all().iter().enumerate().filter(|&(row, &entity)| {
-            let Body { layers, team, .. } = population.world.read(row);
+        self.charge(2 * population.world.count() as u64);
+        let found = population.world.all().filter(|&(spot, entity)| {
+            let Body { layers, team, .. } = population.world.read(spot);
             layer_bits(layers, team) & mask != 0
                 && entity != filter.except
                 && population.whole_of(entity) == entity
@@ -170,31 +165,21 @@ fn nearer(a: &Target, b: &Target) -> std::cmp::Ordering {
 
 impl Queries {
     #[inline]
-    pub fn nearest(
-        &mut self,
-        space: Space<'_>,
-        view: &mut View,
-        query: &NearestQuery,
-    ) -> &[Target] {
+    pub fn nearest(&mut self, space: Space<'_>, query: &NearestQuery) -> &[Target] {
         let NearestQuery { ref filter, center, range, count } = *query;
         let (Self { found, ranked, .. }, mask, count) = (self, mask_of(filter), count as usize);
         found.clear();
         if !center.is_finite() {
             return found;
         }
-        view.thaw_shots(space.population, mask);
-        let few = view.bodies.few(mask);
-        for &index in few.iter().flatten() {
-            let it = &view.bodies.members[index as usize];
-            if space.distance_to(filter, it, center, range).is_some() {
-                found.push(space.target(it, center));
-            }
-        }
-        for (group, is_left) in [(&mut view.bodies, few.is_none()), (&mut view.shots, true)] {
-            if is_left && group.prepare(mask) {
+        let distance = |it| space.distance_to(filter, it, center, range);
+        for group in space.view.groups(space.population, mask) {
+            if let Some(few) = group.few(mask) {
+                few.filter(|it| distance(it).is_some())
+                    .for_each(|it| found.push(space.target(it, center)));
+            } else if let Some(tree) = group.tree(mask) {
                 let member = |index: u32| &group.members[index as usize];
-                let distance = |index| space.distance_to(filter, member(index), center, range);
-                group.tree.nearest(center, range, mask, count, distance, ranked);
+                tree.nearest(center, range, mask, count, |it| distance(member(it)), ranked);
                 found.extend(ranked.iter().map(|&(index, _)| space.target(member(index), center)));
             }
         }
@@ -206,15 +191,14 @@ impl Queries {
     pub fn overlapping(
         &mut self,
         space: Space<'_>,
-        view: &mut View,
         AreaQuery { filter, area, .. }: &AreaQuery,
     ) -> Result<&[Target], Mistake> {
         let (collider, mask, found) = (collider_of(area)?, mask_of(filter), &mut self.found);
         found.clear();
-        for group in space.groups(view, mask) {
-            group.tree.overlapping(collider.bounds(), mask, |index| {
+        for (members, tree) in space.groups(mask) {
+            tree.overlapping(collider.bounds(), mask, |index| {
                 space.charge(TRIAL);
-                let (it, defs) = (&group.members[index as usize], &space.population.defs);
+                let (it, defs) = (&members[index as usize], &space.population.defs);
                 let touch = it.with_collider(defs, it.body.position, |it| contact(&collider, it));
                 if touch.is_some() && space.passes(filter, it, area.center) {
                     found.push(space.target(it, area.center));

@@ -25,8 +25,8 @@ pub fn redefine(
     let old = population.swap_definitions(defs);
     // A save may not say what its stats gave, and must then come back as it was.
     let knows_health = !population.world.granted_health.is_empty();
-    for row in 0..population.world.all().len() {
-        let entity = population.world.all()[row];
+    for spot in population.world.spots() {
+        let entity = population.world.entity_at(spot);
         give_state(population, notices, entity, &old);
         let Some(def) = population.def_of_existing(entity) else { continue };
         let (before, after) =
@@ -75,12 +75,12 @@ pub fn follow_variables(population: &mut Population, notices: &mut Notices) {
     if !population.defs.follow(&population.world, notices) {
         return;
     }
-    for row in 0..population.world.all().len() {
-        let entity = population.world.all()[row];
+    for spot in population.world.spots() {
+        let entity = population.world.entity_at(spot);
         let Some(def) = population.def_of_existing(entity) else { continue };
         let (old, new) =
             (population.defs.shift(def).old_radius, population.defs[def].body.0.radius);
-        if old != new && population.world.read::<Body>(row).radius == old {
+        if old != new && population.world.read::<Body>(spot).radius == old {
             population.world.update(entity, |body: &mut Body| body.radius = new);
         }
         let held =

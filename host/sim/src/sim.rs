@@ -10,6 +10,7 @@ use crate::notice::{Fault, Notice};
 use crate::observe::{self, Answer, Clock, Entry, Journal, Question, Timing};
 use crate::program::{self, Program, Types};
 use crate::services::Witness;
+use crate::share::with_helper;
 use crate::site::Site;
 use crate::stage::Stage;
 use crate::tick::{self, Caller, Dispatcher, Due, Passes};
@@ -144,6 +145,7 @@ impl Sim {
         due.into_iter().try_for_each(|migration| migration.run(stage, program, caller))?;
         let defs = Definitions::new(catalog, |def| program.code_of(def));
         reload::redefine(&mut stage.population, &mut stage.site, &mut stage.output.notices, defs);
+        stage.view.forget_shots();
         Ok(())
     }
 
@@ -197,18 +199,16 @@ impl Sim {
     /// Runs one tick, unless the run is over.
     pub fn tick<'c>(
         &mut self,
-        commands: impl IntoIterator<Item = &'c Command, IntoIter: Clone>,
+        commands: impl IntoIterator<Item = &'c Command, IntoIter: Clone + Send>,
     ) -> Result<(), Fault> {
         if self.is_over() {
             return Ok(());
         }
         let Self { stage, program, caller, passes, journal, .. } = self;
-        tick::run(
-            stage,
-            passes,
-            &mut Dispatcher { program, caller, journal },
-            commands.into_iter(),
-        )?;
+        let (is_large, commands) = (stage.population.world.is_large(), commands.into_iter());
+        let run =
+            || tick::run(stage, passes, &mut Dispatcher { program, caller, journal }, commands);
+        if is_large { with_helper(run) } else { run() }?;
         self.present()
     }
 
@@ -248,7 +248,8 @@ impl Sim {
             ("the routes", hash(traffic.memory())),
         ];
         let columns = world.filled_columns().into_iter();
-        let columns = columns.map(|it| (it.name.as_str(), hash((it.entities(), it.bytes()))));
+        let records = |id| world.pieces(id).map(|it| (it.entities, it.bytes));
+        let columns = columns.map(|id| (world[id].name.as_str(), hash(records(id))));
         let waiting = Some(&world.seat.offers).filter(|it| !it.is_empty());
         let waiting = waiting.map(|it| ("the offers", hash(postcard::to_stdvec(it).ok())));
         columns.chain(others).chain(waiting).map(|(name, hash)| (name.to_owned(), hash)).collect()
@@ -265,7 +266,7 @@ impl Sim {
     pub fn status(&self) -> Status {
         let Run { outcome, score, depth, .. } = self.world().global();
         let mut counts = BTreeMap::<&str, u32>::new();
-        for def in self.world().all().iter().filter_map(|&it| self.stage.population.def_of(it)) {
+        for def in self.world().all().filter_map(|(_, it)| self.stage.population.def_of(it)) {
             if self.stage.population.defs[def].kind.is_physical() {
                 *counts.entry(&self.stage.population.defs[def].name).or_default() += 1;
             }
@@ -280,7 +281,7 @@ impl Sim {
         Status { tick: self.ticks(), outcome, score, depth, hero, hash: self.hash(), alive, checks }
     }
 
-    /// Fills `sprites` with the picture of each entity.
+    /// Fills `sprites` with the picture of each entity that the camera may see.
     pub fn sprites(&self, sprites: &mut Vec<Sprite>) {
         picture::sprites(&self.stage.population, sprites);
     }
@@ -341,16 +342,15 @@ impl Sim {
     /// Every entity of a definition, with its body.
     pub fn bodies(&self, id: Id) -> Vec<(Entity, Body)> {
         let (world, wanted) = (self.world(), self.stage.population.defs.find(id));
-        let rows = world.all().iter().enumerate();
-        let found =
-            rows.filter(|&(_, &it)| wanted.is_some() && self.stage.population.def_of(it) == wanted);
-        found.map(|(row, &entity)| (entity, world.read(row))).collect()
+        let is_wanted = |entity| wanted.is_some() && self.stage.population.def_of(entity) == wanted;
+        world.all().filter(|it| is_wanted(it.1)).map(|(spot, it)| (it, world.read(spot))).collect()
     }
 
     /// An entity's component `mod:Type`, read as `T`, if that is its layout.
     pub fn inspect<T: emberkeep_api::State>(&self, entity: Entity, component: &str) -> Option<T> {
-        let column = &self.world()[self.world().find_column(component)?];
-        let row = column.row_of(entity).filter(|_| T::schema().is_prefix_of(column.schema()))?;
-        Some(T::read(column.record(row)))
+        let (world, id) = (self.world(), self.world().find_column(component)?);
+        let spot =
+            world.row_in(id, entity).filter(|_| T::schema().is_prefix_of(world[id].schema()))?;
+        Some(T::read(world.record(id, spot)))
     }
 }

@@ -220,11 +220,11 @@ impl Site {
 
     /// Puts each body where `place` says, and each creature and pickup at the nearest open place.
     fn free_bodies(&self, population: &mut Population, place: impl Fn(Vec2) -> Vec2) {
-        for row in 0..population.world.all().len() {
-            let def = population.def_of_existing(population.world.all()[row]);
+        for spot in population.world.spots() {
+            let def = population.def_of_existing(population.world.entity_at(spot));
             let kind = def.map(|def| population.defs.traits(def).kind);
             let Some(kind) = kind.filter(|kind| kind.is_physical()) else { continue };
-            let mut body: Body = population.world.read(row);
+            let mut body: Body = population.world.read(spot);
             let before = body.position;
             body.position = place(before);
             if kind != Kind::Shot {
@@ -232,7 +232,7 @@ impl Site {
             }
             if body.position != before {
                 body.previous = body.position;
-                population.world.write(row, &body);
+                population.world.write(spot, &body);
             }
         }
     }

@@ -15,6 +15,8 @@ pub struct System {
     pub columns: Vec<ColumnId>,
     /// That of its behaviour's type, or zero.
     pub tuning_length: usize,
+    /// Whether its rows can be shared among threads.
+    pub can_split: bool,
     /// The definitions for which an override runs in its place.
     pub superseded: Vec<Id>,
     /// If it is an override's: each definition that it is for, with the systems that it replaces.

@@ -9,7 +9,9 @@ mod dice;
 mod float;
 mod nav;
 mod orca;
+mod prefetch;
 mod shape;
+mod sieve;
 mod tally;
 mod terrain;
 mod traffic;
@@ -22,7 +24,9 @@ pub use nav::{
     PathResult, Search,
 };
 pub use orca::{Crowd, OrcaAgent, OrcaParams, Outline, Outlines, Slack};
+pub use prefetch::{AHEAD, prefetch};
 pub use shape::{Collider, Contact, Impact, Shape, contact, is_convex, sweep};
+pub use sieve::{Mesh, Sieve, Trace};
 pub use terrain::{Barrier, Mobility, Obstacle, ObstacleId, Terrain, Tile, WallId, Zone};
 pub use traffic::{
     Agent, AgentId, Clock, Goal, Level, Progress, Steering, Traffic, TrafficMemory, Work,

@@ -52,6 +52,9 @@ fn the_schemas_have_each_mods_tuning_and_every_field_of_a_manifest() {
     assert!(speed["minimum"] == 0.0 && speed["description"].is_string(), "{speed}");
     assert_eq!(&ogre["properties"]["charge_speed"], speed);
 
+    let setting = &schema["properties"]["setting"]["additionalProperties"]["properties"];
+    assert!(setting["choices"].is_object() && setting["value"]["type"][2] == "string", "{setting}");
+
     // The manifest's reader lists its fields when it meets one that it does not know.
     let (schema, scratch) = (content.json_schema(SchemaOf::Manifest), Scratch::default());
     for (text, table) in [("xyzzy = 1", &schema), ("mod.xyzzy = 1", &schema["properties"]["mod"])] {

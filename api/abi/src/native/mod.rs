@@ -12,6 +12,13 @@ use abi_stable::sabi_types::VersionStrings;
 use abi_stable::type_layout::TypeLayout;
 use abi_stable::{StableAbi, declare_root_module_statics, package_version_strings};
 
+/// With the number of a [parallel](crate::declare::Declarations::parallel) system, has it run only
+/// the call's rows, beside other such calls. The event is eight zero bytes, in which it can leave a
+/// handle on work for later.
+pub const PART: u32 = 1 << 31;
+/// With the same, has it do that work. The event is those bytes, and the rows mean nothing.
+pub const FINISH: u32 = 1 << 30;
+
 /// All that a mod exports.
 #[repr(C)]
 #[derive(StableAbi)]

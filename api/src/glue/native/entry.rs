@@ -6,7 +6,7 @@ use crate::registry::Callback;
 use emberkeep_abi::abi_stable::package_version_strings;
 use emberkeep_abi::abi_stable::prefix_type::{PrefixRef, WithMetadata};
 use emberkeep_abi::declare::Panic;
-use emberkeep_abi::{Call, ModRoot, ModRoot_Ref, Sink};
+use emberkeep_abi::{Call, FINISH, ModRoot, ModRoot_Ref, PART, Sink};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, Once, PoisonError};
 
@@ -66,7 +66,8 @@ fn open(register: fn(&mut Registry), mut reply: Sink<'_>) -> *mut () {
 unsafe extern "C" fn run(instance: *mut (), system: u32, call: &Call, mut panic: Sink<'_>) {
     // SAFETY: the host passes what `open` returned, and has not closed it.
     let callbacks = unsafe { &*instance.cast::<Vec<Callback>>() };
-    guard(&mut panic, || callbacks[system as usize](&Batch(call)));
+    let stage = system & (PART | FINISH);
+    guard(&mut panic, || callbacks[(system ^ stage) as usize](&Batch(call, stage)));
 }
 
 unsafe extern "C" fn close(instance: *mut ()) {
@@ -105,7 +106,7 @@ fn guard(report: &mut Sink<'_>, work: impl FnOnce()) -> bool {
     let Err(payload) = result else { return true };
     let text = payload.downcast_ref::<&str>().copied();
     let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
-    let place = LAST_PANIC_PLACE.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let place = LAST_PANIC_PLACE.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let (file, line) = place.unwrap_or_default();
     send(report, &Panic { message: text.unwrap_or("a panic with no message").into(), file, line });
     false

@@ -10,7 +10,7 @@ pub use emberkeep_abi::{Bytes, Place, Row, Sink};
 use super::record::{Source, found, read, write};
 use crate::{Component, Entity, State};
 use emberkeep_abi::abi_stable::prefix_type::PrefixRef;
-use emberkeep_abi::{Call, Column, Columns, Context, HostTable_Ref};
+use emberkeep_abi::{Call, Column, Columns, Context, FINISH, HostTable_Ref, PART};
 
 /// The host, for the length of one call. Only [`Batch`] makes one, and only lends it out.
 #[derive(Clone, Copy)]
@@ -69,7 +69,10 @@ impl Host {
 }
 
 /// A call from the host. A system reads it only as the types that it was declared with.
-pub struct Batch<'a>(&'a Call);
+pub struct Batch<'a>(&'a Call, Stage);
+
+/// [`PART`], [`FINISH`], or zero for a whole call.
+type Stage = u32;
 
 impl<'a> Batch<'a> {
     #[inline]
@@ -88,6 +91,24 @@ impl<'a> Batch<'a> {
     pub fn each_row(&self, mut run: impl FnMut(&Row)) {
         for row in self.rows() {
             run(row);
+        }
+    }
+
+    /// Runs the rows, and then what they have left for later; or the one of these that the host asks for.
+    #[inline]
+    pub fn each_row_then<L: Send>(&self, run: impl Fn(&Row, &mut Vec<L>), finish: impl Fn(L)) {
+        let (mut later, handle) = (Vec::new(), self.0.event.cast::<*mut Vec<L>>());
+        if self.1 == FINISH {
+            // SAFETY: the host gives back, once, what a part of this system wrote below.
+            later = *unsafe { Box::from_raw(handle.read_unaligned()) };
+        } else {
+            self.each_row(|row| run(row, &mut later));
+        }
+        if self.1 != PART {
+            later.into_iter().for_each(finish);
+        } else if !later.is_empty() {
+            // SAFETY: a part's event has room for it.
+            unsafe { handle.write_unaligned(Box::into_raw(Box::new(later))) };
         }
     }
 
@@ -128,7 +149,7 @@ impl<'a> Batch<'a> {
 /// `call` must be as [`Call`] describes, have this row, and last for as long as the two are used.
 #[inline]
 pub unsafe fn lend(call: &Call, row: &Row) -> (crate::Cx, crate::Actor) {
-    let batch = Batch(call);
+    let batch = Batch(call, 0);
     (crate::Cx::new(&batch, row), crate::Actor::new(&batch, row))
 }
 

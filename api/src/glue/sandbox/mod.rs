@@ -125,6 +125,14 @@ impl Batch<'_> {
         }
     }
 
+    /// Runs the rows, and then what they have left for later.
+    #[inline(always)]
+    pub fn each_row_then<L: Send>(&self, run: impl Fn(&Row, &mut Vec<L>), finish: impl Fn(L)) {
+        let mut later = Vec::new();
+        self.each_row(|row| run(row, &mut later));
+        later.into_iter().for_each(finish);
+    }
+
     /// The row in the window.
     #[inline(always)]
     pub fn only_row(&self) -> Row {

@@ -3,8 +3,8 @@
 #![allow(unsafe_code)]
 
 use emberkeep_abi::declare::{Declarations, Panic};
-use emberkeep_abi::{ModRoot_Ref, Sink};
-use emberkeep_boundary::{Batch, Halt, Instance, ModCode};
+use emberkeep_abi::{Call, ModRoot_Ref, PART, Sink};
+use emberkeep_boundary::{Batch, Halt, Instance, ModCode, Part};
 use emberkeep_files::Problem;
 use std::any::Any;
 use std::sync::Arc;
@@ -54,6 +54,16 @@ impl NativeCode {
     pub fn declarations(&self) -> &Declarations {
         &self.declarations
     }
+
+    /// `call` must be that of a batch or a part, which are as their system was declared to need.
+    #[inline]
+    fn run(&self, system: u32, call: &Call) -> Result<(), Halt> {
+        let mut panic = None;
+        let mut receive = |bytes: &[u8]| panic = Some(rmp_serde::from_slice(bytes));
+        // SAFETY: the library is open.
+        unsafe { self.root.run()(self.callbacks, system, call, Sink::new(&mut receive)) };
+        panic.map_or(Ok(()), |panic| Err(Halt::Panic(panic.unwrap_or_default())))
+    }
 }
 
 impl Drop for NativeCode {
@@ -71,6 +81,14 @@ impl ModCode for NativeCode {
     fn start(self: Arc<Self>) -> Box<dyn Instance> {
         Box::new(Shared(self))
     }
+
+    fn can_split(&self, system: u32) -> bool {
+        self.declarations.parallel.contains(&system)
+    }
+
+    fn run_part(&self, system: u32, part: Part<'_>) -> Result<(), Halt> {
+        self.run(system | PART, part.call())
+    }
 }
 
 /// A library keeps nothing for a run, so all runs call the same one.
@@ -78,10 +96,6 @@ struct Shared(Arc<NativeCode>);
 
 impl Instance for Shared {
     fn run(&mut self, system: u32, batch: Batch<'_>) -> Result<u64, Halt> {
-        let (NativeCode { root, callbacks, .. }, mut panic) = (&*self.0, None);
-        let mut receive = |bytes: &[u8]| panic = Some(rmp_serde::from_slice(bytes));
-        // SAFETY: the library is open, and a batch is as its system was declared to need.
-        unsafe { root.run()(*callbacks, system, batch.call(), Sink::new(&mut receive)) };
-        panic.map_or(Ok(0), |panic| Err(Halt::Panic(panic.unwrap_or_default())))
+        self.0.run(system, batch.call()).map(|()| 0)
     }
 }

@@ -84,6 +84,7 @@ impl<'a> Writer<'a> {
             std::array::from_fn(|index| operands.get(index).map_or(0, |it| it.register));
         let ty = type_of(signature.result, operands.first().map_or(&Type::Nothing, |it| &it.ty));
         self.produce(output, ty, |to| match is_hosts {
+            true if signature.name == "is_due" => Op::IsDue { to, timer: values[0] },
             true => Op::Host { to, function: number as u16, values },
             false if signature.name == "length" => Op::Length { to, vector: values[0] },
             false => Op::BuiltIn { to, function: number as u8, values },

@@ -13,6 +13,10 @@ pub type Values = [u64; MAX_VALUES];
 pub trait Host {
     /// The entity that the script acts as.
     fn me(&self) -> u64;
+    /// The number of this tick, for a host that has the function `is_due`.
+    fn tick(&self) -> u32 {
+        0
+    }
     /// Reads a field. `subject` is the entity, if the field is a component's.
     fn load(&mut self, slot: u32, subject: u64, memory: &mut Memory) -> Result<u64, Stop>;
     /// Writes one.

@@ -7,7 +7,7 @@ use super::phrase;
 use super::program::{Location, Op, Program};
 use crate::math::{Binary, Math, finite};
 use crate::signature::MAX_VALUES;
-use crate::types::unpack_vector;
+use crate::types::{truth, unpack_vector};
 
 /// The [`Stop`] of a call that used up the steps that it was given.
 pub const OUT_OF_STEPS: Stop = "it took too many steps";
@@ -147,6 +147,7 @@ impl Machine {
                     bits!(to) = vector([x * factor, y * factor])?;
                 }
                 Op::Length { to, vector: of } => bits!(to) = length(wide(bits!(of))).to_bits(),
+                Op::IsDue { to, timer } => bits!(to) = truth(bits!(timer) as u32 <= host.tick()),
 
                 Op::Jump { target } => *next = target as usize,
                 Op::JumpNonZero { value, when, target } => {
@@ -192,8 +193,9 @@ impl Machine {
                 Op::Host { to, function, ref values } => {
                     bits!(to) = charged!(host.call(function, &gather(registers, values), memory));
                 }
+                // Only a list is charged for, and the room for those ends before the steps would.
                 Op::Load { to, subject, slot } => {
-                    bits!(to) = charged!(host.load(slot, bits!(subject), memory));
+                    bits!(to) = host.load(slot, bits!(subject), memory)?
                 }
                 Op::Store { from, subject, slot } => {
                     charged!(host.store(slot, bits!(subject), bits!(from), memory));

@@ -103,6 +103,12 @@ pub enum Op {
         vector: Register,
     },
 
+    /// The same for `is_due`.
+    IsDue {
+        to: Register,
+        timer: Register,
+    },
+
     /// The others jump if their test comes out as `when`.
     Jump {
         target: u32,

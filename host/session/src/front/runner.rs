@@ -52,6 +52,7 @@ impl Runner {
         most: u32,
         picture: Option<bool>,
     ) -> Result<(u32, Option<Frame>), Failure> {
+        self.keep_history()?;
         let most = most.min(self.follow_playback()?);
         let Self { simulator, run: Some(run), observer, announcer, .. } = self else {
             return Ok((0, None));
@@ -89,10 +90,23 @@ impl Runner {
             }
         }
         run.take_in(&mut done);
-        if done.tick >= keyframe_due {
-            run.history.add(simulator.keyframe()?);
+        let (ticks, frame) = (done.tick - start, run.frame_of(done));
+        // A frame is not kept waiting.
+        if frame.is_none() {
+            self.keep_history()?;
         }
-        Ok((done.tick - start, run.frame_of(done)))
+        Ok((ticks, frame))
+    }
+
+    /// Takes a keyframe, if one is due.
+    pub fn keep_history(&mut self) -> Result<(), Failure> {
+        if let Some(Run { history, tick, head, .. }) = &mut self.run
+            && tick == head
+            && *tick >= history.keyframe_for(*tick).tick + History::INTERVAL
+        {
+            history.add(self.simulator.keyframe()?);
+        }
+        Ok(())
     }
 
     /// Moves on to the next segment if this one is over, and returns how many ticks it has left.

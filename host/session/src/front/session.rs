@@ -285,6 +285,11 @@ impl Session {
         })
     }
 
+    /// Takes any keyframe that is due, which the next tick would otherwise wait for.
+    pub fn keep_history(&mut self) {
+        self.supervisor.runner.keep_history().unwrap_or_else(|it| self.supervisor.recover(it));
+    }
+
     /// The ticks that [`rewind`](Self::rewind) can reach, the end included.
     pub fn timeline(&self) -> Range<u32> {
         self.run().map_or(0..0, |run| run.history.start()..run.head)

@@ -295,6 +295,7 @@ impl Driver {
         // First, so that the shapes over a frame are never those of the one before.
         self.watcher.report(ticks, &mut self.session, &self.publish);
         (self.publish)(Update::Frame(frame));
+        self.session.keep_history();
         if self.session.options().dev {
             (self.publish)(Update::Timeline(self.session.timeline()));
         }

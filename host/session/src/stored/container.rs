@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// The largest save or replay, in bytes.
 const MAX_FILE: u64 = 512 << 20;
+const HEADER: usize = 16 + 4 + 8 + 8;
 const MAX_DEPTH: usize = 32;
 
 /// A kind of stored file.
@@ -36,10 +37,13 @@ impl Format {
     }
 
     pub fn write(&self, path: &Path, body: &impl Serialize) -> Result<(), Problem> {
-        let body = rmp_serde::to_vec_named(body).expect("plain data always encodes");
-        let (length, checksum) = ((body.len() as u64).to_le_bytes(), xxh3_64(&body).to_le_bytes());
-        let file =
-            [&self.magic[..], &self.version.to_le_bytes(), &length, &checksum, &body].concat();
+        let mut file = vec![0; HEADER];
+        rmp_serde::encode::write_named(&mut file, body).expect("plain data always encodes");
+        let (header, body) = file.split_at_mut(HEADER);
+        let (length, checksum) = ((body.len() as u64).to_le_bytes(), xxh3_64(body).to_le_bytes());
+        header.copy_from_slice(
+            &[&self.magic[..], &self.version.to_le_bytes(), &length, &checksum].concat(),
+        );
         if file.len() as u64 > MAX_FILE {
             let message = format!("a {} can take {} MiB at most", self.noun, MAX_FILE >> 20);
             return Err(Problem::new(message).in_file(path));

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-const FORMAT: Format = Format { noun: "replay", magic: b"Emberkeep replay", version: 1 };
+const FORMAT: Format = Format { noun: "replay", magic: b"Emberkeep replay", version: 2 };
 
 /// A recorded run.
 #[derive(Clone, Serialize, Deserialize)]

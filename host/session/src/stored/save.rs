@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::path::Path;
 
-const FORMAT: Format = Format { noun: "save", magic: b"Emberkeep save  ", version: 1 };
+const FORMAT: Format = Format { noun: "save", magic: b"Emberkeep save  ", version: 2 };
 
 /// A saved run. It carries its schemas, so it opens under other versions of its mods.
 #[derive(Clone)]
@@ -46,6 +46,16 @@ impl Save {
     pub fn write(&self, path: &Path) -> Result<(), Problem> {
         let (conditions, mods) = (self.conditions.clone(), self.mods.clone());
         FORMAT.write(path, &Body { conditions, mods, world: self.keyframe.to_stored().into() })
+    }
+
+    /// The same, on a thread that does nothing else. For a large world, that thread gives way to the game's.
+    pub fn write_in_background(&self, path: &Path) -> Result<(), Problem> {
+        // There a priority is each thread's own. If it cannot be set, only a frame is late.
+        #[cfg(target_os = "linux")]
+        if self.keyframe.bytes().len() > 1 << 20 {
+            let _ = rustix::process::setpriority_process(None, 10);
+        }
+        self.write(path)
     }
 
     /// The mods that it was made with.

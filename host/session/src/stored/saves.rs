@@ -162,7 +162,7 @@ impl Saves {
         Writer::start(self.report.clone(), NOT_SAVED, move |mut saves: Vec<Option<Save>>| {
             let slot = slot.as_ref().map_err(Clone::clone)?;
             match saves.pop().flatten() {
-                Some(save) => save.write(&slot.path),
+                Some(save) => save.write_in_background(&slot.path),
                 None if slot.path.exists() => slot.delete(),
                 None => Ok(()),
             }

@@ -71,7 +71,7 @@ pub struct Course {
 pub(super) fn survey(
     population: &Population,
     site: &mut Site,
-    view: &mut View,
+    view: &View,
     survey: &Survey,
 ) -> Geometry {
     let [min, max] = survey.area;
@@ -113,7 +113,7 @@ pub(super) fn survey(
 
 /// The bodies as they are now. The view may be from the middle of the last tick.
 fn presences(population: &Population) -> impl Iterator<Item = Presence> {
-    (0..population.world.all().len() as u32).filter_map(|row| Presence::in_row(population, row))
+    population.world.spots().filter_map(|spot| Presence::at(population, spot))
 }
 
 fn outline(population: &Population, it: &Presence) -> Outline {
@@ -139,7 +139,7 @@ fn impedances(site: &Site, [min, max]: [Vec2; 2]) -> impl Iterator<Item = (Vec2,
 }
 
 fn path(population: &Population, site: &Site, it: &Presence) -> Option<(Vec<Vec2>, bool)> {
-    let Motor { intent, goal, .. } = population.world.read(it.row as usize);
+    let Motor { intent, goal, .. } = population.world.read(it.spot);
     let has_goal = matches!(intent, Intent::GoTo | Intent::StepTo | Intent::Chase);
     match site.traffic.route(agent_id(it.entity)) {
         [] => has_goal.then(|| (vec![it.body.position, goal], false)),

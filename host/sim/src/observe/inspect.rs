@@ -120,12 +120,12 @@ impl Inspection {
 }
 
 pub(super) fn listings(population: &Population) -> Vec<Listing> {
-    let listing = |(row, &entity): (usize, &Entity)| {
+    let listing = |(spot, entity)| {
         let def = &population.defs[population.def_of_living(entity)?];
-        let position = population.world.read::<Body>(row).position;
+        let position = population.world.read::<Body>(spot).position;
         Some(Listing { entity, id: def.name.clone(), kind: def.kind, position })
     };
-    population.world.all().iter().enumerate().filter_map(listing).collect()
+    population.world.all().filter_map(listing).collect()
 }
 
 pub(super) fn inspection(
@@ -142,9 +142,11 @@ pub(super) fn inspection(
     };
     let is_of_use =
         |name: &str| is_declared(name) && (def.kind.is_physical() || !PHYSICAL.contains(&name));
-    let columns = population.world.filled_columns().into_iter().filter(|it| is_of_use(&it.name));
-    let components = columns.filter_map(|column| {
-        let (bytes, schema) = (column.record(column.row_of(entity)?), column.schema().clone());
+    let world = &population.world;
+    let columns = world.filled_columns().into_iter().filter(|&id| is_of_use(&world[id].name));
+    let components = columns.filter_map(|id| {
+        let (column, bytes) = (&world[id], world.record(id, world.row_in(id, entity)?));
+        let schema = column.schema().clone();
         let value = Value::read(&schema, bytes, &|name| word(population, name));
         Some(Component { name: column.name.clone(), schema, value, bytes: bytes.into() })
     });
@@ -164,9 +166,9 @@ pub(super) fn inspection(
 
 /// Of bodies that overlap there, a creature comes first, and then the nearest.
 pub(super) fn body_at(population: &Population, place: Vec2) -> Option<Entity> {
-    let near = population.world.all().iter().enumerate().filter_map(|(row, &entity)| {
+    let near = population.world.all().filter_map(|(spot, entity)| {
         let kind = population.defs.traits(population.def_of_living(entity)?).kind;
-        let body: Body = population.world.read(row);
+        let body: Body = population.world.read(spot);
         let gap = body.position.distance(place) - body.radius;
         let rank = if kind.is_creature() { gap - REACH } else { gap.max(0.0) };
         (kind.is_physical() && gap <= REACH).then_some((rank, entity))

@@ -1,40 +1,33 @@
 //! What a running system can ask of the host. Each function hands its arguments to the owner of
 //! what it asks about, counts the work, and tells the caller of a mistake.
 
+use super::complaint::Complaint;
+use super::looking::answer;
 use super::{Services, fields, steps};
 use crate::lifecycle::{self, definition_for};
 use crate::notice::Notice;
 use crate::output::cut;
 use crate::population::Population;
 use crate::program::Rows;
-use crate::queries::{Space, mesh_for};
+use crate::queries::mesh_for;
 use crate::seat;
 use crate::site::{Destination, MAX_ROOM_SIDE};
 use crate::stage::Stage;
-use crate::stats::stat;
 use crate::stores::{self, Allowance};
+use crate::world::TableId;
 use emberkeep_abi::Sink;
 use emberkeep_abi::declare::Trigger;
 use emberkeep_api::__private::Access;
-use emberkeep_api::{
-    Action, Entity, Figure, FigureKind, Id, Kind, Name, Room, Scope, Shot, State, Vec2,
-};
+use emberkeep_api::{Action, Entity, Figure, FigureKind, Id, Kind, Name, Room, Scope, Shot, Vec2};
 use emberkeep_boundary::{HostFunctions, HostSide, Place};
-use emberkeep_catalog::{Def, HEROES, unpack, with_bytes};
-use std::cell::Cell;
-
-#[inline]
-fn answer<T: State>(sink: &mut Sink<'_>, work: &Cell<u64>, record: &T) {
-    work.update(|work| work + steps::ANSWER);
-    with_bytes(record, |bytes| sink.send(bytes));
-}
+use emberkeep_catalog::{Def, HEROES, unpack};
 
 impl HostFunctions for Services<'_> {
     #[inline]
     fn component(&mut self, key: u64, entity: u64) -> Place<'_> {
         let Some(column) = self.column(key) else { return Place::Undeclared };
-        let row = self.stage.population.world[column].row_of(Entity(entity));
-        row.map_or(Place::Absent, |row| self.lend(column, row))
+        let spot = self.stage.population.world.row_in(column, Entity(entity));
+        spot.map_or(Place::Absent, |spot| self.lend(column, spot))
     }
 
     #[inline]
@@ -44,21 +37,21 @@ impl HostFunctions for Services<'_> {
             return Place::Absent;
         }
         let (world, entity) = (&mut self.stage.population.world, Entity(entity));
-        let row = match world[column].row_of(entity) {
-            Some(row) => row,
-            None if world.row_of(entity).is_none() => return Place::Absent,
+        let spot = match world.row_in(column, entity) {
+            Some(spot) => spot,
+            None if world.entities.spot_of(entity).is_none() => return Place::Absent,
             None if matches!(column.access(), Access::ReadOnly) => {
                 self.complain("a component was not added: only the game itself writes it");
                 return Place::Absent;
             }
             None => {
                 let row = world[column].insert(entity);
-                self.charge_for(self.stage.population.world[column].record(row).len());
+                self.charge_for(self.stage.population.world[column].stride());
                 self.republish_columns();
-                row
+                TableId::Main.spot(row)
             }
         };
-        Place::Record(self.stage.population.world[column].record_mut(row))
+        Place::Record(self.stage.population.world.record_mut(column, spot))
     }
 
     fn remove(&mut self, key: u64, entity: u64) -> bool {
@@ -76,9 +69,9 @@ impl HostFunctions for Services<'_> {
         let (Some(column), population) = (self.column(key), &self.stage.population) else {
             return false;
         };
-        let entities = population.world[column].entities();
-        self.charge_for(entities.len());
-        let living = entities.iter().filter(|&&entity| population.def_of_living(entity).is_some());
+        self.charge_for(population.world.size_of(column));
+        let entities = population.world.pieces(column).into_iter().flat_map(|it| it.entities);
+        let living = entities.filter(|&&entity| population.def_of_living(entity).is_some());
         living.for_each(|entity| answer(&mut sink, &self.work, entity));
         true
     }
@@ -100,7 +93,7 @@ impl HostFunctions for Services<'_> {
             .ok()
             .and_then(|&it| population.defs.traits(population.def_of(it)?).code);
         spawned.iter().for_each(|&it| ledger.note_maker(it, self.system.mod_index));
-        let length = state.map_or(0, |code| population.world[code.state].schema().size());
+        let length = state.map_or(0, |code| population.world[code.state].stride());
         self.charge_for(length);
         self.republish_columns();
         spawned.map_err(|refusal| self.complain(refusal)).unwrap_or_default().0
@@ -190,13 +183,11 @@ impl HostFunctions for Services<'_> {
     fn base_stat(&mut self, id: u64, name: u64) -> f32 {
         let defs = &self.stage.population.defs;
         let value = defs.find(Id(id)).map_or(0.0, |def| defs.base(def, Name(name)));
-        self.if_declared(Name(name), value)
+        self.or_nan(Name(name), defs.if_declared(Name(name), value))
     }
 
     fn has_tag(&mut self, entity: u64, tag: u64) -> bool {
-        let population = &self.stage.population;
-        let def = population.def_of(Entity(entity));
-        def.is_some_and(|def| population.defs[def].tags.contains(&Name(tag)))
+        self.space().0.has_tag(Entity(entity), Name(tag))
     }
 
     fn pool(&mut self, name: u64, mut sink: Sink<'_>) {
@@ -227,45 +218,26 @@ impl HostFunctions for Services<'_> {
     }
 
     fn stat(&mut self, entity: u64, name: u64) -> f32 {
-        let (population, entity) = (&self.stage.population, Entity(entity));
-        self.charge(steps::EFFECT * self.holdings(entity).unwrap_or(0) as u64);
-        let value = stat(population, entity, Name(name));
-        self.if_declared(Name(name), value)
+        let value = self.space().0.stat(Entity(entity), Name(name));
+        self.or_nan(Name(name), value)
     }
 
-    fn nearest(&mut self, query: &[u8], mut sink: Sink<'_>) {
-        self.charge(steps::QUERY);
-        let Stage { population, site, view, queries, .. } = self.stage;
-        let found =
-            queries.nearest(Space { population, site, work: &self.work }, view, &unpack(query));
-        found.iter().for_each(|target| answer(&mut sink, &self.work, target));
+    fn nearest(&mut self, query: &[u8], sink: Sink<'_>) {
+        let (space, queries) = self.space();
+        space.send_nearest(queries, query, sink);
     }
 
-    fn overlapping(&mut self, query: &[u8], mut sink: Sink<'_>) {
-        self.charge(steps::QUERY);
-        let Stage { population, site, view, queries, .. } = self.stage;
-        match queries.overlapping(
-            Space { population, site, work: &self.work },
-            view,
-            &unpack(query),
-        ) {
-            Ok(found) => found.iter().for_each(|target| answer(&mut sink, &self.work, target)),
-            Err(mistake) => self.complain(mistake),
-        }
+    fn overlapping(&mut self, query: &[u8], sink: Sink<'_>) {
+        let (space, queries) = self.space();
+        space.send_overlapping(queries, query, sink).unwrap_or_else(|it| self.complain(it));
     }
 
-    fn cast(&mut self, query: &[u8], mut sink: Sink<'_>) {
-        self.charge(steps::QUERY);
-        let Stage { population, site, view, .. } = self.stage;
-        match (Space { population, site, work: &self.work }).cast(view, &unpack(query)) {
-            Ok(hit) => hit.iter().for_each(|hit| answer(&mut sink, &self.work, hit)),
-            Err(mistake) => self.complain(mistake),
-        }
+    fn cast(&mut self, query: &[u8], sink: Sink<'_>) {
+        self.space().0.send_cast(query, sink).unwrap_or_else(|it| self.complain(it));
     }
 
     fn count(&mut self, filter: &[u8]) -> u32 {
-        let Stage { population, site, .. } = &*self.stage;
-        Space { population, site, work: &self.work }.count(&unpack(filter))
+        self.space().0.count(&unpack(filter))
     }
 
     fn navigate(&mut self, query: &[u8], mut sink: Sink<'_>) {
@@ -308,10 +280,8 @@ impl HostFunctions for Services<'_> {
         self.stage.site.destination = Some(destination);
     }
 
-    fn tile(&mut self, x: f32, y: f32, mut sink: Sink<'_>) {
-        if let Some(tile) = self.stage.site.tile(&self.stage.population.world, Vec2::new(x, y)) {
-            answer(&mut sink, &self.work, &tile);
-        }
+    fn tile(&mut self, x: f32, y: f32, sink: Sink<'_>) {
+        self.space().0.send_tile(Vec2::new(x, y), sink);
     }
 
     fn set_tile(&mut self, x: f32, y: f32, tile: &[u8]) {
@@ -406,13 +376,9 @@ impl HostFunctions for Services<'_> {
     }
 
     fn problem(&mut self, message: &str, file: &str, line: u32) {
-        let Some(name) = self.unknown_stat.take() else {
-            let message = format!("a value was refused: {}", cut(message));
-            return self.report(message, Some((cut(file), line)));
-        };
         self.charge(steps::COMPLAINT);
-        let (mod_id, place) = (self.caller.id.clone(), (cut(file).into(), line));
-        self.stage.output.notices.once(Notice::UnknownStat { mod_id, name, place });
+        let complaint = Complaint::of_api(self.unknown_stat.take(), message, file, line);
+        complaint.report(&self.caller.id, &mut self.stage.output.notices);
     }
 
     fn setting(&mut self, name: &str) -> f64 {

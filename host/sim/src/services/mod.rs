@@ -1,14 +1,20 @@
 //! The host's side of a call into a mod.
 
+mod complaint;
 mod fields;
 mod functions;
+mod looking;
+
+pub use complaint::Complaint;
+pub use looking::Lookout;
 
 use crate::notice::Fault;
 use crate::output::cut;
 use crate::program::{BoundMod, System};
+use crate::queries::{Queries, Space};
 use crate::stage::Stage;
 use crate::tick::Line;
-use crate::world::{BuiltIn, ColumnId, Grip, World};
+use crate::world::{BuiltIn, ColumnId, Grip, Spot, TableId, World};
 use emberkeep_abi::{Column, Columns, MAX_COLUMNS};
 use emberkeep_api::{Body, Entity, Figure, FigureKind, Id, Kind, Look, Motor, Name, Vec2};
 use emberkeep_boundary::{Census, HostFunctions, HostSide, Place, Records, Source, qualified};
@@ -46,6 +52,8 @@ pub struct Services<'a> {
     stage: &'a mut Stage,
     caller: &'a BoundMod,
     system: &'a System,
+    /// That of the call's actors.
+    table: TableId,
     /// Where the mod looks for its columns.
     columns: &'a Cell<Columns>,
     /// A buffer for `mod:name`.
@@ -65,12 +73,13 @@ pub struct Services<'a> {
     open_groups: u32,
 }
 
-pub fn locate_columns(world: &mut World, system: &System) -> Columns {
+pub fn locate_columns(world: &mut World, system: &System, table: TableId) -> Columns {
     let mut own = [Column { bytes: std::ptr::null_mut(), stride: 0 }; MAX_COLUMNS];
     for (place, &column) in own.iter_mut().zip(&system.columns) {
-        *place = world[column].raw();
+        *place = world.raw(column, table);
     }
-    let [body, motor, look] = [Body::COLUMN, Motor::COLUMN, Look::COLUMN].map(|it| world[it].raw());
+    let [body, motor, look] =
+        [Body::COLUMN, Motor::COLUMN, Look::COLUMN].map(|it| world.raw(it, table));
     Columns { body, motor, look, own }
 }
 
@@ -79,7 +88,7 @@ impl<'a> Services<'a> {
     pub fn new(
         stage: &'a mut Stage,
         line: Line<'a>,
-        system: &'a System,
+        (system, table): (&'a System, TableId),
         columns: &'a Cell<Columns>,
         spelling: &'a mut String,
         event: &[u8],
@@ -92,6 +101,7 @@ impl<'a> Services<'a> {
             stage,
             caller,
             system,
+            table,
             columns,
             spelling,
             witness,
@@ -132,11 +142,11 @@ impl<'a> Services<'a> {
 
     /// The record itself, or a copy if the caller may not write to it.
     #[inline]
-    fn lend(&mut self, column: ColumnId, row: usize) -> Place<'_> {
+    fn lend(&mut self, column: ColumnId, spot: Spot) -> Place<'_> {
         if self.may_write(column) {
-            return Place::Record(self.stage.population.world[column].record_mut(row));
+            return Place::Record(self.stage.population.world.record_mut(column, spot));
         }
-        self.stage.population.world[column].record(row).clone_into(&mut self.copy);
+        self.stage.population.world.record(column, spot).clone_into(&mut self.copy);
         Place::Record(&mut self.copy)
     }
 
@@ -169,12 +179,17 @@ impl<'a> Services<'a> {
         self.witness.inspect(|it| it.running(system));
     }
 
-    /// A stat's value, or NaN if nobody declares it. Such a stat has come out as zero.
     #[inline]
-    fn if_declared(&mut self, stat: Name, value: f32) -> f32 {
-        let is_known = value != 0.0 || self.stage.population.defs.has_stat(stat);
-        self.unknown_stat = (!is_known).then_some(stat);
-        if is_known { value } else { f32::NAN }
+    fn space(&mut self) -> (Space<'_>, &mut Queries) {
+        let Stage { population, site, view, queries, .. } = self.stage;
+        (Space { population, site, view, work: &self.work }, queries)
+    }
+
+    /// A stat's value, or NaN if nobody declares it.
+    #[inline]
+    fn or_nan(&mut self, stat: Name, value: Option<f32>) -> f32 {
+        self.unknown_stat = value.is_none().then_some(stat);
+        value.unwrap_or(f32::NAN)
     }
 
     #[inline]
@@ -191,7 +206,7 @@ impl<'a> Services<'a> {
     /// Must follow anything that can add a row, since that can move a column.
     fn republish_columns(&mut self) {
         let world = &mut self.stage.population.world;
-        let mut columns = locate_columns(world, self.system);
+        let mut columns = locate_columns(world, self.system, self.table);
         // A presentation mod keeps to its copies.
         if self.caller.is_onlooker {
             let moved = std::mem::replace(&mut columns, self.columns.get()).own;
@@ -276,7 +291,7 @@ impl HostSide for Services<'_> {
         if !self.may_write(column) {
             return Ok(());
         }
-        let record = self.stage.population.world[column].record_mut(row as usize);
+        let record = self.stage.population.world.record_mut(column, self.table.spot(row as usize));
         column.check_write(record, bytes)?;
         record[..bytes.len()].copy_from_slice(bytes);
         Ok(())
@@ -287,9 +302,8 @@ impl HostSide for Services<'_> {
         self.stage.output.notices.problem(Some(&self.caller.id), message, place);
     }
 
-    fn records(&self, key: u64) -> Records<'_> {
-        let column = self.column(key).map(|column| &self.stage.population.world[column]);
-        column.map(|it| Records { entities: it.entities(), bytes: it.bytes() }).unwrap_or_default()
+    fn records(&self, key: u64) -> [Records<'_>; 2] {
+        self.column(key).map(|it| self.stage.population.world.pieces(it)).unwrap_or_default()
     }
 
     #[inline]

@@ -1,23 +1,26 @@
 //! What the bodies met on this tick's move: each other, and walls.
 
-use super::flight::Landing;
+use super::flight::{Flight, Landing};
+use super::motion::Bump;
 use super::seekers::{Interest, Seeker, Seekers};
 use crate::combat::is_vulnerable;
 use crate::events::EventQueue;
 use crate::lifecycle::despawn;
 use crate::notice::Notices;
 use crate::population::Population;
+use crate::share::{Tasks, both};
 use crate::stats::{motion, stat};
-use crate::view::{Presence, View, swept_bounds};
-use emberkeep_api::{
-    Body, Checks, Damage, Entity, Filter, HitWall, Identity, Name, Shot, Touch, Vec2,
-};
+use crate::view::{Presence, View};
+use emberkeep_api::{Body, Checks, Damage, Entity, HitWall, Identity, Name, Shot, Touch, Vec2};
 use emberkeep_catalog::stats::KNOCKBACK;
-use emberkeep_spatial::{Contact, Pair, WallHit, WallId, contact, sweep};
+use emberkeep_spatial::{Contact, Pair, WallHit, WallId, contact, prefetch, sweep};
 
 /// A heap has the square of its bodies in pairs, and each would be an event. All or none are met,
 /// so that the order in which they were found cannot matter.
 const MAX_PAIRS: usize = 1 << 20;
+const PAIRS_PER_TASK: usize = 256;
+/// Their records are asked for together.
+const MEETINGS_AT_ONCE: usize = 32;
 
 /// Two bodies that really met.
 struct Meeting {
@@ -29,7 +32,9 @@ struct Meeting {
 
 #[derive(Default)]
 pub struct Collisions {
+    seekers: Seekers,
     pairs: Vec<Pair>,
+    tasks: Tasks<Vec<Meeting>>,
     meetings: Vec<Meeting>,
 }
 
@@ -39,40 +44,59 @@ impl Collisions {
         self.meetings.len()
     }
 
-    /// Finds who met whom. `seekers` has the shots already.
+    /// Finds who met whom, in a room of this size.
     pub fn find(
         &mut self,
         population: &mut Population,
         view: &mut View,
-        seekers: &mut Seekers,
+        flight: &Flight,
+        room: Vec2,
         notices: &mut Notices,
     ) {
-        add_seekers(population, view, seekers);
-        view.thaw_shots(population, seekers.wanted);
-        let mut checks = Checks::default();
-        self.meetings.clear();
-        for among_shots in [false, true] {
-            let group = if among_shots { &mut view.shots } else { &mut view.bodies };
-            if group.prepare(seekers.wanted) {
-                let made = group.tree.pairs_up_to(MAX_PAIRS, &seekers.probes, &mut self.pairs);
-                if let Some(made) = made {
-                    checks.bvh += made.bvh;
-                    checks.brute_force += made.brute_force;
-                    self.narrow(population, view, among_shots, seekers);
-                } else {
-                    // The search was cut short, after at least this many checks.
-                    checks.bvh += MAX_PAIRS as u64;
-                    checks.brute_force += (seekers.probes.len() * group.members.len()) as u64;
-                    let message = format!(
-                        "bodies pass through each other while over {MAX_PAIRS} pairs of them touch"
-                    );
-                    notices.problem(None, message, None);
-                }
+        let Self { seekers, pairs, tasks, meetings } = self;
+        let is_large = view.bodies.members.len() > PAIRS_PER_TASK;
+        let build_tree = || _ = is_large.then(|| view.bodies.tree(u32::MAX));
+        both(is_large, || seekers.gather(population, view, flight, room), build_tree);
+        let (search, mut checks) = (&seekers.all, Checks::default());
+        checks.bvh = search.sifted_out;
+        meetings.clear();
+        for number in 0..View::GROUPS {
+            let group = view.group_mut(population, number, search.wanted);
+            let Some(tree) = group.and_then(|it| it.tree_mut(search.wanted)) else { continue };
+            let made = tree.pairs_up_to(MAX_PAIRS, &search.probes, pairs);
+            let Some(group) = view.group(population, number, search.wanted) else { continue };
+            // A search that was cut short has made at least that many checks.
+            checks.bvh += made.map_or(MAX_PAIRS as u64, |it| it.bvh);
+            checks.brute_force +=
+                (search.probes.len() as u64 + search.sifted_out) * group.members.len() as u64;
+            if made.is_none() {
+                let message = format!(
+                    "bodies pass through each other while over {MAX_PAIRS} pairs of them touch"
+                );
+                notices.problem(None, message, None);
             }
+            let found = tasks.run(pairs.len(), PAIRS_PER_TASK, |range, found| {
+                let both = |pair: &Pair| {
+                    (search.seekers[pair.probe as usize], &group.members[pair.item as usize])
+                };
+                let (pairs, world) = (pairs[range].iter().map(both), &population.world);
+                for (seeker, other) in pairs.clone() {
+                    prefetch(Some(other));
+                    seeker.spot().inspect(|&it| world.ask_for_body(it));
+                }
+                pairs
+                    .clone()
+                    .filter_map(|it| it.0.spot())
+                    .for_each(|it| population.ask_for(world.entity_at(it)));
+                found.extend(
+                    pairs.filter_map(|(seeker, other)| narrow(population, view, seeker, other)),
+                );
+            });
+            found.iter_mut().for_each(|it| meetings.append(it));
         }
         population.world.update_global(|global: &mut Checks| *global = checks);
 
-        self.meetings.sort_unstable_by(|a, b| {
+        meetings.sort_unstable_by(|a, b| {
             a.seeker
                 .cmp(&b.seeker)
                 .then(a.fraction.total_cmp(&b.fraction))
@@ -86,81 +110,57 @@ impl Collisions {
         population: &mut Population,
         events: &mut EventQueue,
         view: &View,
-        landings: &[Landing],
+        landings: impl Iterator<Item = Landing>,
+        bumps: impl Iterator<Item = Bump>,
     ) {
-        self.meetings.iter().for_each(|meeting| meet(population, events, view, meeting));
-        landings.iter().for_each(|&landing| land(population, events, landing));
-        for it in &view.bodies.members {
-            if let Some(wall) = it.wall {
-                hit_wall(
-                    population,
-                    events,
-                    it,
-                    wall,
-                    it.body.velocity.reject_from_normalized(wall.normal),
-                );
-            }
+        for some in self.meetings.chunks(MEETINGS_AT_ONCE) {
+            let shots = some
+                .iter()
+                .filter_map(|it| it.seeker.spot())
+                .map(|it| population.world.entity_at(it));
+            population.ask_for_all(shots.chain(some.iter().map(|it| it.other)));
+            some.iter().for_each(|meeting| meet(population, events, view, meeting));
         }
-    }
-
-    /// Sweeps each pair by their relative motion, so that no speed tunnels.
-    fn narrow(
-        &mut self,
-        population: &Population,
-        view: &View,
-        among_shots: bool,
-        seekers: &Seekers,
-    ) {
-        let group = if among_shots { &view.shots } else { &view.bodies };
-        for pair in &self.pairs {
-            let seeker = seekers.all[pair.probe as usize];
-            let Some(a) = body_of(population, view, seeker) else { continue };
-            let b = &group.members[pair.item as usize];
-            let impact = a.with_collider(&population.defs, a.body.previous, |first| {
-                let relative = a.travel() - b.travel();
-                b.with_collider(&population.defs, b.body.previous, |second| {
-                    sweep(first, relative, second)
-                })
-            });
-            let Some(impact) = impact.filter(|_| a.entity != b.entity) else { continue };
-            let overlap = (seeker.interest == Interest::Sense).then(|| {
-                a.with_collider(&population.defs, a.body.position, |first| {
-                    b.with_collider(&population.defs, b.body.position, |second| {
-                        contact(first, second)
-                    })
-                })
-            });
-            let contact =
-                overlap.flatten().unwrap_or(Contact { normal: impact.normal, depth: 0.0 });
-            let (fraction, other) = (impact.fraction, b.entity);
-            self.meetings.push(Meeting { seeker, fraction, other, contact });
+        landings.for_each(|landing| land(population, events, landing));
+        for (index, wall) in bumps {
+            let it = &view.bodies.members[index];
+            hit_wall(
+                population,
+                events,
+                it,
+                wall,
+                it.body.velocity.reject_from_normalized(wall.normal),
+            );
         }
     }
 }
 
-/// Adds the bodies that are no shots.
-fn add_seekers(population: &Population, view: &View, seekers: &mut Seekers) {
-    for (it, index) in view.bodies.members.iter().zip(0..) {
-        let bounds = swept_bounds(&it.body);
-        if motion(population, it.entity, it.def).contact_damage >= f32::MIN_POSITIVE {
-            let foes = Filter::hostile_to(it.body.team);
-            seekers.add(Interest::ContactDamage, false, index, bounds, foes);
-        }
-        seekers.add_senses(false, index, bounds, &it.body);
-    }
+/// Sweeps a pair by their relative motion, so that no speed tunnels.
+#[inline]
+fn narrow(population: &Population, view: &View, seeker: Seeker, b: &Presence) -> Option<Meeting> {
+    let (a, defs) =
+        (body_of(population, view, seeker).filter(|a| a.entity != b.entity)?, &population.defs);
+    let impact = a.with_collider(defs, a.body.previous, |first| {
+        b.with_collider(defs, b.body.previous, |second| {
+            sweep(first, a.travel() - b.travel(), second)
+        })
+    })?;
+    let overlap = (seeker.interest == Interest::Sense).then(|| {
+        a.with_collider(defs, a.body.position, |first| {
+            b.with_collider(defs, b.body.position, |second| contact(first, second))
+        })
+    });
+    let contact = overlap.flatten().unwrap_or(Contact { normal: impact.normal, depth: 0.0 });
+    Some(Meeting { seeker, fraction: impact.fraction, other: b.entity, contact })
 }
 
 /// The body of a seeker that has not been despawned.
 #[inline]
-fn body_of(
-    population: &Population,
-    view: &View,
-    Seeker { is_shot, index, .. }: Seeker,
-) -> Option<Presence> {
-    if is_shot {
-        return Presence::in_row(population, index);
+fn body_of(population: &Population, view: &View, seeker: Seeker) -> Option<Presence> {
+    if let Some(spot) = seeker.spot() {
+        return Presence::at(population, spot);
     }
-    let it = view.bodies.members[index as usize];
+    let it = view.bodies.members[seeker.index as usize];
     population.world.entities.is_alive(it.entity).then_some(it)
 }
 
@@ -193,7 +193,7 @@ fn meet(
 fn strike(population: &mut Population, events: &mut EventQueue, it: &Presence, part: Entity) {
     let (shot, victim) = (population.world.get::<Shot>(it.entity), population.whole_of(part));
     let Some(mut shot) = shot.filter(|shot| !shot.struck.contains(&victim)) else { return };
-    let owner = population.world.read::<Identity>(it.row as usize).owner;
+    let owner = population.world.read::<Identity>(it.spot).owner;
     events.emit(|damage: &mut Damage| {
         *damage = Damage::new(part, shot.damage, owner, const { Name::new("shot") });
         damage.source = it.entity;
@@ -211,9 +211,9 @@ fn strike(population: &mut Population, events: &mut EventQueue, it: &Presence, p
 fn land(
     population: &mut Population,
     events: &mut EventQueue,
-    Landing { row, wall, is_spent }: Landing,
+    Landing { spot, wall, is_spent }: Landing,
 ) {
-    let Some(it) = Presence::in_row(population, row) else { return };
+    let Some(it) = Presence::at(population, spot) else { return };
     let mut bounced = false;
     if let Some(wall) = wall {
         population.world.update(it.entity, |shot: &mut Shot| {
@@ -247,7 +247,7 @@ fn hit_wall(
     population.world.update(it.entity, |body: &mut Body| body.velocity = velocity_after);
     let (world, speed) = (&population.world, (-it.body.velocity.dot(wall.normal)).max(0.0));
     events.emit(|hit: &mut HitWall| {
-        (hit.entity, hit.by) = (it.entity, world.read::<Identity>(it.row as usize).owner);
+        (hit.entity, hit.by) = (it.entity, world.read::<Identity>(it.spot).owner);
         (hit.normal, hit.speed) = (wall.normal, speed);
         if let WallId::Obstacle(obstacle) = wall.wall {
             let marker = world.markers.iter().position(|it| it.obstacles.contains(&obstacle.0));

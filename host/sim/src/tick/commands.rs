@@ -52,8 +52,13 @@ pub fn obey(
         Command::Edit { entity, ref component, offset, ref bytes } => {
             // The host's caches are worked out from these two.
             let editable = |it: &ColumnId| ![Identity::COLUMN, Effect::COLUMN].contains(it);
-            if let Some(column) = population.world.find_column(component).filter(editable) {
-                population.world[column].overwrite(entity, offset as usize, bytes);
+            let (world, place) =
+                (&mut population.world, offset as usize..offset as usize + bytes.len());
+            if let Some(column) = world.find_column(component).filter(editable)
+                && let Some(spot) = world.row_in(column, entity)
+                && let Some(field) = world.record_mut(column, spot).get_mut(place)
+            {
+                field.copy_from_slice(bytes);
             }
         }
         Command::Give(id) => {
@@ -72,7 +77,7 @@ fn place_for_spawn(population: &Population, site: &mut Site, id: Id, turn: usize
     }
     let Room { start, size, .. } = population.world.global();
     let radius = population.defs.find(id).map_or(0.0, |def| population.defs[def].body.0.radius);
-    let key = [population.world.all().len() as u32, population.world.tick].map(u32::to_le_bytes);
+    let key = [population.world.count() as u32, population.world.tick].map(u32::to_le_bytes);
     let dice = xxh3_64_with_seed(key.as_flattened(), population.world.setup.seed);
     let mesh = site.level.mesh(Clearance { radius, mobility: Mobility::Walking });
     let from = mesh.nearest_point(start).unwrap_or(start);

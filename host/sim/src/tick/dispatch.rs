@@ -8,6 +8,7 @@ use crate::observe::Journal;
 use crate::program::{EventType, Program, System};
 use crate::reload::follow_variables;
 use crate::stage::Stage;
+use crate::world::TableId;
 use emberkeep_api::{Entity, Phase};
 
 /// Decides which of the mods' code runs when.
@@ -20,7 +21,7 @@ pub struct Dispatcher<'a> {
 impl Dispatcher<'_> {
     pub fn phase(&mut self, stage: &mut Stage, phase: Phase) -> Result<(), Fault> {
         self.events(stage)?;
-        let announced = stage.population.world.all().len();
+        let announced = TableId::ALL.map(|it| stage.population.world.table(it).len());
         for system in self.program.systems(phase) {
             self.caller.rows.clear();
             self.caller.event.clear();
@@ -41,7 +42,7 @@ impl Dispatcher<'_> {
                 &stage.population,
                 system,
                 Phase::Draw,
-                usize::MAX,
+                [usize::MAX; 2],
                 &mut self.caller.rows,
             );
             self.call(stage, system, 0)?;
@@ -109,7 +110,7 @@ impl Dispatcher<'_> {
     /// Calls a system for the rows that were gathered, and returns whether it cancelled the event.
     #[inline]
     fn call(&mut self, stage: &mut Stage, system: &System, serial: u32) -> Result<bool, Fault> {
-        if self.caller.rows.is_empty() {
+        if self.caller.rows.first().is_none() {
             return Ok(false);
         }
         self.caller.call(stage, self.program, system, serial)

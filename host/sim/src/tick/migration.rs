@@ -75,7 +75,7 @@ impl Due {
             stacks: 0,
             rows: [row; _],
         };
-        caller.rows = (0..old.entities().len() as u32).map(row).collect();
+        caller.rows.0 = [(0..old.entities().len() as u32).map(row).collect(), Vec::new()];
         caller.event.clear();
         let name = std::mem::replace(&mut old.name, OLD_RECORDS.into());
         let columns = vec![bound.components[&key], stage.population.world.lend_column(old)];
@@ -86,6 +86,7 @@ impl Due {
             rows: Rows::Components,
             columns,
             tuning_length: 0,
+            can_split: false,
             superseded: Vec::new(),
             replaces: Vec::new(),
         };

@@ -9,6 +9,7 @@ mod migration;
 mod motion;
 mod rows;
 mod seekers;
+mod split;
 
 pub use caller::{Caller, Line};
 pub use dispatch::Dispatcher;
@@ -21,8 +22,8 @@ use crate::population::Population;
 use crate::program::{BoundMod, Program};
 use crate::seat;
 use crate::stage::Stage;
-use crate::world::World;
-use emberkeep_api::{Actions, Intent, Look, Motor, Phase, RunStarted, Scope};
+use crate::world::{TableId, World};
+use emberkeep_api::{Actions, Look, Phase, RunStarted, Scope};
 use emberkeep_boundary::Halt;
 
 /// How often the end of a tick can change room, if each new room asks for another.
@@ -71,7 +72,7 @@ pub fn run<'c>(
     }
 
     seat::renew_input(&mut stage.population.world);
-    renew_intents(&mut stage.population.world);
+    stage.population.world.renew_intents();
     mods.phase(stage, Phase::Input)?;
     seat::take_choice(&mut stage.population.world, &mut stage.events);
     mods.phase(stage, Phase::Think)?;
@@ -82,8 +83,8 @@ pub fn run<'c>(
     let Passes { motion, flight, collisions } = passes;
     watch.time("paths, avoidance and walls", || motion.move_bodies(population, site, view, flight));
     watch.time("collisions", || {
-        collisions.find(population, view, &mut flight.seekers, &mut output.notices);
-        collisions.resolve(population, events, view, &flight.landings);
+        collisions.find(population, view, flight, site.size(), &mut output.notices);
+        collisions.resolve(population, events, view, flight.landings(), motion.bumps());
     });
 
     mods.phase(stage, Phase::React)?;
@@ -127,8 +128,7 @@ pub fn present(
 fn check_room(world: &World, program: &Program) -> Result<(), Fault> {
     for BoundMod { id, room, .. } in &program.mods {
         let Some((limit, columns)) = room else { continue };
-        if columns.iter().map(|&it| world[it].footprint(world.all().len())).sum::<usize>() > *limit
-        {
+        if columns.iter().map(|&it| world[it].footprint(world.count())).sum::<usize>() > *limit {
             let why = format!("it ran out of memory: its components can take {} MiB", limit >> 20);
             return Err(Fault { mod_id: id.clone(), halt: Halt::Crash(why), tick: world.tick });
         }
@@ -139,11 +139,14 @@ fn check_room(world: &World, program: &Program) -> Result<(), Fault> {
 /// A `Look` keeps its last clip, so a few entities at each tick soon cover them all.
 fn check_clips(Stage { population, output, .. }: &mut Stage) {
     let Population { world, defs, .. } = &*population;
-    let rows = world.all().len();
+    let (rows, main) = (world.count(), world.table(TableId::Main).len());
     for row in
         (0..rows.min(CLIPS_CHECKED)).map(|it| (world.tick as usize * CLIPS_CHECKED + it) % rows)
     {
-        let (look, def) = (world.read::<Look>(row), population.def_of_existing(world.all()[row]));
+        let spot =
+            row.checked_sub(main).map_or(TableId::Main.spot(row), |it| TableId::Shots.spot(it));
+        let (look, def) =
+            (world.read::<Look>(spot), population.def_of_existing(world.entity_at(spot)));
         if let Some(def) = def.map(|it| &defs[it]).filter(|it| look.sprite.or(it.sprite).is_some())
         {
             output.check_clip(look.clip, def.mod_id(), defs.catalog());
@@ -153,16 +156,7 @@ fn check_clips(Stage { population, output, .. }: &mut Stage) {
 
 fn capture_view(Stage { population, site, view, .. }: &mut Stage) {
     view.capture_bodies(population, site.size());
-    view.freeze_shots(&population.world, false);
-}
-
-/// Intent lasts one tick.
-fn renew_intents(world: &mut World) {
-    for row in 0..world.all().len() {
-        let mut motor: Motor = world.read(row);
-        (motor.intent, motor.haste) = (Intent::Stand, 1.0);
-        world.write(row, &motor);
-    }
+    view.capture_shots(&mut population.world, site.size());
 }
 
 /// Carries out all that waited for no system to be running.

@@ -4,25 +4,45 @@ use super::flight::Flight;
 use crate::definitions::Definitions;
 use crate::levels::mobility;
 use crate::population::Population;
+use crate::share::both;
 use crate::site::Site;
 use crate::stats::motion;
 use crate::view::{MAX_SPEED, Presence, STEP, STILL, View, agent_id, length, limited};
+use crate::world::{Spot, World};
 use emberkeep_api::{Body, Intent, Look, Motor, Progress, Vec2};
-use emberkeep_spatial::{self as spatial, Agent, Clock, Goal, Steering, Walls};
+use emberkeep_spatial::{self as spatial, Agent, Clock, Goal, Steering, WallHit, Walls};
 use rayon::prelude::*;
 
 /// What is left of a knock-back after each tick.
 const PUSH_KEPT: f32 = 0.85;
 /// Fewer bodies than this are not worth waking another thread for.
-const BODIES_PER_TASK: usize = 4096;
+const BODIES_PER_TASK: usize = 2048;
+
+/// A member of the view, by its index, and the wall that ended its move.
+pub type Bump = (usize, WallHit);
+
+struct Creature {
+    /// Its index in the view.
+    member: u32,
+    spot: Spot,
+    push: Vec2,
+}
 
 #[derive(Default)]
 pub struct Mover {
     agents: Vec<Agent>,
     steering: Vec<Steering>,
+    /// For each agent.
+    creatures: Vec<Creature>,
+    /// For each task.
+    bumps: Vec<Vec<Bump>>,
 }
 
 impl Mover {
+    pub fn bumps(&self) -> impl Iterator<Item = Bump> {
+        self.bumps.iter().flatten().copied()
+    }
+
     /// Leaves the view holding every body's move.
     pub fn move_bodies(
         &mut self,
@@ -31,70 +51,83 @@ impl Mover {
         view: &mut View,
         flight: &mut Flight,
     ) {
-        view.capture_bodies(population, site.size());
-        let Self { agents, steering } = self;
-        let creatures = view.bodies.members.iter().filter(|it| it.kind.is_creature());
-        agents.clear();
-        agents.extend(creatures.map(|it| agent(population, it)));
-
+        let Self { agents, steering, creatures, bumps } = self;
         let clock = Clock { tick: population.world.tick.into(), seed: population.world.setup.seed };
         let (walls, room) = (site.level.shared_walls(), site.size());
-        let (world, Site { traffic, level, .. }) = (&mut population.world, site);
-        let mut steer = || traffic.steer(level, clock, agents, steering);
-        let has_many_shots = view.shot_rows.len() > BODIES_PER_TASK;
-        let mut fly = || {
-            flight.fly(&view.shot_rows, world, &walls, room);
-            view.freeze_shots(world, true);
+        let mut shots = population.world.take_shots();
+        let steer = || {
+            view.capture_bodies(population, room);
+            agents.clear();
+            creatures.clear();
+            for (it, member) in
+                view.bodies.members.iter().zip(0..).filter(|it| it.0.kind.is_creature())
+            {
+                let motor: Motor = population.world.read(it.spot);
+                agents.push(agent(population, it, &motor));
+                creatures.push(Creature { member, spot: it.spot, push: motor.push });
+            }
+            site.traffic.steer(&mut site.level, clock, agents, steering);
         };
-        if has_many_shots {
-            rayon::join(steer, fly);
-        } else {
-            steer();
-            fly();
-        }
-        take_steering(population, view, steering);
+        let is_large = population.world.is_large();
+        both(is_large, steer, || flight.fly(&mut shots, &population.world, &walls, room));
+        population.world.put_back_shots(shots);
+        view.note_flight(&mut population.world, flight.layers());
 
-        let (defs, members) = (&population.defs, &mut view.bodies.members);
-        let slide_all =
-            |some: &mut [Presence]| some.iter_mut().for_each(|it| slide(it, defs, &walls));
-        if members.len() > BODIES_PER_TASK {
-            members.par_chunks_mut(BODIES_PER_TASK / 4).for_each(slide_all);
-        } else {
-            slide_all(members);
-        }
-        for it in &view.bodies.members {
-            population.world.write(it.row as usize, &it.body);
-        }
+        let (Population { world, defs, .. }, members) = (population, &mut view.bodies.members);
+        let steered = || creatures.iter().zip(&*steering);
+        let slide_all = || {
+            steered().for_each(|(it, steering)| {
+                members[it.member as usize].body.velocity = steering.velocity + it.push
+            });
+            slide_all(members, bumps, defs, &walls);
+        };
+        both(is_large, slide_all, || {
+            steered().for_each(|(it, steering)| follow(world, it.spot, steering))
+        });
+        members.iter().for_each(|it| world.write(it.spot, &it.body));
     }
 }
 
-fn take_steering(population: &mut Population, view: &mut View, steering: &[Steering]) {
-    let now = population.world.tick;
-    let creatures = view.bodies.members.iter_mut().filter(|it| it.kind.is_creature());
-    for (creature, steering) in creatures.zip(steering) {
-        let row = creature.row as usize;
-        let mut motor: Motor = population.world.read(row);
-        creature.body.velocity = steering.velocity + motor.push;
-        motor.push = if length(motor.push) > STILL { motor.push * PUSH_KEPT } else { Vec2::ZERO };
-        motor.progress = progress(steering.progress);
-        population.world.write(row, &motor);
+fn slide_all(
+    members: &mut [Presence],
+    bumps: &mut Vec<Vec<Bump>>,
+    defs: &Definitions,
+    walls: &Walls,
+) {
+    bumps.resize_with(bumps.len().max(members.len().div_ceil(BODIES_PER_TASK)), Vec::new);
+    bumps.iter_mut().for_each(Vec::clear);
+    let slide_some = |(task, (some, bumps)): (usize, (&mut [Presence], &mut Vec<Bump>))| {
+        let moves = some.iter_mut().zip(task * BODIES_PER_TASK..);
+        bumps.extend(moves.filter_map(|(it, index)| Some((index, slide(it, defs, walls)?))));
+    };
+    if members.len() > BODIES_PER_TASK {
+        members.par_chunks_mut(BODIES_PER_TASK).zip(bumps).enumerate().for_each(slide_some);
+    } else {
+        members.chunks_mut(BODIES_PER_TASK).zip(bumps).enumerate().for_each(slide_some);
+    }
+}
 
-        let mut look: Look = population.world.read(row);
-        let is_leftward = steering.velocity.x < 0.0;
-        if look.mirrored != is_leftward
-            && look.facing_until.0 <= now
-            && steering.velocity.x.abs() > STILL
-        {
-            look.mirrored = is_leftward;
-            population.world.write(row, &look);
-        }
+/// Brings a creature's `Motor` and `Look` up to date with how it was steered.
+#[inline]
+fn follow(world: &mut World, spot: Spot, steering: &Steering) {
+    let mut motor: Motor = world.read(spot);
+    motor.push = if length(motor.push) > STILL { motor.push * PUSH_KEPT } else { Vec2::ZERO };
+    motor.progress = progress(steering.progress);
+    world.write(spot, &motor);
+
+    let (mut look, is_leftward): (Look, _) = (world.read(spot), steering.velocity.x < 0.0);
+    if look.mirrored != is_leftward
+        && look.facing_until.0 <= world.tick
+        && steering.velocity.x.abs() > STILL
+    {
+        look.mirrored = is_leftward;
+        world.write(spot, &look);
     }
 }
 
 #[inline]
-fn agent(population: &Population, creature: &Presence) -> Agent {
+fn agent(population: &Population, creature: &Presence, motor: &Motor) -> Agent {
     let Body { position, velocity, radius, .. } = creature.body;
-    let motor: Motor = population.world.read(creature.row as usize);
     let (stats, haste) = (motion(population, creature.entity, creature.def), motor.haste.max(0.0));
     let goal = match motor.intent {
         Intent::Drive => Goal::Drive(limited(motor.goal * haste)),
@@ -133,13 +166,13 @@ fn progress(progress: spatial::Progress) -> Progress {
     }
 }
 
-/// Moves a body that is no shot, along any walls that it meets.
+/// Moves a body that is no shot along any walls that it meets, and returns the first.
 #[inline]
-fn slide(it: &mut Presence, defs: &Definitions, walls: &Walls) {
+fn slide(it: &mut Presence, defs: &Definitions, walls: &Walls) -> Option<WallHit> {
     it.body.velocity = limited(it.body.velocity);
     let (step, way) = (it.body.velocity * STEP, mobility(it.body.mobility));
-    if step != Vec2::ZERO {
-        let slide = it.with_collider(defs, it.body.position, |body| walls.slide(body, step, way));
-        (it.body.position, it.wall) = (slide.position, slide.hit);
-    }
+    (step != Vec2::ZERO).then_some(())?;
+    let slide = it.with_collider(defs, it.body.position, |body| walls.slide(body, step, way));
+    it.body.position = slide.position;
+    slide.hit
 }

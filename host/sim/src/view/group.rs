@@ -1,68 +1,79 @@
 //! Some bodies, with a tree over them that is built only if it is asked for.
 
-use super::presence::{Presence, layer_bits, swept_bounds};
-use emberkeep_api::List;
+use super::lazy::Lazy;
+use super::presence::{Presence, proxy};
 use emberkeep_spatial::{Bvh, Proxy};
 
 /// Trying this many bodies is quicker than a search of the tree.
 const FEW: usize = 8;
-/// Each mask costs a look at every member, so only this many are looked up.
-const MASKS_LISTED: usize = 4;
+const LAYERS: usize = u32::BITS as usize;
 
 #[derive(Default)]
 pub struct Group {
     pub members: Vec<Presence>,
-    pub tree: Bvh,
     /// The union of the members' layer bits.
-    pub(super) layers: u32,
-    proxies: Vec<Proxy>,
-    built: bool,
-    few: Vec<(u32, Option<List<u32, FEW>>)>,
+    pub layers: u32,
+    /// How many are on each of those, and the first few.
+    pub(super) counts: [usize; LAYERS],
+    first: [[u32; FEW]; LAYERS],
+    tree: Lazy<(Bvh, Vec<Proxy>)>,
+}
+
+/// The numbers of the bits that are set.
+#[inline]
+fn bits(mut set: u32) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
 }
 
 impl Group {
-    pub(super) fn clear(&mut self) {
+    /// Takes the members that `fill` puts in an empty list.
+    pub(super) fn refill(&mut self, fill: impl FnOnce(&mut Vec<Presence>)) {
         self.members.clear();
-        self.few.clear();
-        (self.layers, self.built) = (0, false);
-    }
-
-    /// Whether any member is on a layer of `mask`. If so, the tree is ready.
-    #[inline]
-    pub fn prepare(&mut self, mask: u32) -> bool {
-        let meets = self.layers & mask != 0;
-        if meets && !self.built {
-            self.build();
+        fill(&mut self.members);
+        self.tree.outdate();
+        (self.layers, self.counts) = Default::default();
+        for (it, index) in self.members.iter().zip(0..) {
+            self.layers |= it.layer_bits();
+            for bit in bits(it.layer_bits()) {
+                if let Some(place) = self.first[bit].get_mut(self.counts[bit]) {
+                    *place = index;
+                }
+                self.counts[bit] += 1;
+            }
         }
-        meets
     }
 
-    fn build(&mut self) {
-        self.proxies.clear();
-        self.proxies.extend(self.members.iter().map(|it| Proxy {
-            bounds: swept_bounds(&it.body),
-            layers: layer_bits(it.body.layers, it.body.team),
-        }));
-        self.tree.rebuild(&self.proxies);
-        self.built = true;
+    /// The tree, if any member is on a layer of `mask`.
+    #[inline]
+    pub fn tree(&self, mask: u32) -> Option<&Bvh> {
+        let build = |(tree, proxies): &mut (Bvh, Vec<Proxy>)| {
+            proxies.clear();
+            proxies.extend(self.members.iter().map(|it| proxy(&it.body)));
+            tree.rebuild(proxies);
+        };
+        (self.layers & mask != 0).then(|| &self.tree.get(build).0)
+    }
+
+    pub fn tree_mut(&mut self, mask: u32) -> Option<&mut Bvh> {
+        self.tree(mask)?;
+        self.tree.built_mut().map(|it| &mut it.0)
     }
 
     /// The members on the layers of `mask`, if they are few. A horde that looks for one hero
     /// thereby needs no tree.
     #[inline]
-    pub fn few(&mut self, mask: u32) -> Option<List<u32, FEW>> {
-        match self.few.iter().find(|(listed, _)| *listed == mask) {
-            Some(&(_, few)) => few,
-            None if self.few.len() < MASKS_LISTED => self.list_few(mask),
-            None => None,
-        }
-    }
-
-    fn list_few(&mut self, mask: u32) -> Option<List<u32, FEW>> {
-        let meets = |it: &Presence| layer_bits(it.body.layers, it.body.team) & mask != 0;
-        let mut found = self.members.iter().zip(0..).filter(|it| meets(it.0)).map(|it| it.1);
-        let few = Some(found.by_ref().collect()).filter(|_| found.next().is_none());
-        self.few.push((mask, few));
-        few
+    pub fn few(&self, mask: u32) -> Option<impl Iterator<Item = &Presence>> {
+        let layers = bits(self.layers & mask);
+        let on_layer = move |bit: usize| {
+            let all =
+                self.first[bit][..self.counts[bit]].iter().map(|&it| &self.members[it as usize]);
+            all.filter(move |it| (it.layer_bits() & mask).trailing_zeros() as usize == bit)
+        };
+        let count: usize = layers.clone().map(|bit| self.counts[bit]).sum();
+        (count <= FEW).then(|| layers.flat_map(on_layer))
     }
 }

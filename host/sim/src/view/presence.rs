@@ -2,9 +2,9 @@
 
 use crate::definitions::{DefIndex, Definitions};
 use crate::population::Population;
-use crate::world::{generation_of, slot_of};
+use crate::world::{Spot, generation_of, slot_of};
 use emberkeep_api::{Body, Entity, Filter, Kind, Layers, Seconds, Team, Vec2};
-use emberkeep_spatial::{Aabb, AgentId, Collider, Shape, WallHit};
+use emberkeep_spatial::{Aabb, AgentId, Collider, Proxy, Shape};
 
 /// The length of a tick, in seconds.
 pub const STEP: f32 = Seconds::TICK.0;
@@ -20,24 +20,27 @@ const MAX_RADIUS: f32 = 256.0;
 #[derive(Clone, Copy)]
 pub struct Presence {
     pub entity: Entity,
-    /// Its row in the core columns.
-    pub row: u32,
+    /// Where its records are. Among the view's shots it means nothing.
+    pub spot: Spot,
     pub def: DefIndex,
     pub kind: Kind,
     /// Its `previous` is where this tick's move began.
     pub body: Body,
-    /// The wall that ended this tick's move.
-    pub wall: Option<WallHit>,
 }
 
 impl Presence {
-    /// The body in a row as it is now, if it is in play.
+    /// The body at a spot as it is now, if it is in play.
     #[inline(always)]
-    pub fn in_row(population: &Population, row: u32) -> Option<Self> {
-        let entity = population.world.all()[row as usize];
+    pub fn at(population: &Population, spot: Spot) -> Option<Self> {
+        let entity = population.world.entity_at(spot);
         let def = population.def_of_living(entity)?;
-        let (kind, body) = (population.defs.traits(def).kind, population.world.read(row as usize));
-        kind.is_physical().then_some(Self { entity, row, def, kind, body, wall: None })
+        let (kind, body) = (population.defs.traits(def).kind, population.world.read(spot));
+        kind.is_physical().then_some(Self { entity, spot, def, kind, body })
+    }
+
+    #[inline]
+    pub fn layer_bits(&self) -> u32 {
+        layer_bits(self.body.layers, self.body.team)
     }
 
     /// Lends its shape at `position`.
@@ -91,6 +94,11 @@ pub fn limited(velocity: Vec2) -> Vec2 {
 #[inline]
 pub fn swept_bounds(&Body { position, previous, radius, .. }: &Body) -> Aabb {
     Aabb { min: position.min(previous) - radius, max: position.max(previous) + radius }
+}
+
+#[inline]
+pub fn proxy(body: &Body) -> Proxy {
+    Proxy { bounds: swept_bounds(body), layers: layer_bits(body.layers, body.team) }
 }
 
 /// The same bits as `Vec2::length`, whose square root is a call into `libm`.

@@ -1,75 +1,44 @@
 //! One component of every entity that has it, as packed records.
 
 use super::entities::slot_of;
-use crate::migrate::Migration;
+use crate::migrate;
 use emberkeep_abi::schema::Schema;
-use emberkeep_api::{Entity, State};
-use emberkeep_boundary::is_sound_schema;
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use emberkeep_api::Entity;
+use emberkeep_spatial::prefetch;
 
 const ABSENT: u32 = u32::MAX;
+/// From this many rows up, a pass is worth sharing among threads, and outgrows the cache.
+pub const LARGE: usize = 4096;
 
 /// A sparse set: dense rows, and a row number for each entity slot.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Column {
     /// `mod:Type`.
     pub name: String,
     schema: Schema,
-    #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
-    #[serde(with = "packed_entities")]
     entities: Vec<Entity>,
-    #[serde(skip)]
     stride: usize,
-    #[serde(skip)]
     default: Vec<u8>,
-    #[serde(skip)]
     rows: Vec<u32>,
     /// Whether it is a presentation mod's, and so in no keyframe and no hash.
-    #[serde(skip)]
     pub is_local: bool,
-}
-
-pub fn all_but_local<S: serde::Serializer>(
-    all: &[Column],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    Vec::from_iter(all.iter().filter(|it| !it.is_local)).serialize(serializer)
 }
 
 impl Column {
     pub fn new(name: &str, schema: &Schema) -> Self {
         let (name, schema) = (name.to_owned(), schema.clone());
         let (stride, default) = (schema.size(), schema.default_bytes());
-        Self {
-            name,
-            schema,
-            bytes: vec![],
-            entities: vec![],
-            stride,
-            default,
-            rows: vec![],
-            is_local: false,
-        }
+        let (bytes, entities, rows, is_local) = Default::default();
+        Self { name, schema, bytes, entities, stride, default, rows, is_local }
     }
 
-    /// Works out what a keyframe leaves out.
-    pub fn reindex(&mut self) {
-        (self.stride, self.default) = (self.schema.size(), self.schema.default_bytes());
-        self.rows.clear();
-        for row in 0..self.entities.len() {
-            self.index(self.entities[row], row);
-        }
-    }
-
-    /// Whether a column from a file holds one whole record for each of some living entities.
-    pub fn is_sound(&self, is_alive: impl Fn(Entity) -> bool) -> bool {
-        let distinct: BTreeSet<_> = self.entities.iter().collect();
-        is_sound_schema(&self.schema)
-            && self.bytes.len() == self.schema.size() * self.entities.len()
-            && distinct.len() == self.entities.len()
-            && self.entities.iter().all(|&entity| is_alive(entity))
+    /// One with a record for each of these entities, unless any comes twice.
+    pub fn holding(name: &str, schema: &Schema, all: Vec<Entity>, bytes: Vec<u8>) -> Option<Self> {
+        let mut column = Self { bytes, ..Self::new(name, schema) };
+        all.iter().zip(0..).for_each(|(&entity, row)| column.index(entity, row));
+        let is_distinct = all.iter().zip(0..).all(|(&it, row)| column.rows[slot_of(it)] == row);
+        is_distinct.then_some(Self { entities: all, ..column })
     }
 
     /// The most memory that it takes among this many entities, in bytes.
@@ -88,18 +57,21 @@ impl Column {
 
     /// Rewrites every row for a new schema, and returns what had to be reset.
     pub fn migrate(&mut self, schema: &Schema) -> Vec<String> {
-        if *schema == self.schema {
-            return Vec::new();
+        let count = self.entities.len();
+        let losses = migrate::records(&self.name, &self.schema, schema, &mut self.bytes, count);
+        if *schema != self.schema {
+            (self.stride, self.default) = (schema.size(), schema.default_bytes());
+            self.schema = schema.clone();
         }
-        let mut migration = Migration::new(&self.name, &self.schema, schema);
-        let (stride, default) = (schema.size(), schema.default_bytes());
-        let mut bytes = default.repeat(self.entities.len());
-        for row in 0..self.entities.len() {
-            migration.apply(self.record(row), &mut bytes[row * stride..][..stride]);
-        }
-        (self.schema, self.bytes, self.stride, self.default) =
-            (schema.clone(), bytes, stride, default);
-        migration.losses()
+        losses
+    }
+
+    pub fn stride(&self) -> usize {
+        self.stride
+    }
+
+    pub fn default_record(&self) -> &[u8] {
+        &self.default
     }
 
     pub fn schema(&self) -> &Schema {
@@ -119,6 +91,24 @@ impl Column {
     pub fn row_of(&self, entity: Entity) -> Option<usize> {
         let row = *self.rows.get(slot_of(entity))? as usize;
         (self.entities.get(row) == Some(&entity)).then_some(row)
+    }
+
+    #[inline]
+    pub fn ask_for_row(&self, entity: Entity) {
+        prefetch(self.rows.get(slot_of(entity)));
+    }
+
+    /// Starts bringing their records into the cache, if it has too many to be there already.
+    #[inline]
+    pub fn ask_for(&self, entities: impl Iterator<Item = Entity> + Clone) {
+        if self.entities.len() >= LARGE {
+            let rows = entities.filter_map(|it| self.rows.get(slot_of(it)));
+            rows.clone().for_each(|it| prefetch(Some(it)));
+            for row in rows.map(|&it| it as usize) {
+                prefetch(self.entities.get(row));
+                prefetch(self.bytes.get(row.saturating_mul(self.stride)));
+            }
+        }
     }
 
     /// The entity's row, added at the end with default values if it had none.
@@ -150,60 +140,35 @@ impl Column {
         &self.bytes[row * self.stride..][..self.stride]
     }
 
-    pub fn record_or_default(&self, entity: Entity) -> &[u8] {
-        self.row_of(entity).map_or(&self.default, |row| self.record(row))
-    }
-
     #[inline]
     pub fn record_mut(&mut self, row: usize) -> &mut [u8] {
         &mut self.bytes[row * self.stride..][..self.stride]
     }
 
-    #[inline]
-    pub fn read<T: State>(&self, row: usize) -> T {
-        T::read(&self.bytes[row * T::SIZE..])
-    }
-
-    #[inline]
-    pub fn write<T: State>(&mut self, row: usize, value: &T) {
-        debug_assert_eq!(T::SIZE, self.stride);
-        value.write(&mut self.bytes[row * T::SIZE..]);
-    }
-
-    /// Writes one field of a record.
-    #[inline]
-    pub fn write_at<T: State>(&mut self, row: usize, offset: usize, field: &T) {
-        field.write(&mut self.record_mut(row)[offset..]);
-    }
-
-    /// Replaces part of an entity's record, if it has one that long.
-    pub fn overwrite(&mut self, entity: Entity, offset: usize, bytes: &[u8]) {
-        if let Some(row) = self.row_of(entity).filter(|_| offset + bytes.len() <= self.stride) {
-            self.bytes[row * self.stride + offset..][..bytes.len()].copy_from_slice(bytes);
+    /// Puts first, and in this order, the rows of those of `wanted` that have one. Returns how many.
+    pub fn order_like(&mut self, wanted: &[Entity]) -> usize {
+        if self.entities.starts_with(wanted) {
+            return wanted.len();
         }
+        let mut next = 0;
+        for &entity in wanted {
+            let Some(row) = self.row_of(entity) else { continue };
+            if row != next {
+                let (front, back) = self.bytes.split_at_mut(row * self.stride);
+                front[next * self.stride..][..self.stride]
+                    .swap_with_slice(&mut back[..self.stride]);
+                self.entities.swap(row, next);
+                self.index(entity, next);
+                self.index(self.entities[row], row);
+            }
+            next += 1;
+        }
+        next
     }
 
-    /// Where the records are, until the next insert.
+    /// The records, end to end. Their number must not change.
     #[inline]
-    pub fn raw(&mut self) -> emberkeep_abi::Column {
-        emberkeep_abi::Column { bytes: self.bytes.as_mut_ptr(), stride: self.stride }
-    }
-}
-
-/// Eight bytes each, which is many times quicker than encoding each as a number.
-mod packed_entities {
-    use emberkeep_api::Entity;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(entities: &[Entity], serializer: S) -> Result<S::Ok, S::Error> {
-        let bytes: Vec<_> = entities.iter().map(|entity| entity.0.to_le_bytes()).collect();
-        serializer.serialize_bytes(bytes.as_flattened())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(
-        deserializer: D,
-    ) -> Result<Vec<Entity>, D::Error> {
-        let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
-        Ok(bytes.as_chunks().0.iter().map(|&bits| Entity(u64::from_le_bytes(bits))).collect())
+    pub fn bytes_mut(&mut self) -> &mut Vec<u8> {
+        &mut self.bytes
     }
 }

@@ -8,7 +8,7 @@ const MAX_NAMES: usize = 1 << 18;
 const MAX_LENGTH: usize = 4096;
 
 /// Holds the text of each name once.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Names(BTreeMap<Name, String>);
 
 #[derive(Debug, thiserror::Error)]

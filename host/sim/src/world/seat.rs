@@ -5,7 +5,7 @@ use emberkeep_catalog::Packed;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Seat {
     /// The first hero that was spawned.
@@ -18,7 +18,7 @@ pub struct Seat {
 }
 
 /// The actions of this moment, and those that were held at the one before.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Grip {
     pub now: Packed<Actions>,
     pub before: Vec<Id>,

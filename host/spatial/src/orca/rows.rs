@@ -4,7 +4,7 @@
 //! nothing for empty ground.
 
 use super::{OrcaAgent, OrcaParams, lanes::LANES};
-use crate::{Aabb, Mobility};
+use crate::{AHEAD, Aabb, Mobility, prefetch};
 use glam::Vec2;
 use std::ops::Range;
 
@@ -130,7 +130,10 @@ impl Rows {
             (self.order[rank], self.steps[rank]) = (index, cell.step);
         }
         self.records.clear();
-        self.records.extend(self.order.iter().map(|&i| Record::of(&agents[i as usize])));
+        self.records.extend(self.order.iter().enumerate().map(|(rank, &index)| {
+            prefetch(self.order.get(rank + AHEAD).map(|&it| &agents[it as usize]));
+            Record::of(&agents[index as usize])
+        }));
 
         self.order.push(0);
         self.records.push(Record::default());

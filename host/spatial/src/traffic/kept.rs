@@ -2,12 +2,55 @@
 
 use super::AgentId;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use std::hash::{Hash, Hasher};
 
 /// A table that reaches only as far as the highest slot that has needed it.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct BySlot<T>(pub Vec<T>);
+
+/// The most slots that a stored table can have.
+const MAX_SLOTS: usize = 1 << 20;
+
+/// Most slots are those of bodies that are no agents, so only the items that have been set are stored.
+#[derive(Serialize, Deserialize)]
+struct Sparse<T> {
+    length: usize,
+    items: Vec<(usize, T)>,
+}
+
+impl<T: Serialize + Default + PartialEq> Serialize for BySlot<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let unset = T::default();
+        let items = self.0.iter().enumerate().filter(|it| *it.1 != unset).collect();
+        Sparse { length: self.0.len(), items }.serialize(serializer)
+    }
+}
+
+/// A form that describes itself, and so says that it is human-readable, can be that of format 1.
+impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for BySlot<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged)]
+        enum InFile<T> {
+            Format1(Vec<T>),
+            Sparse(Sparse<T>),
+        }
+        let Sparse { length, items } = match deserializer.is_human_readable() {
+            false => Sparse::deserialize(deserializer)?,
+            true => match InFile::deserialize(deserializer)? {
+                InFile::Format1(items) => return Ok(Self(items)),
+                InFile::Sparse(sparse) => sparse,
+            },
+        };
+        if length > MAX_SLOTS || items.iter().any(|it| it.0 >= length) {
+            return Err(D::Error::custom("a slot is out of range"));
+        }
+        let mut all = Vec::from_iter(std::iter::repeat_with(T::default).take(length));
+        items.into_iter().for_each(|(slot, item)| all[slot] = item);
+        Ok(Self(all))
+    }
+}
 
 impl<T: Default> BySlot<T> {
     #[inline]

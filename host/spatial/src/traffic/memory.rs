@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 /// Saves hold its fields, and those of its parts, by name: rename none, and give a new one a default.
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct TrafficMemory {
-    generations: BySlot<u32>,
+    pub(super) generations: BySlot<u32>,
     pub(super) paces: BySlot<Pace>,
     pub(super) trips: BySlot<Trip>,
     pub(super) strolls: BySlot<Stroll>,

@@ -12,7 +12,7 @@ mod planner;
 mod trip;
 mod wander;
 
-use crate::{Crowd, Mobility, OrcaAgent, OrcaParams, Slack};
+use crate::{AHEAD, Crowd, Mobility, OrcaAgent, OrcaParams, Slack, prefetch};
 pub use agent::{Agent, AgentId, Clock, Goal, Progress, Steering};
 use chase::Fields;
 use give_way::{Claim, Referee};
@@ -150,6 +150,10 @@ impl Traffic {
     fn call_roll(&mut self, agents: &[Agent]) -> usize {
         let (mut slots, mut wide_chasers) = (0, 0);
         for (agent, index) in agents.iter().zip(0..) {
+            if let Some(later) = agents.get(index as usize + AHEAD) {
+                prefetch(self.memory.generations.get(later.id));
+                prefetch(self.indices.get(later.id));
+            }
             self.memory.admit(agent);
             *self.indices.entry(agent.id) = index;
             slots = slots.max(agent.id.slot as usize + 1);
@@ -169,6 +173,7 @@ impl Traffic {
         travellers.clear();
         self.wishes.clear();
         self.wishes.extend(agents.iter().enumerate().map(|(index, agent)| {
+            prefetch(agents.get(index + AHEAD).and_then(|it| memory.strolls.get(it.id)));
             let phases = agent.mobility == Mobility::Phasing;
             let direct = match agent.goal {
                 _ if !agent.is_sane() => Some(Steering::default()),
@@ -271,6 +276,7 @@ impl Traffic {
         out.clear();
         out.extend(agents.iter().zip(&*wishes).zip(&*velocities).enumerate().map(
             |(index, ((agent, &wish), &velocity))| {
+                prefetch(agents.get(index + AHEAD).and_then(|it| memory.paces.get(it.id)));
                 // Avoidance divides by zero for two whose distance is too small to square.
                 let velocity = if velocity.is_finite() { velocity } else { Vec2::ZERO };
                 let in_dispute = memory.claim(agent.id).is_some();

@@ -86,9 +86,15 @@ impl Walls {
     /// The common case, in one look-up. False for anything that is not finite.
     #[inline(always)]
     fn is_far_from_walls(&self, body: &Collider, delta: Vec2, mobility: Mobility) -> bool {
-        // A negative or NaN coordinate casts to the first row or column, which has no room.
         let needed = body.shape.reach() + delta.abs().element_sum();
-        self.grid.has_room(body.position.as_uvec2(), mobility, needed) && body.angle.is_finite()
+        self.has_room(body.position, needed, mobility) && body.angle.is_finite()
+    }
+
+    /// Whether one look-up shows that no wall is within this distance of a place.
+    #[inline(always)]
+    pub fn has_room(&self, place: Vec2, needed: f32, mobility: Mobility) -> bool {
+        // The first row and column have no room, nor has any past the last.
+        self.grid.has_room(crate::float::whole(place), mobility, needed)
     }
 
     fn sweep_near_walls(

@@ -12,7 +12,7 @@ pub fn weigh_down(cx: &mut Cx, new: &Spawned) {
     }
 }
 
-pub fn wade(cx: &mut Cx, me: &mut Actor, _: &Wader) {
+pub fn wade(cx: &mut ParallelCx, me: &mut Actor, _: &Wader) {
     let impedance = cx.tile(&me).impedance;
     if impedance > 1.0 && me.body().mobility == Mobility::Walking && !is_rushing(cx, me) {
         me.hasten(1.0 / impedance);
@@ -20,7 +20,7 @@ pub fn wade(cx: &mut Cx, me: &mut Actor, _: &Wader) {
 }
 
 /// A dash or a charge carries over slow ground.
-fn is_rushing(cx: &Cx, me: &Actor) -> bool {
+fn is_rushing(cx: &ParallelCx, me: &Actor) -> bool {
     let motor = me.motor();
     motor.intent == Intent::Drive && motor.goal.length() > 1.1 * cx.stat(me.entity(), "speed")
 }

@@ -49,7 +49,7 @@ fn register(game: &mut Registry) {
         .during(Phase::Draw, hud::draw);
     waves::register(game);
     game.prop::<(), ()>("way_on").during(Phase::Draw, doors::beckon);
-    game.system(Phase::Steer, ground::wade);
+    game.system_in_parallel(Phase::Steer, ground::wade);
 }
 
 fn start(cx: &mut Cx, _: &RunStarted, dungeon: &mut Dungeon, tuning: &DungeonTuning) {

@@ -20,7 +20,7 @@ struct Seeker {
 #[emberkeep_api::main]
 fn register(game: &mut Registry) {
     game.upgrade::<(), HomingTuning>("homing").on_caused(mark);
-    game.system(Phase::Steer, seek);
+    game.system_in_parallel(Phase::Steer, seek);
 }
 
 fn mark(cx: &mut Cx, new: &Spawned, _: &mut (), tuning: &HomingTuning) {
@@ -30,7 +30,7 @@ fn mark(cx: &mut Cx, new: &Spawned, _: &mut (), tuning: &HomingTuning) {
     }
 }
 
-fn seek(cx: &mut Cx, me: &mut Actor, seeker: &Seeker, shot: &Shot) {
+fn seek(cx: &mut ParallelCx, me: &mut Actor, seeker: &Seeker, shot: &Shot) {
     // A shot that has pierced one enemy looks for the next.
     let foes =
         Filter::foes_of(me).visible().except(shot.struck.last().copied().unwrap_or_default());

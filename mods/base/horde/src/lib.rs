@@ -33,7 +33,7 @@ fn register(game: &mut Registry) {
         .during(Phase::Resolve, advance)
         .during(Phase::Draw, hud::draw)
         .during(Phase::Draw, |cx, _, _| cx.play_music("music2"));
-    game.system(Phase::Steer, hunt);
+    game.system_in_parallel(Phase::Steer, hunt);
 }
 
 fn start(cx: &mut Cx, _: &RunStarted, _: &mut Horde, tuning: &HordeTuning) {
@@ -89,7 +89,7 @@ fn place_around(cx: &mut Cx, center: Vec2, distance: f32) -> Vec2 {
 }
 
 /// A flood does not stroll: those that would wander make for the hero.
-fn hunt(cx: &mut Cx, me: &mut Actor, _: &Hunter) {
+fn hunt(cx: &mut ParallelCx, me: &mut Actor, _: &Hunter) {
     if me.motor().intent == Intent::Wander
         && let Some(prey) = cx.nearest_foe(me, cx.room().size.length())
     {

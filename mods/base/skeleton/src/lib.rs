@@ -25,6 +25,13 @@ struct SkeletonTuning {
     arrow: Id,
 }
 
+impl SkeletonTuning {
+    /// The time until the next arrow, for luck from -1 to 1.
+    fn pause(&self, luck: f32) -> Seconds {
+        self.reload * (1.0 + luck * self.raggedness)
+    }
+}
+
 #[derive(State, Default)]
 struct Skeleton {
     /// Where its bow points, while it is drawn.
@@ -35,19 +42,25 @@ struct Skeleton {
 #[emberkeep_api::main]
 fn register(game: &mut Registry) {
     game.enemy::<Skeleton, SkeletonTuning>("skeleton")
-        .think(think)
-        .spawned(|cx, _, skeleton, tuning| reload(cx, skeleton, tuning))
+        .think_in_parallel(think)
+        .spawned(|cx, _, skeleton, tuning| {
+            let pause = tuning.pause(cx.random(-1.0..1.0));
+            skeleton.ready = cx.after(pause);
+        })
         .on(|cx, _: &Died, _, _| cx.play_sound("sounds/die.wav"));
 }
 
-fn think(cx: &mut Cx, me: &mut Actor, skeleton: &mut Skeleton, tuning: &SkeletonTuning) {
+fn think(cx: &mut ParallelCx, me: &mut Actor, skeleton: &mut Skeleton, tuning: &SkeletonTuning) {
     if let Some(aim) = skeleton.aim {
         me.face(aim);
         me.pose("attack");
         if cx.is_due(skeleton.ready) {
-            cx.fire(tuning.arrow, aim);
-            cx.play_sound("sounds/shoot.wav");
-            reload(cx, skeleton, tuning);
+            let (arrow, pause) = (tuning.arrow, tuning.pause(cx.random(-1.0..1.0)));
+            *skeleton = Skeleton { aim: None, ready: cx.after(pause) };
+            cx.later(move |cx| {
+                cx.fire(arrow, aim);
+                cx.play_sound("sounds/shoot.wav");
+            });
         }
         return;
     }
@@ -60,10 +73,4 @@ fn think(cx: &mut Cx, me: &mut Actor, skeleton: &mut Skeleton, tuning: &Skeleton
         // With no clear shot, it looks again after the same time.
         skeleton.ready = cx.after(tuning.wind_up);
     }
-}
-
-fn reload(cx: &mut Cx, skeleton: &mut Skeleton, tuning: &SkeletonTuning) {
-    let luck = cx.random(-tuning.raggedness..tuning.raggedness);
-    skeleton.aim = None;
-    skeleton.ready = cx.after(tuning.reload * (1.0 + luck));
 }

@@ -12,11 +12,11 @@ struct SlimeTuning {
 #[emberkeep_api::main]
 fn register(game: &mut Registry) {
     game.enemy::<(), SlimeTuning>("slime")
-        .think(think)
+        .think_in_parallel(think)
         .on(|cx, _: &Died, _, _| cx.play_sound("sounds/die.wav"));
 }
 
-fn think(cx: &mut Cx, me: &mut Actor, _: &mut (), tuning: &SlimeTuning) {
+fn think(cx: &mut ParallelCx, me: &mut Actor, _: &mut (), tuning: &SlimeTuning) {
     let Some(prey) = cx.nearest_foe(me, f32::INFINITY) else { return me.wander() };
     me.chase(prey);
     if prey.distance <= tuning.reach {

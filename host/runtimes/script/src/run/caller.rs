@@ -2,6 +2,7 @@
 
 use super::row::RowInHand;
 use crate::compiled::{Scripts, Slot, Source};
+use crate::storage::Storage;
 use emberkeep_abi::Sink;
 use emberkeep_api::__private::Named;
 use emberkeep_api::{Body, Entity, Id, Identity, Look, Motor, Name, PoolEntry, Target};
@@ -82,16 +83,42 @@ impl Caller<'_> {
 
     /// Most of what a script reads is its own body, which needs no looking for.
     #[inline]
-    fn component(&mut self, key: u64, entity: u64) -> Place<'_> {
-        let source = match (key, entity == self.row.me().0) {
-            (Body::KEY, true) => boundary::Source::Body,
-            (Motor::KEY, true) => boundary::Source::Motor,
-            (Look::KEY, true) => boundary::Source::Look,
-            _ => return self.row.host().component(key, entity),
-        };
-        Place::Record(self.row.record(source))
+    fn in_row(&self, key: u64, entity: u64) -> Option<boundary::Source> {
+        match (key, entity == self.row.me().0) {
+            (Body::KEY, true) => Some(boundary::Source::Body),
+            (Motor::KEY, true) => Some(boundary::Source::Motor),
+            (Look::KEY, true) => Some(boundary::Source::Look),
+            _ => None,
+        }
     }
 
+    /// Reads a field that is not in the row.
+    #[inline(never)]
+    fn look_up(
+        &mut self,
+        slot: u32,
+        (record, entity): (usize, u64),
+        memory: &mut Memory,
+    ) -> Result<u64, Stop> {
+        let (used, Slot { offset, storage, .. }) =
+            (&self.scripts.records[record], &self.scripts.slots[slot as usize]);
+        let record = match self.row.component(used.key, entity) {
+            Place::Record(record) => record,
+            Place::Undeclared => return Err(GONE),
+            Place::Absent => {
+                self.row.component(Identity::KEY, entity).record().ok_or(GONE)?;
+                &used.default[..]
+            }
+        };
+        let bits = storage.read(&record[*offset..], memory)?;
+        // A list lasts for one row.
+        if !matches!(storage, Storage::List { .. } | Storage::Option(..)) {
+            self.row.remember(slot, entity, bits);
+        }
+        Ok(bits)
+    }
+
+    #[inline(never)]
     fn tuning(&mut self, key: u64, id: Id) -> Result<&[u8], Stop> {
         Ok(self.row.host().tuning(key, id.0).record().ok_or("its `config` is not defined")?)
     }
@@ -104,6 +131,11 @@ impl Host for Caller<'_> {
     }
 
     #[inline]
+    fn tick(&self) -> u32 {
+        self.row.look().tick()
+    }
+
+    #[inline(always)]
     fn load(&mut self, slot: u32, subject: u64, memory: &mut Memory) -> Result<u64, Stop> {
         let scripts = self.scripts;
         let Slot { source, offset, ref storage, .. } = scripts.slots[slot as usize];
@@ -117,14 +149,10 @@ impl Host for Caller<'_> {
             Source::Event => self.row.event(),
             Source::Global(_) | Source::Component(_) => {
                 let (record, entity) = self.owner(source, subject);
-                let used = &scripts.records[record];
-                match self.component(used.key, entity) {
-                    Place::Record(record) => record,
-                    Place::Undeclared => return Err(GONE),
-                    Place::Absent => {
-                        self.component(Identity::KEY, entity).record().ok_or(GONE)?;
-                        &used.default
-                    }
+                match self.in_row(scripts.records[record].key, entity) {
+                    Some(source) => self.row.record(source),
+                    None if let Some(bits) = self.row.recall(slot, entity) => return Ok(bits),
+                    None => return self.look_up(slot, (record, entity), memory),
                 }
             }
         };
@@ -148,7 +176,11 @@ impl Host for Caller<'_> {
             Source::Global(_) | Source::Component(_) => {
                 let (record, entity) = self.owner(source, subject);
                 let used = &scripts.records[record];
-                match self.component(used.key, entity) {
+                let place = match self.in_row(used.key, entity) {
+                    Some(source) => Place::Record(self.row.record(source)),
+                    None => self.row.host().component(used.key, entity),
+                };
+                match place {
                     Place::Undeclared => return Err(GONE),
                     Place::Absent if used.is_optional => {
                         memory.charge(used.default.len());

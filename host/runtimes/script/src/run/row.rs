@@ -4,7 +4,7 @@
 
 use emberkeep_api::__private::lend;
 use emberkeep_api::{Actor, Cx, Entity};
-use emberkeep_boundary::{Batch, HostSide, Source};
+use emberkeep_boundary::{Batch, HostSide, Place, Source};
 
 /// One row of a batch. `Cx` and `Actor` reach the host by pointer, so they are never lent together
 /// with anything that is borrowed from it.
@@ -13,17 +13,64 @@ pub struct RowInHand<'a> {
     index: usize,
     cx: Cx,
     actor: Actor,
+    memo: Memo,
+}
+
+/// What row after row would ask again. It holds until the host is lent in a way that can change it.
+#[derive(Default)]
+struct Memo {
+    hero: Option<Option<Entity>>,
+    /// A slot, an entity that is not the row's, and the value.
+    field: Option<(u32, u64, u64)>,
 }
 
 impl<'a> RowInHand<'a> {
     pub fn first(batch: Batch<'a>) -> Self {
         let (cx, actor) = verbs(&batch, 0);
-        Self { batch, index: 0, cx, actor }
+        Self { batch, index: 0, cx, actor, memo: Memo::default() }
     }
 
     #[inline]
     pub fn turn_to(&mut self, index: usize) {
         (self.index, (self.cx, self.actor)) = (index, verbs(&self.batch, index));
+        if self.memo.field.is_some_and(|(_, entity, _)| self.is_own(entity)) {
+            self.memo.field = None;
+        }
+    }
+
+    /// Whether the row can change this entity's records without the host.
+    #[inline]
+    fn is_own(&self, entity: u64) -> bool {
+        [self.cx.me().0, self.cx.this().0].contains(&entity)
+    }
+
+    #[inline]
+    pub fn hero(&mut self) -> Option<Entity> {
+        *self.memo.hero.get_or_insert_with(|| self.cx.hero())
+    }
+
+    #[inline]
+    pub fn recall(&self, slot: u32, entity: u64) -> Option<u64> {
+        self.memo.field.filter(|it| (it.0, it.1) == (slot, entity)).map(|it| it.2)
+    }
+
+    #[inline]
+    pub fn remember(&mut self, slot: u32, entity: u64, bits: u64) {
+        if !self.is_own(entity) {
+            self.memo.field = Some((slot, entity, bits));
+        }
+    }
+
+    /// For what only reads.
+    #[inline]
+    pub fn look(&self) -> &Cx {
+        &self.cx
+    }
+
+    /// A component, only to read.
+    #[inline]
+    pub fn component(&mut self, key: u64, entity: u64) -> Place<'_> {
+        self.batch.host().component(key, entity)
     }
 
     #[inline]
@@ -39,6 +86,7 @@ impl<'a> RowInHand<'a> {
 
     #[inline]
     pub fn host(&mut self) -> &mut dyn HostSide {
+        self.memo = Memo::default();
         self.batch.host()
     }
 
@@ -59,7 +107,7 @@ impl<'a> RowInHand<'a> {
 
     #[inline]
     pub fn cx(&mut self) -> &mut Cx {
-        &mut self.cx
+        self.both().0
     }
 
     #[inline]
@@ -67,7 +115,9 @@ impl<'a> RowInHand<'a> {
         &mut self.actor
     }
 
+    #[inline]
     pub fn both(&mut self) -> (&mut Cx, &mut Actor) {
+        self.memo = Memo::default();
         (&mut self.cx, &mut self.actor)
     }
 }

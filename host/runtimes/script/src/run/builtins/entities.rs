@@ -50,7 +50,7 @@ functions! {
 
     "entities_with(component: component) -> list of entity", 20, |it, memory, record: u64| {
         let (key, host) = (it.scripts.records[record as usize].key, it.row.host());
-        memory.charge(host.records(key).entities.len());
+        memory.charge(host.count_records(key));
         memory.list(|list| _ = host.entities(key, Sink::new(&mut |bytes| list.push(u64::read(bytes)))))
     };
     "entities_of(what: id) -> list of entity", 20, |it, memory, id: Id| search(it, memory, |of| of.id == id);
@@ -61,8 +61,8 @@ functions! {
 
 pub fn has_room_for(caller: &mut Caller<'_>, id: Id) -> Result<(), Stop> {
     let kind = caller.row.cx().definition(id).map(|it| it.kind);
-    let [all, shots, effects] = [Identity::KEY, Shot::KEY, Effect::KEY]
-        .map(|key| caller.row.host().records(key).entities.len());
+    let [all, shots, effects] =
+        [Identity::KEY, Shot::KEY, Effect::KEY].map(|key| caller.row.host().count_records(key));
     let bodies = all.saturating_sub(shots + effects);
     Err(match kind.ok_or("it used an id that is `none`, or that names no definition")? {
         kind if kind.is_effect() && effects < MAX_EFFECTS => return Ok(()),
@@ -84,9 +84,9 @@ fn search(
     is_wanted: impl Fn(Identity) -> bool,
 ) -> Result<u64, Stop> {
     let (host, found) = (caller.row.host(), &mut caller.scratch.entities);
-    let all = host.records(Identity::KEY);
-    memory.charge(all.entities.len());
-    let rows = all.entities.iter().zip(all.bytes.chunks_exact(Identity::SIZE));
+    memory.charge(host.count_records(Identity::KEY));
+    let pieces = host.records(Identity::KEY).into_iter();
+    let rows = pieces.flat_map(|it| it.entities.iter().zip(it.bytes.chunks_exact(Identity::SIZE)));
     found.clear();
     found.extend(rows.filter(|(_, record)| is_wanted(Identity::read(record))).map(|it| it.0));
     let living = found.iter().filter(|entity| host.is_alive(entity.0));

@@ -11,14 +11,14 @@ use emberkeep_api::{
 const MAX_LINES: usize = 20;
 
 functions! {
-    "tick -> number", 0, |it, _| it.row.cx().tick();
-    "time -> number", 0, |it, _| f64::from(it.row.cx().tick()) / f64::from(TICKS_PER_SECOND);
-    "after(seconds: number) -> timer", 1, |it, _, delay: Seconds| it.row.cx().after(delay);
-    "is_due(timer: timer) -> bool", 1, |it, _, timer: Timer| it.row.cx().is_due(timer);
-    "until(timer: timer) -> number", 1, |it, _, timer: Timer| it.row.cx().until(timer);
-    "since(timer: timer) -> number", 1, |it, _, timer: Timer| it.row.cx().since(timer);
+    "tick -> number", 0, |it, _| it.row.look().tick();
+    "time -> number", 0, |it, _| f64::from(it.row.look().tick()) / f64::from(TICKS_PER_SECOND);
+    "after(seconds: number) -> timer", 1, |it, _, delay: Seconds| it.row.look().after(delay);
+    "is_due(timer: timer) -> bool", 1, |it, _, timer: Timer| it.row.look().is_due(timer);
+    "until(timer: timer) -> number", 1, |it, _, timer: Timer| it.row.look().until(timer);
+    "since(timer: timer) -> number", 1, |it, _, timer: Timer| it.row.look().since(timer);
     "every(seconds: number) -> bool", 5, |it, _, period: Seconds| {
-        let cx = it.row.cx();
+        let cx = it.row.look();
         let born = cx.get::<Identity>(cx.this()).unwrap_or_default().born;
         cx.tick().wrapping_sub(born.0).is_multiple_of(period.ticks().max(1))
     };
@@ -41,11 +41,11 @@ functions! {
         memory.list(|list| it.scratch.pool.iter().for_each(|entry| list.push(entry.id.0)))
     };
 
-    "this -> entity", 0, |it, _| it.row.cx().this();
-    "stacks -> number", 0, |it, _| it.row.cx().stacks();
+    "this -> entity", 0, |it, _| it.row.look().this();
+    "stacks -> number", 0, |it, _| it.row.look().stacks();
     "world -> entity", 0, |it, _| it.row.world();
-    "hero -> entity", 4, |it, _| it.row.cx().hero();
-    "depth -> number", 2, |it, _| it.row.cx().run().depth;
+    "hero -> entity", 4, |it, _| it.row.hero();
+    "depth -> number", 2, |it, _| it.row.look().run().depth;
     "add_score(points: number)", 10, |it, _, points: u32| it.row.cx().add_score(points.into());
     "end_run(outcome: won|lost)", EVENT, |it, _, lost: bool| {
         it.row.cx().end_run(if lost { Outcome::Lost } else { Outcome::Won })
@@ -77,7 +77,7 @@ functions! {
         value
     };
     "original()", 60, |it, memory| {
-        let (this, event) = (it.row.cx().this(), &mut it.scratch.event);
+        let (this, event) = (it.row.look().this(), &mut it.scratch.event);
         it.row.event().clone_into(event);
         let mut changed = None;
         it.row.host().original(this.0, event, Sink::new(&mut |bytes| changed = Some(bytes.to_vec())));

@@ -44,7 +44,7 @@ functions! {
         within(it, Filter::all(Layers::PROPS), center, radius, memory)
     };
     "count_foes() -> number", QUERY, |it, memory| {
-        memory.charge(2 * it.row.host().records(Identity::KEY).entities.len());
+        memory.charge(2 * it.row.host().count_records(Identity::KEY));
         let filter = foes(it);
         it.row.cx().count(filter)
     };
