@@ -13,6 +13,7 @@ mod reload;
 mod sandbox;
 mod script;
 mod startup;
+mod swarm;
 mod tick;
 mod usage;
 
@@ -41,6 +42,8 @@ enum Benchmark {
     Paths(paths::Options),
     /// The whole tick of a horde, beside the peers' broad phase and avoidance alone.
     Tick,
+    /// 25,000 enemies and 100,000 shots, from the front's request to its draw list, beside the same.
+    Swarm,
     /// From saving a mod to its new code running, beside a bare cargo build.
     Reload,
     /// What a thousand reloads, a swap, a crash, a hang and keyframes cost, beside their budgets.
@@ -66,6 +69,7 @@ fn main() -> Result<()> {
     match arguments.benchmark {
         Benchmark::BroadPhase => broad_phase::run(&report),
         Benchmark::Tick => tick::run(&report),
+        Benchmark::Swarm => swarm::run(&report),
         Benchmark::Reload => reload::run(&report),
         Benchmark::Balance => balance::run(&report),
         Benchmark::Recovery => recovery::run(&report),

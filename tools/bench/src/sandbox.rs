@@ -37,7 +37,7 @@ fn compared(
 
 /// The whole tick of `tick`, with the skeleton sandboxed.
 fn horde() -> Result<Measurement> {
-    let plan = tick::plan(tick::ENEMIES);
+    let plan = tick::plan(tick::ENEMIES, 2 * tick::ENEMIES);
     let mut games =
         [plan.clone(), plan.sandboxed(|it| it.ends_with("skeleton"))].map(|it| tick::settled(&it));
     let (mut times, mut sprites) = ([Vec::new(), Vec::new()], Vec::new());

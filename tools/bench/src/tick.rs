@@ -12,15 +12,20 @@ use emberkeep_tests::{Game, Plan};
 use std::collections::BTreeMap;
 
 pub const ENEMIES: usize = 10_000;
-const SETTLING_TICKS: u32 = 300;
-const TIMED_TICKS: usize = 1200;
+pub const SETTLING_TICKS: u32 = 300;
+pub const TIMED_TICKS: usize = 1200;
 /// The peers are given the first this many of those ticks.
 const PEER_TICKS: usize = 100;
 
-pub fn plan(enemies: usize) -> Plan {
-    let plan =
-        Plan::new("horde").player(Player::Bot).set(&format!("rules.horde.enemies={enemies}"));
-    plan.set(&format!("rules.horde.shots={}", 2 * enemies))
+/// The values that keep so many enemies and shots alive.
+pub fn settings(enemies: usize, shots: usize) -> [String; 2] {
+    [format!("rules.horde.enemies={enemies}"), format!("rules.horde.shots={shots}")]
+}
+
+pub fn plan(enemies: usize, shots: usize) -> Plan {
+    settings(enemies, shots)
+        .iter()
+        .fold(Plan::new("horde").player(Player::Bot), |plan, it| plan.set(it))
 }
 
 pub fn settled(plan: &Plan) -> Game {
@@ -41,13 +46,10 @@ pub fn time_tick(game: &mut Game, sprites: &mut Vec<Sprite>) -> f64 {
 }
 
 fn ours(enemies: usize) -> Vec<f64> {
-    let (mut game, mut sprites) = (settled(&plan(enemies)), Vec::new());
-    let tick = |_| {
-        let ms = time_tick(&mut game, &mut sprites);
-        assert!(sprites.len() > 3 * enemies);
-        ms
-    };
-    (0..TIMED_TICKS).map(tick).collect()
+    let (mut game, mut sprites) = (settled(&plan(enemies, 2 * enemies)), Vec::new());
+    let times = (0..TIMED_TICKS).map(|_| time_tick(&mut game, &mut sprites)).collect();
+    assert_eq!([game.bodies("skeleton").len(), game.bodies("spark").len()], [enemies, 2 * enemies]);
+    times
 }
 
 /// One tick's bodies, in the forms that the peers take.
@@ -129,14 +131,16 @@ fn fastest_peers(ticks: &[Positions]) -> Result<(f64, f64)> {
     Ok((broad_phase_ms, avoidance.into_iter().fold(f64::MAX, f64::min)))
 }
 
-pub fn run(report: &Report) -> Result<()> {
-    let all_threads = rayon::ThreadPoolBuilder::new().build()?;
-    let (tenth, full) = all_threads.install(|| (ours(ENEMIES / 10), ours(ENEMIES)));
-    let peak_mb = Usage::of(std::process::id())?.peak_mb;
-
+/// A measurement of a horde's ticks, beside the peers on a horde of that size.
+pub fn beside_peers(
+    name: &str,
+    times: &[f64],
+    enemies: usize,
+    shots: usize,
+) -> Result<Measurement> {
     // The same seed, so the same positions.
     let (mut game, mut skeletons, mut sparks) =
-        (settled(&plan(ENEMIES)), Seats::default(), Seats::default());
+        (settled(&plan(enemies, shots)), Seats::default(), Seats::default());
     let record = |_| {
         game.run(1);
         Positions::of(
@@ -145,23 +149,31 @@ pub fn run(report: &Report) -> Result<()> {
         )
     };
     let ticks: Vec<_> = (0..PEER_TICKS).map(record).collect();
-    ensure!(ticks.iter().all(|it| (it.enemies.len(), it.shots.len()) == (ENEMIES, 2 * ENEMIES)));
+    ensure!(ticks.iter().all(|it| (it.enemies.len(), it.shots.len()) == (enemies, shots)));
     let (broad_phase_ms, avoidance_ms) = fastest_peers(&ticks)?;
-
-    let (ours_ms, tenth_ms) = (percentile(&full, 0.5), percentile(&tenth, 0.5));
-    report.print(&Measurement {
-        name: "tick".into(),
-        ours_ms,
+    Ok(Measurement {
+        name: name.into(),
+        ours_ms: percentile(times, 0.5),
         peers_ms: vec![("the fastest broad phase + dodgy_2d", broad_phase_ms + avoidance_ms)],
         details: vec![
             ("peer_broad_phase_ms", broad_phase_ms),
             ("peer_avoidance_ms", avoidance_ms),
-            ("p99_ms", percentile(&full, 0.99)),
-            ("peak_mb", peak_mb),
-            ("tenth_of_the_load_ms", tenth_ms),
-            ("times_a_tenth", ours_ms / tenth_ms),
-            ("threads", all_threads.current_num_threads() as f64),
+            ("p99_ms", percentile(times, 0.99)),
         ],
-    });
+    })
+}
+
+pub fn run(report: &Report) -> Result<()> {
+    let all_threads = rayon::ThreadPoolBuilder::new().build()?;
+    let (tenth, full) = all_threads.install(|| (ours(ENEMIES / 10), ours(ENEMIES)));
+    let (peak_mb, tenth_ms) = (Usage::of(std::process::id())?.peak_mb, percentile(&tenth, 0.5));
+    let mut result = beside_peers("tick", &full, ENEMIES, 2 * ENEMIES)?;
+    result.details.extend([
+        ("peak_mb", peak_mb),
+        ("tenth_of_the_load_ms", tenth_ms),
+        ("times_a_tenth", result.ours_ms / tenth_ms),
+        ("threads", all_threads.current_num_threads() as f64),
+    ]);
+    report.print(&result);
     Ok(())
 }
