@@ -162,11 +162,12 @@ impl Renderer {
         self.graphics.iter().for_each(|graphics| graphics.gpu.device.destroy());
     }
 
-    /// Enlarges the picture as on a graphics card, whatever the adapter.
+    /// Gives up one of the two short cuts for a software driver. Without both, it shows the picture
+    /// as on a graphics card.
     #[cfg(feature = "graphics-tests")]
-    pub fn enlarge_by_shader(&mut self) {
+    pub fn drop_short_cut(&mut self) {
         let presenter = self.graphics.as_mut().and_then(|graphics| graphics.presenter.as_mut());
-        presenter.into_iter().for_each(|presenter| presenter.enlarger.copies = false);
+        presenter.into_iter().for_each(|it| it.enlarger.copies &= it.direct.take().is_some());
     }
 
     /// Runs `job`, and if the device or surface fails, runs it on new ones, with each adapter in
@@ -238,7 +239,14 @@ impl Retained {
         match showing {
             Some((presenter, texture)) => {
                 (self.announce)();
-                presenter.present(gpu, encoder, texture, painter, &mut self.panels);
+                presenter.present(
+                    gpu,
+                    encoder,
+                    texture,
+                    painter,
+                    &mut self.panels,
+                    self.is_exposed,
+                );
             }
             None => gpu.submit(encoder),
         }

@@ -49,6 +49,11 @@ impl Enlarger {
         Self { copies, whole, uneven, layout, setup: None }
     }
 
+    /// Notes that the picture has changed without its being told.
+    pub fn forget(&mut self) {
+        self.setup = None;
+    }
+
     /// Fills `window`. `changed` is where the picture differs from what the last call was given.
     pub fn enlarge(
         &mut self,

@@ -2,6 +2,7 @@
 
 mod adapters;
 mod device;
+mod direct;
 mod enlarge;
 mod layer;
 mod painter;
@@ -51,7 +52,10 @@ impl Graphics {
         let surface = window.map(|window| instance.create_surface(window.clone())).transpose();
         let surface = surface.map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         let gpu = Gpu::new(adapter)?;
-        let presenter = surface.map(|surface| Presenter::new(&gpu, surface)).transpose()?;
+        let presenter = surface
+            .zip(window)
+            .map(|(it, window)| Presenter::new(&gpu, it, &**window))
+            .transpose()?;
         let painter = Painter::new(&gpu);
         gpu.check()?;
         Ok(Self { presenter, painter, gpu })

@@ -1,11 +1,13 @@
 //! Shows the picture in a window, with the panels on top.
 
-use super::device::{Gpu, begin_pass};
+use super::adapters::Window;
+use super::device::{Gpu, begin_pass, size_of_view};
+use super::direct::Direct;
 use super::enlarge::Enlarger;
 use super::painter::Painter;
 use super::pipelines::PICTURE_FORMAT;
-use crate::RenderError;
 use crate::panels::PanelState;
+use crate::{Fit, RenderError};
 use wgpu::{CurrentSurfaceTexture as Acquired, TextureFormat};
 
 /// A window's surface, and what draws on it.
@@ -16,12 +18,17 @@ pub struct Presenter {
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     pub enlarger: Enlarger,
+    pub direct: Option<Direct>,
     /// Made when the first panel shows, which for most players is never.
     egui: Option<egui_wgpu::Renderer>,
 }
 
 impl Presenter {
-    pub fn new(gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self, RenderError> {
+    pub fn new(
+        gpu: &Gpu,
+        surface: wgpu::Surface<'static>,
+        window: &dyn Window,
+    ) -> Result<Self, RenderError> {
         let offered = surface.get_capabilities(&gpu.adapter);
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
         let mut formats = plain.into_iter().chain(plain.map(|format| format.add_srgb_suffix()));
@@ -50,8 +57,9 @@ impl Presenter {
             desired_maximum_frame_latency: 1,
             ..default
         };
-        let enlarger = Enlarger::new(gpu, drawn, copies);
-        Ok(Self { next: None, surface, configuration, is_configured: false, enlarger, egui: None })
+        let (enlarger, direct) = (Enlarger::new(gpu, drawn, copies), Direct::new(gpu, window));
+        let (next, is_configured, egui) = Default::default();
+        Ok(Self { next, surface, configuration, is_configured, enlarger, direct, egui })
     }
 
     /// Waits until the window can take a frame.
@@ -104,7 +112,21 @@ impl Presenter {
         texture: wgpu::SurfaceTexture,
         painter: &mut Painter,
         panels: &mut PanelState,
+        is_exposed: bool,
     ) {
+        let size = self.size();
+        let fit = Fit::beside(panels.margin, size_of_view(painter.picture()), size);
+        if let Some(direct) = &mut self.direct {
+            let is_plain = panels.primitives.is_empty() && fit.is_whole();
+            direct.shown.take_if(|_| is_exposed || !is_plain);
+            if is_plain {
+                self.enlarger.forget();
+                if direct.show(gpu, encoder, painter.take_changes(), (size, fit)).is_ok() {
+                    return self.next = Some(texture);
+                }
+                (self.direct, encoder) = (None, gpu.encoder());
+            }
+        }
         let format = Some(self.configuration.format.remove_srgb_suffix());
         let view = wgpu::TextureViewDescriptor { format, ..Default::default() };
         let view = texture.texture.create_view(&view);

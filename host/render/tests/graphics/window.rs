@@ -130,15 +130,15 @@ impl Stage {
 fn the_picture_arrives_unchanged_at_every_size() {
     on_stage("the_picture_arrives_unchanged_at_every_size", |stage| {
         let fits = [([320, 180], [0, 0], 2), ([501, 333], [10, 31], 3), ([319, 91], [79, 0], 1)];
-        for (round, (size, origin, scale)) in fits.repeat(2).into_iter().enumerate() {
-            if round == fits.len() {
-                stage.renderer.enlarge_by_shader();
+        for (round, (size, origin, scale)) in fits.repeat(3).into_iter().enumerate() {
+            if round > 0 && round % fits.len() == 0 {
+                stage.renderer.drop_short_cut();
             }
             stage.resize(size);
             assert!(stage.draw());
             stage.expect_picture(origin, scale);
             for step in 0..3 {
-                stage.list.world[round * 3 + step].center =
+                stage.list.world[round % 6 * 3 + step].center =
                     [step as f32 * 70.0, round as f32 * 17.0];
                 assert!(stage.draw());
                 stage.picture = stage.renderer.read_pixels().unwrap();
