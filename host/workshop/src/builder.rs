@@ -41,13 +41,17 @@ impl Builder {
 
     /// The files in the mod's `src/`, and those outside it that its last build read, as they are now.
     pub fn sources(&self, folder: &ModFolder) -> Sources {
+        self.sources_with(folder, self.last_built_from(folder))
+    }
+
+    fn sources_with(&self, folder: &ModFolder, last: Sources) -> Sources {
         self.hashes.of(match folder.code {
             CodeSource::None => Vec::new(),
             CodeSource::Prebuilt(_) => folder.library().into_iter().collect(),
             CodeSource::Crate | CodeSource::SandboxedCrate => {
                 let mut paths = files::list(&folder.path, "src", &["rs"]).unwrap_or_default();
                 paths.extend([folder.path.join("Cargo.toml"), self.sdk.profile()]);
-                paths.extend(self.last_built_from(folder).0.into_keys());
+                paths.extend(last.0.into_keys());
                 paths
             }
         })
@@ -70,7 +74,8 @@ impl Builder {
         let kept = self.kept(folder);
         let record = kept.record()?;
         let is_good_enough = flavour == Flavour::Quick || record.flavour == Flavour::Optimised;
-        (is_good_enough && record.sources == self.sources(folder)).then_some(())?;
+        (is_good_enough && record.sources == self.sources_with(folder, record.sources.clone()))
+            .then_some(())?;
         kept.binary(&record).map(Ok)
     }
 

@@ -6,7 +6,8 @@ use crate::kept::Binary;
 use crate::news::{Listener, News};
 use emberkeep_abi::declare::Declarations;
 use emberkeep_files::{self as files, Problem, Stamp};
-use emberkeep_mods::{Listed, Origin, Platform, RunsAs, code_problem};
+use emberkeep_mods::{Listed, ModFolder, Origin, Platform, RunsAs, code_problem};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -72,21 +73,15 @@ impl Forge {
         mods: &[&Listed],
         flavour: Flavour,
     ) -> (Vec<Result<Build, Vec<Problem>>>, bool) {
-        let folders: Vec<_> = mods.iter().map(|it| &it.folder).collect();
-        let compiled = folders.iter().filter(|it| self.builder.ready(it, flavour).is_none());
-        let (compiled, started) =
-            (Vec::from_iter(compiled.map(|it| it.id.clone())), Instant::now());
-        let compiles = !compiled.is_empty();
-        if compiles {
-            (self.tell)(News::Building(compiled));
-        }
-        let progress = |name: &str| (self.tell)(News::Compiled(name.into()));
-        let libraries = self.builder.build(&folders, flavour, &progress);
-        if compiles {
-            (self.tell)(News::Built(started.elapsed()));
-        }
+        let ready: Vec<_> =
+            mods.par_iter().map(|it| self.builder.ready(&it.folder, flavour)).collect();
+        let stale = mods.iter().zip(&ready).filter(|it| it.1.is_none());
+        let mut compiled =
+            self.compile(&Vec::from_iter(stale.map(|it| &it.0.folder)), flavour).into_iter();
         let mut has_faulted = false;
-        let builds = mods.iter().zip(libraries).map(|(listed, library)| {
+        let builds = mods.iter().zip(ready).map(|(listed, ready)| {
+            let ready = ready.map(|it| it.map_err(|it| it.of_mod(&listed.folder.id).into()));
+            let library = ready.or_else(|| compiled.next()).expect("each stale mod has an outcome");
             code_problem(&listed.folder).map_or(Ok(()), Err)?;
             self.check(listed, &library?).map_err(|Rejection { problem, is_fault }| {
                 has_faulted |= is_fault;
@@ -94,6 +89,18 @@ impl Forge {
             })
         });
         (builds.collect(), has_faulted)
+    }
+
+    fn compile(&self, stale: &[&ModFolder], flavour: Flavour) -> Vec<Result<Binary, Vec<Problem>>> {
+        if stale.is_empty() {
+            return Vec::new();
+        }
+        let started = Instant::now();
+        (self.tell)(News::Building(stale.iter().map(|it| it.id.clone()).collect()));
+        let compiled =
+            self.builder.build(stale, flavour, &|name| (self.tell)(News::Compiled(name.into())));
+        (self.tell)(News::Built(started.elapsed()));
+        compiled
     }
 
     /// A base or installed library that this very program has found good before is not tried again.

@@ -6,6 +6,8 @@ mod modes;
 mod prepare;
 mod scenes;
 #[cfg(target_os = "linux")]
+mod title;
+#[cfg(target_os = "linux")]
 mod windowed;
 
 use anyhow::Result;
@@ -33,16 +35,23 @@ enum Benchmark {
     Windowed,
     /// From a key to its picture in the real game, under Weston at 60 Hz. Not run by default.
     #[cfg(target_os = "linux")]
-    Latency {
-        /// The game's program.
-        game: std::path::PathBuf,
-        /// Another build of it, to measure by turns.
-        against: Option<std::path::PathBuf>,
-    },
+    Latency(Builds),
+    /// From starting the real game to its title, under Xvfb. Not run by default.
+    #[cfg(target_os = "linux")]
+    Title(Builds),
     /// One part of `windowed`.
     #[cfg(target_os = "linux")]
     #[command(hide = true)]
     Child { role: windowed::Role },
+}
+
+#[cfg(target_os = "linux")]
+#[derive(clap::Args)]
+struct Builds {
+    /// The game's program.
+    game: std::path::PathBuf,
+    /// Another build of it, to measure by turns.
+    against: Option<std::path::PathBuf>,
 }
 
 fn main() -> Result<()> {
@@ -56,9 +65,9 @@ fn main() -> Result<()> {
         #[cfg(target_os = "linux")]
         Some(Benchmark::Child { role }) => windowed::play(role, &report),
         #[cfg(target_os = "linux")]
-        Some(Benchmark::Latency { game, against }) => {
-            latency::run(&game, against.as_deref(), &report)
-        }
+        Some(Benchmark::Latency(it)) => latency::run(&it.game, it.against.as_deref(), &report),
+        #[cfg(target_os = "linux")]
+        Some(Benchmark::Title(it)) => title::run(&it.game, it.against.as_deref(), &report),
         None => {
             modes::run(&report)?;
             prepare::run(&report)?;
