@@ -88,7 +88,7 @@ impl Plan {
             ("--ticks", self.ticks != other.ticks),
             ("--rules", self.rules != other.rules),
             ("--against", self.against != other.against),
-            ("--set, --room, --depth, --spawn or --give", self.flags != other.flags),
+            ("--set, --room, --hero, --depth, --spawn or --give", self.flags != other.flags),
         ];
         let plain = plain.iter().find(|(_, differs)| *differs).map(|(what, _)| what.to_string());
         let mods = |plan: &Self| Vec::from_iter(plan.arms.iter().flat_map(|arm| arm.mods.clone()));
