@@ -41,8 +41,8 @@ enum Task {
     Quick,
     /// Look for dependencies that nothing uses
     Unused,
-    /// Run a benchmark beside its peers: broad-phase, paths, crowd, tick, reload, recovery, balance,
-    /// startup, script, apply, sandbox, index or render
+    /// Run a benchmark beside its peers: broad-phase, paths, crowd, tick, swarm, reload, recovery,
+    /// balance, startup, script, apply, sandbox, index or render
     Bench {
         name: String,
         /// Such as --json
