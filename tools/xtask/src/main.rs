@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The moment that the README shows.
-const PICTURE: &str = "--seed 1 --depth 3 --room forge-boss --spawn cinder-wyrm --ticks 500 \
+const PICTURE: &str = "--seed 1 --depth 3 --room forge-boss --spawn cinder-wyrm --ticks 490 \
     --give shot_count --give shot_count --give homing --give burn --give orbit --give fire_rate";
 
 /// The tests that take under a minute together.
